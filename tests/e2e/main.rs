@@ -11,7 +11,6 @@ mod costs;
 mod destinations;
 mod events;
 mod first_run;
-#[path = "../formats/mod.rs"]
 mod formats;
 mod jobs;
 mod lambda;

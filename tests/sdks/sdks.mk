@@ -25,10 +25,14 @@ $(TYPESCRIPT_ENV): $(TYPESCRIPT)/package-lock.json
 
 # The compiler runs the analyzers and checks the formatting. Its one package source is an empty
 # folder, so a NuGet dependency cannot creep in.
-lint-dotnet: $(DOTNET_ENV)
+define dotnet_build
 	mkdir -p $(DOTNET_BUILD)/no-packages
-	$(DOTNET) build tests/sdks/dotnet --disable-build-servers --artifacts-path $(DOTNET_BUILD) \
+	$(DOTNET) build $(1) --disable-build-servers --artifacts-path $(DOTNET_BUILD) \
 	  --source $(DOTNET_BUILD)/no-packages -p:TreatWarningsAsErrors=true -p:EnforceCodeStyleInBuild=true
+endef
+
+lint-dotnet: $(DOTNET_ENV)
+	$(call dotnet_build,tests/sdks/dotnet)
 
 test-clients: binaries $(PYTHON_ENV)
 	$(PYTHON) -m pytest tests/sdks -m 'not heavy'

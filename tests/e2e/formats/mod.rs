@@ -1,7 +1,10 @@
-//! What earlier releases stored must still open and work. Each folder here was written by the release that it is
-//! named after, and is never changed. To add this release's, extend [`scenario`] with whatever it newly stores, and
-//! run `make formats`.
+//! What earlier releases stored must still open and work.
+//!
+//! Each folder in `tests/formats` was written by the release that it is named after, and is never changed. To add
+//! this release's folder, extend [`scenario`] and [`repeats`] with whatever it newly stores, and run
+//! `make record-release`.
 
+mod repeats;
 mod scenario;
 
 use std::fs;
@@ -23,7 +26,7 @@ fn this_release() -> PathBuf {
 fn releases() -> Vec<PathBuf> {
     let entries = fs::read_dir(HERE).unwrap().map(|entry| entry.unwrap().path());
     let releases: Vec<_> = entries.filter(|path| path.is_dir()).collect();
-    assert!(releases.contains(&this_release()), "this release has no fixtures: run `make formats`");
+    assert!(releases.contains(&this_release()), "this release has no fixtures: run `make record-release`");
     releases
 }
 
@@ -136,7 +139,7 @@ fn this_releases_items_are_of_every_kind() {
 }
 
 #[tokio::test(start_paused = true)]
-#[ignore = "writes this release's fixtures: `make formats`"]
+#[ignore = "writes this release's fixtures: `make record-release`"]
 async fn write_this_releases_fixtures() {
     let (release, scratch) = (this_release(), TempDir::new().unwrap());
     assert!(!release.exists(), "{} exists; delete it only if it has not been released", release.display());
@@ -158,4 +161,5 @@ async fn write_this_releases_fixtures() {
         .unwrap();
     fs::write(release.join("message.json"), message).unwrap();
     fs::write(release.join("recorded.json"), format!("{recorded:#}\n")).unwrap();
+    repeats::record(&release).await;
 }

@@ -1,0 +1,1 @@
+"""Holds this tree against every release."""
