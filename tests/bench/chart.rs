@@ -40,7 +40,8 @@ pub fn draw(samples: [(&str, &Sample); 2]) -> &'static str {
             let share = f64::from(step) / 200.0;
             format!("{:.1},{:.1}", x(sample.at(share)), y(share))
         };
-        let (points, p99) = ((0..=200).map(point).collect::<Vec<_>>().join(" "), sample.at(0.99));
+        let points = (0..=200).map(point).collect::<Vec<_>>().join(" ");
+        let p99 = sample.at(0.99);
         lines
             .push(format!(r#"<polyline points="{points}" fill="none" stroke="{colour}" stroke-width="2"/>"#));
         lines.push(format!(r#"<circle cx="{:.1}" cy="{:.1}" r="4" fill="{colour}"/>"#, x(p99), y(0.99)));

@@ -12,7 +12,8 @@ fn wakes(usage: &Usage) -> f64 {
 
 pub async fn workloads(report: &mut Report) {
     let steady = Flow::STEADY;
-    let (idle, usual) = (workloads::idle().await, steady.count().await);
+    let idle = workloads::idle().await;
+    let usual = steady.count().await;
     let hourly_burst = 10_000;
     let named = [
         ("steady", 100.0, usual.clone()),
@@ -33,15 +34,16 @@ pub async fn workloads(report: &mut Report) {
         units <= MOST_WRITE_UNITS,
     );
     let backlog = Flow { jobs: 12_000, per_second: 20.0, delay_seconds: 0, stall: MINUTE * 10, ..steady };
-    let (in_backlog, worst) =
-        (wakes(&backlog.count().await), named.iter().map(|(.., usage)| wakes(usage)).fold(0.0, f64::max));
+    let in_backlog = wakes(&backlog.count().await);
+    let worst = named.iter().map(|(.., usage)| wakes(usage)).fold(0.0, f64::max);
     report.row(
         "Wake-ups for each attempt",
         "at most 1.2",
         format!("{worst:.2} in the worst workload, {in_backlog:.2} in a ten-minute backlog"),
         worst.max(in_backlog) <= MOST_WAKES,
     );
-    let (a_million, idle_month) = (prices::all_in(&usual, &idle, 100.0), prices::idle_month(&idle));
+    let a_million = prices::all_in(&usual, &idle, 100.0);
+    let idle_month = prices::idle_month(&idle);
     report.row(
         "Modelled AWS cost, steady and idle",
         "at most $8 a million, and $5 a month",
@@ -74,7 +76,8 @@ pub async fn workloads(report: &mut Report) {
 }
 
 pub async fn poller(report: &mut Report) {
-    let (few, many) = (workloads::waiting(10_000).await, workloads::waiting(100_000).await);
+    let few = workloads::waiting(10_000).await;
+    let many = workloads::waiting(100_000).await;
     let reads = |usage: &Usage| {
         format!(
             "{} requests, {} rows, {} units",
@@ -93,7 +96,8 @@ pub async fn poller(report: &mut Report) {
     }
     let enqueued = |waiting: &Waiting| waiting.enqueuing.iter().map(|tick| tick.wakes).sum::<f64>();
     let describe = |waiting: &Waiting| {
-        let (ticks, seconds) = (waiting.enqueuing.len(), waiting.enqueuing_took.as_secs_f64());
+        let ticks = waiting.enqueuing.len();
+        let seconds = waiting.enqueuing_took.as_secs_f64();
         format!("{} in {seconds:.2} s and {ticks} tick", enqueued(waiting))
     };
     report.row(

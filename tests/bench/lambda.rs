@@ -68,8 +68,8 @@ async fn next<T>(from: &mut mpsc::UnboundedReceiver<T>) -> T {
 
 impl Function {
     async fn start(name: &str, services: &str) -> Self {
-        let ((polled, mut polls), (responded, responses)) =
-            (mpsc::unbounded_channel(), mpsc::unbounded_channel());
+        let (polled, mut polls) = mpsc::unbounded_channel();
+        let (responded, responses) = mpsc::unbounded_channel();
         let poll = async move || {
             let (give, given) = oneshot::channel::<Value>();
             polled.send(give).unwrap();
@@ -132,7 +132,8 @@ fn batch_request(batch: &Value) -> Value {
 }
 
 pub async fn measure(report: &mut Report) {
-    let (rig, messages) = (Rig::new(), Arc::<Mutex<Vec<Value>>>::default());
+    let rig = Rig::new();
+    let messages = Arc::<Mutex<Vec<Value>>>::default();
     let services = &services(rig.tap.clone(), messages.clone());
     let take_messages = || std::mem::take(&mut *messages.lock().unwrap());
     // What is created through this is left for the poller to enqueue.
@@ -142,7 +143,8 @@ pub async fn measure(report: &mut Report) {
     seeder.post("/signing-secret", json!({"secret": SECRET})).await.is(200);
 
     // The receiver is slow enough that the whole batch is under way at once.
-    let (sink, mut api) = (Sink::start(Some(SECOND)), Function::start("api", services).await);
+    let sink = Sink::start(Some(SECOND));
+    let mut api = Function::start("api", services).await;
     for batch in sink.batches(repeat_n(SystemClock.real(), FULL_BATCH)) {
         let response;
         (api, response) = api.invoke(batch_request(&batch)).await;
@@ -166,7 +168,8 @@ pub async fn measure(report: &mut Report) {
         ("delivery", "500 calls at once", delivery),
         ("poller", "10,000 due", poller),
     ] {
-        let (megabytes, mut starts) = (peak_megabytes(function.process.id().unwrap()), Vec::new());
+        let megabytes = peak_megabytes(function.process.id().unwrap());
+        let mut starts = Vec::new();
         for _ in 0..STARTS {
             starts.push(Function::start(name, services).await.first_poll_ms);
         }

@@ -34,14 +34,18 @@ async fn round<D: Iterator<Item = Instant>>(
 }
 
 pub async fn lateness(report: &mut Report) {
-    let (sink, mut ringback, mut peer) = (Sink::start(None), ringback().await, BullMq::start().await);
-    let (mut ours, mut theirs) = (Vec::new(), Vec::new());
+    let sink = Sink::start(None);
+    let mut ringback = ringback().await;
+    let mut peer = BullMq::start().await;
+    let mut ours = Vec::new();
+    let mut theirs = Vec::new();
     let dues = |from| two_hundred_a_second(from, 10);
     for _ in 0..3 {
         ours.extend(round(&mut ringback, &sink, SECOND * 2, dues).await.1);
         theirs.extend(round(&mut peer, &sink, SECOND * 2, dues).await.1);
     }
-    let (ours, theirs) = (Sample::from_iter(ours), Sample::from_iter(theirs));
+    let ours = Sample::from_iter(ours);
+    let theirs = Sample::from_iter(theirs);
     let describe = |late: &Sample| {
         let [least, median, p99, most] = [0.0, 0.5, 0.99, 1.0].map(|share| late.at(share));
         format!("p99 {p99:.1} ms (least {least:.1}, median {median:.1}, most {most:.1})")
@@ -60,8 +64,11 @@ pub async fn lateness(report: &mut Report) {
 
 /// The two take turns. Each first has a round that is not counted, in which Node compiles its hot code.
 pub async fn burst(report: &mut Report) {
-    let (sink, mut ringback, mut peer) = (Sink::start(None), ringback().await, BullMq::start().await);
-    let (mut ours, mut theirs) = (Vec::new(), Vec::new());
+    let sink = Sink::start(None);
+    let mut ringback = ringback().await;
+    let mut peer = BullMq::start().await;
+    let mut ours = Vec::new();
+    let mut theirs = Vec::new();
     let dues = |due| repeat_n(due, BURST);
     for _ in 0..6 {
         ours.push(round(&mut ringback, &sink, SECOND * 3, dues).await);
@@ -70,7 +77,8 @@ pub async fn burst(report: &mut Report) {
     let rates = |rounds: &[(Duration, Vec<f64>)]| -> Sample {
         rounds[1..].iter().map(|(_, late)| BURST as f64 * 1000.0 / late[BURST - 1]).collect()
     };
-    let (rate, peer_rate) = (rates(&ours), rates(&theirs));
+    let rate = rates(&ours);
+    let peer_rate = rates(&theirs);
     let ratio = rate.median() / peer_rate.median();
     report.row(
         "5,000 due at one instant",
@@ -89,7 +97,9 @@ pub async fn burst(report: &mut Report) {
 
 /// The healthy receiver's calls start at the very instant that the 500 are due.
 pub async fn fairness(report: &mut Report) {
-    let (healthy, hanging, mut ringback) = (Sink::start(None), Sink::start(Some(HOUR)), ringback().await);
+    let healthy = Sink::start(None);
+    let hanging = Sink::start(Some(HOUR));
+    let mut ringback = ringback().await;
     let due = SystemClock.real() + SECOND * 2;
     ringback.add_all(hanging.batches(repeat_n(due, 500))).await;
     ringback.add_all(healthy.batches(two_hundred_a_second(due, 5))).await;
@@ -110,7 +120,8 @@ struct Scale {
 }
 
 async fn with_waiting(jobs: usize) -> Scale {
-    let (sink, mut ringback) = (Sink::start(None), ringback().await);
+    let sink = Sink::start(None);
+    let mut ringback = ringback().await;
     let due = SystemClock.real() + HOUR;
     ringback.add_all(sink.batches(repeat_n(due, jobs))).await;
     let mut pages = Vec::new();
@@ -131,7 +142,8 @@ async fn with_waiting(jobs: usize) -> Scale {
 }
 
 pub async fn scale(report: &mut Report) {
-    let (few, many) = (with_waiting(10_000).await, with_waiting(100_000).await);
+    let few = with_waiting(10_000).await;
+    let many = with_waiting(100_000).await;
     report.row(
         "One list page of 50, with 10,000 and 100,000 waiting",
         "the same, within a quarter",

@@ -53,7 +53,8 @@ impl Sink {
     /// It answers 200, after `pause`.
     pub fn start(pause: Option<Duration>) -> Self {
         let arrivals = Arc::<Mutex<Vec<Arrival>>>::default();
-        let (kept, secret) = (arrivals.clone(), Arc::new(Secret::parse(SECRET).unwrap()));
+        let kept = arrivals.clone();
+        let secret = Arc::new(Secret::parse(SECRET).unwrap());
         let receive = async move |headers: HeaderMap, body: Bytes| {
             let now = SystemClock.now();
             let Payload { number, due } = serde_json::from_slice(&body).unwrap();
@@ -89,11 +90,13 @@ impl Sink {
     /// Waits for `expected` jobs, and gives how late each was, in the order they came. A figure would mean
     /// nothing after a loss, a duplicate or a wrong signature, so those stop the benchmark.
     pub async fn collect(&self, expected: usize) -> Vec<f64> {
-        let (mut seen, mut heard) = (0, tokio::time::Instant::now());
+        let mut seen = 0;
+        let mut heard = tokio::time::Instant::now();
         while seen < expected && heard.elapsed() < SILENCE {
             sleep(Duration::from_millis(100)).await;
             if self.count() > seen {
-                (seen, heard) = (self.count(), tokio::time::Instant::now());
+                seen = self.count();
+                heard = tokio::time::Instant::now();
             }
         }
         sleep(Duration::from_millis(300)).await;

@@ -31,7 +31,8 @@ async fn a_key_is_shown_once_stored_as_a_hash_and_gives_only_what_it_has() {
     let rig = Rig::new();
     let made =
         rig.post("/api-keys", json!({"name": "ops", "scopes": ["MANAGE", "read", "read"]})).await.is(201);
-    let (key, path) = (text(&made["key"]), format!("/api-keys/{}", text(&made["id"])));
+    let key = text(&made["key"]);
+    let path = format!("/api-keys/{}", text(&made["id"]));
     assert!(
         !json!([rig.tap.items(), rig.all("/api-keys").await]).to_string().contains(&key[key.len() - 20..])
     );

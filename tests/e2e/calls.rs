@@ -141,8 +141,8 @@ async fn an_answer_one_second_before_the_longest_time_out_is_one_call_with_two_w
 #[tokio::test(start_paused = true)]
 async fn the_poller_enqueues_a_job_once_and_rescues_a_lost_wake_up() {
     let rig = Rig::new();
-    let (direct, ahead) =
-        (rig.add(json!({"delaySeconds": 170})).await, rig.add(json!({"delaySeconds": 290})).await);
+    let direct = rig.add(json!({"delaySeconds": 170})).await;
+    let ahead = rig.add(json!({"delaySeconds": 290})).await;
     let queued = || rig.world.wakes.lock().unwrap().len();
     for expected in [1, 1, 1, 2, 2] {
         rig.tick().await;

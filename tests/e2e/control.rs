@@ -45,7 +45,8 @@ async fn a_cancel_with_fields_is_refused() {
 async fn stored_headers_stay_on_their_origin() {
     let rig = Rig::new();
     let with_token = json!({"delaySeconds": 60, "headers": {"X-Token": "hush"}});
-    let (stays, leaves) = (rig.add(with_token.clone()).await, rig.add(with_token).await);
+    let stays = rig.add(with_token.clone()).await;
+    let leaves = rig.add(with_token).await;
     let as_read = json!({"X-Token": "[redacted]", "X-New": "1"});
     rig.patch(&stays, json!({"callbackUrl": rig.receiver.url("/other"), "headers": as_read})).await.is(200);
     let elsewhere = json!({"callbackUrl": "https://elsewhere.test/", "delaySeconds": 61});
@@ -66,7 +67,8 @@ async fn run_fires_a_pending_job_now_and_a_retry_without_moving_its_time() {
     let rig = Rig::new();
     rig.receiver.script("/hook", [500, 200]);
     let job = rig.add(json!({"delaySeconds": DAY})).await;
-    let (run, keyed) = (format!("{job}/run"), rig.with("idempotency-key", "k"));
+    let run = format!("{job}/run");
+    let keyed = rig.with("idempotency-key", "k");
     for _ in 0..2 {
         keyed.act(&run).await.is(200);
         rig.advance(1).await;

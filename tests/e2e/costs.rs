@@ -9,7 +9,8 @@ use ringback_core::time::MINUTE;
 
 #[tokio::test(start_paused = true)]
 async fn a_steady_flow_keeps_to_its_write_units_its_cost_and_its_share_of_each_key() {
-    let (usage, idle) = (Flow { jobs: 600, ..Flow::STEADY }.count().await, workloads::idle().await);
+    let usage = Flow { jobs: 600, ..Flow::STEADY }.count().await;
+    let idle = workloads::idle().await;
     assert_eq!(usage.write_units_a_job(), MOST_WRITE_UNITS);
     assert_eq!((usage.attempts, usage.wakes), (600.0, 600.0));
 
@@ -43,7 +44,8 @@ async fn retries_bursts_and_series_take_one_wake_up_for_each_attempt() {
 
 #[tokio::test(start_paused = true)]
 async fn a_tick_and_a_list_page_read_the_same_however_many_jobs_wait() {
-    let (few, many) = (workloads::waiting(200).await, workloads::waiting(800).await);
+    let few = workloads::waiting(200).await;
+    let many = workloads::waiting(800).await;
     let reads = |usage: &Usage| (usage.storage_requests, usage.rows_queried, usage.read_units);
     assert_eq!((reads(&few.tick), few.tick.rows_queried), (reads(&many.tick), 0.0));
     assert_eq!(reads(&few.list_page), reads(&many.list_page));

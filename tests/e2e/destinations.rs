@@ -10,8 +10,8 @@ use crate::support::*;
 
 /// Lets `seconds` pass, giving each wake-up to a worker of its own as it comes due.
 async fn run_workers(rig: &Rig, seconds: u64) {
-    let (mut workers, end) =
-        (FuturesUnordered::new(), tokio::time::Instant::now() + Duration::from_secs(seconds));
+    let mut workers = FuturesUnordered::new();
+    let end = tokio::time::Instant::now() + Duration::from_secs(seconds);
     while tokio::time::Instant::now() < end || !workers.is_empty() {
         workers.extend(rig.take_due().into_iter().map(|wake| rig.work(vec![wake])));
         tokio::select! { Some(()) = workers.next() => {}, () = tokio::time::sleep(Duration::from_millis(10)) => {} }
@@ -61,8 +61,9 @@ async fn a_pause_holds_jobs_and_events_for_as_long_as_it_lasts_and_drops_none() 
     rig.put("/destinations/receiver.test", json!({"paused": true})).await.is(200);
     endpoint(&rig, "main", json!({})).await;
     rig.post("/events", json!({"event": "a.b", "data": {}})).await.is(202);
-    let (held, cancelled, moved) =
-        (rig.add(json!({})).await, rig.add(json!({})).await, rig.add(json!({})).await);
+    let held = rig.add(json!({})).await;
+    let cancelled = rig.add(json!({})).await;
+    let moved = rig.add(json!({})).await;
     for _ in 0..3 {
         rig.advance(9 * DAY).await;
     }

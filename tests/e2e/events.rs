@@ -31,7 +31,8 @@ async fn an_event_reaches_each_enabled_matching_endpoint_as_it_was_written() {
     ] {
         endpoint(&rig, id, fields).await;
     }
-    let (data, keyed) = (r#"{ "z": 1.10, "a": 9007199254740993 }"#, rig.with("idempotency-key", "k"));
+    let data = r#"{ "z": 1.10, "a": 9007199254740993 }"#;
+    let keyed = rig.with("idempotency-key", "k");
     let body = format!(
         r#"{{"event":"invoice.paid","data":{data},"occurred_at":"2026-08-28T09:00:00.1234567+02:00"}}"#
     );

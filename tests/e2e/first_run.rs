@@ -35,7 +35,8 @@ async fn the_printed_curl_line_gives_a_verified_callback() {
 
 #[tokio::test]
 async fn a_reminder_arrives_an_hour_later_with_its_exact_bytes() {
-    let (service, receiver) = (Process::dev().await, Receiver::on_loopback().await);
+    let service = Process::dev().await;
+    let receiver = Receiver::on_loopback().await;
     let request = format!(
         r#"{{"name":"Reminder ordine","delaySeconds":3600,"callbackUrl":"{}","method":"POST","headers":{{"X-Source":"contit"}},"payload":{{ "orderId": "abc123" }},"maxRetries":5}}"#,
         receiver.url("/reminder")
@@ -96,10 +97,8 @@ async fn serve_keeps_the_guard_on_and_has_no_movable_clock() {
         "127.0.0.1 is a loopback address; list its network in RINGBACK_ALLOW_NETWORKS",
     );
 
-    let (listed, receiver) = (
-        Process::start(&["serve"], &[("RINGBACK_ALLOW_NETWORKS", "127.0.0.0/8")]).await,
-        Receiver::on_loopback().await,
-    );
+    let listed = Process::start(&["serve"], &[("RINGBACK_ALLOW_NETWORKS", "127.0.0.0/8")]).await;
+    let receiver = Receiver::on_loopback().await;
     let job =
         listed.schedule(json!({"callbackUrl": receiver.url("/").replace("127.0.0.1", "localhost")})).await;
     listed.until(&job, "/status", "Done").await;

@@ -38,7 +38,8 @@ async fn fire_at_wins_over_a_delay_and_the_past_means_now() {
 async fn bad_input_is_refused_by_name_and_stores_nothing() {
     let rig = Rig::new();
     rig.get("/me").await.is(200);
-    let (api, stored) = (rig.with("idempotency-key", "k"), rig.tap.items());
+    let api = rig.with("idempotency-key", "k");
+    let stored = rig.tap.items();
     for (fields, field, cause) in [
         (json!({"delaySecond": 60}), "delaySecond", "did you mean `delaySeconds`"),
         (json!({"callbackUrl": null}), "callbackUrl", "required"),
@@ -155,10 +156,8 @@ async fn paging_gives_every_match_once_in_order_ties_included() {
 #[tokio::test(start_paused = true)]
 async fn an_idempotency_key_creates_once_for_a_day_even_in_a_race() {
     let rig = Rig::new();
-    let (api, job) = (
-        rig.with("idempotency-key", "order-1"),
-        rig.job(json!({"delaySeconds": 2 * DAY, "recurrenceSeconds": 60})),
-    );
+    let api = rig.with("idempotency-key", "order-1");
+    let job = rig.job(json!({"delaySeconds": 2 * DAY, "recurrenceSeconds": 60}));
     let answers = join_all((0..10).map(|_| api.post("/scheduled-jobs", job.clone()))).await;
     let first = answers[0].is(201);
     assert!(answers.iter().all(|answer| answer.is(201) == first));
@@ -200,8 +199,8 @@ async fn one_invalid_job_refuses_a_batch_naming_its_index() {
 async fn the_same_key_completes_a_batch_that_was_cut_off() {
     let rig = Rig::new();
     let series = rig.job(json!({"name": "second", "recurrenceSeconds": 60}));
-    let (api, batch) =
-        (rig.with("idempotency-key", "k"), json!({"jobs": [rig.job(json!({"name": "first"})), series]}));
+    let api = rig.with("idempotency-key", "k");
+    let batch = json!({"jobs": [rig.job(json!({"name": "first"})), series]});
     let _never_resumed = rig.tap.hold("TransactWriteItems");
     let cut_off = tokio::time::timeout(
         std::time::Duration::from_secs(30),

@@ -39,8 +39,8 @@ async fn a_poison_message_fails_alone_each_time_and_its_batch_is_delivered() {
     ];
     // SQS moves a message to the dead-letter queue when it has come back five times.
     for round in 1..=5 {
-        let [first, last] =
-            [message_for(&rig, &["https://b.test/"]).await, message_for(&rig, &["https://c.test/"]).await];
+        let first = message_for(&rig, &["https://b.test/"]).await;
+        let last = message_for(&rig, &["https://c.test/"]).await;
         let batch = [&[first.as_str()][..], &poisons, &[&last]].concat();
         let failed = rig.worker.handle(&batch, None, &Tally::default()).await;
         assert_eq!((failed, rig.receiver.count()), ((1..=poisons.len()).collect(), 2 * round));
@@ -92,7 +92,8 @@ async fn a_panic_in_one_call_fails_only_its_message() {
 
 #[tokio::test(start_paused = true)]
 async fn lines_that_are_served_together_share_one_batchs_calls() {
-    let (rig, hosts) = (Rig::new(), ["a.test", "b.test", "c.test"]);
+    let rig = Rig::new();
+    let hosts = ["a.test", "b.test", "c.test"];
     for host in hosts {
         rig.put(&format!("/destinations/{host}"), json!({"paused": true})).await.is(200);
         let jobs = vec![json!({"callbackUrl": format!("https://{host}/")}); 85];

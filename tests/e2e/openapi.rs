@@ -58,7 +58,8 @@ async fn every_body_has_an_example_with_the_fields_of_its_schema() {
     for (path, method, operation) in operations(document) {
         let bodies = entries(&operation["responses"]).map(|(_, answer)| answer);
         for schema in bodies.chain([&operation["requestBody"]]).filter_map(|body| schema_of(document, body)) {
-            let (example, parts) = (&schema["examples"][0], parts(document, schema));
+            let example = &schema["examples"][0];
+            let parts = parts(document, schema);
             assert!(example.is_object(), "{method} {path} has a body with no example: {schema}");
             for (field, _) in entries(example) {
                 let known = parts.iter().any(|part| part["properties"].get(field).is_some());
@@ -73,7 +74,8 @@ async fn every_body_has_an_example_with_the_fields_of_its_schema() {
 
 #[tokio::test]
 async fn the_service_accepts_every_example_of_a_request_or_an_event() {
-    let (service, receiver) = (Process::dev().await, Receiver::on_loopback().await);
+    let service = Process::dev().await;
+    let receiver = Receiver::on_loopback().await;
     let document = &service.read("/openapi.json").await;
     let job = service.schedule(json!({"callbackUrl": receiver.url("/"), "delaySeconds": DAY})).await;
     service.put("/endpoints/main", json!({"url": receiver.url("/")})).await.is(201);
@@ -107,7 +109,8 @@ async fn the_service_accepts_every_example_of_a_request_or_an_event() {
 
 #[tokio::test]
 async fn every_error_code_is_explained_there_and_in_the_manual() {
-    let (document, manual) = (document().await, include_str!("../../docs/api.md"));
+    let document = document().await;
+    let manual = include_str!("../../docs/api.md");
     let codes = &document["components"]["schemas"]["ErrorCode"];
     assert!(codes["enum"][0].is_string());
     for code in items(&codes["enum"]).map(text) {

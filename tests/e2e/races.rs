@@ -78,7 +78,8 @@ async fn a_worker_that_freezes_while_it_looks_the_host_up_does_not_call_a_job_ca
     let rig = Rig::new();
     rig.receiver.script("/hook", [500]);
     let job = rig.add(json!({})).await;
-    let (engine, tally) = (rig.worker.engine.clone(), Tally::default());
+    let engine = rig.worker.engine.clone();
+    let tally = Tally::default();
     let outbound = Outbound::new(engine.settings.guard.clone(), Arc::new(SlowDns(rig.world.clone())));
     let worker = Worker { engine, outbound: outbound.over(Arc::new(rig.receiver.clone())) };
     let mut frozen = Box::pin(worker.run(rig.take_due(), None, &tally));

@@ -24,7 +24,8 @@ async fn waits(service: &Process, path: &str, pointer: &str, attempts: usize) ->
 
 #[tokio::test]
 async fn a_job_waits_1_2_4_up_to_60_minutes_and_is_dead_lettered_after_max_retries_attempts() {
-    let (service, receiver) = (Process::dev().await, Receiver::on_loopback().await);
+    let service = Process::dev().await;
+    let receiver = Receiver::on_loopback().await;
     let url = receiver.script("/down", [Reply::saying(500, "no luck")]);
     let created = service
         .post("/scheduled-jobs", json!({"callbackUrl": url, "maxRetries": 9, "correlationId": "order-1"}))
@@ -65,7 +66,8 @@ async fn a_job_waits_1_2_4_up_to_60_minutes_and_is_dead_lettered_after_max_retri
 
 #[tokio::test]
 async fn an_event_gets_six_attempts_and_then_silence() {
-    let (service, receiver) = (Process::dev().await, Receiver::on_loopback().await);
+    let service = Process::dev().await;
+    let receiver = Receiver::on_loopback().await;
     let endpoint = service.post("/endpoints", json!({"url": receiver.script("/down", [503])})).await.is(201);
     let envelope = service.post("/events", json!({"event": "invoice.paid", "data": {"n": 1}})).await;
     let event = format!("/events/{}", text(&envelope.is(202)["event_id"]));
@@ -85,7 +87,8 @@ async fn an_event_gets_six_attempts_and_then_silence() {
 
 #[tokio::test]
 async fn a_retry_long_after_has_the_same_identity_and_a_real_timestamp() {
-    let (service, receiver) = (Process::dev().await, Receiver::on_loopback().await);
+    let service = Process::dev().await;
+    let receiver = Receiver::on_loopback().await;
     let secret = service.signing_secret().await;
     let job = service
         .schedule(json!({"callbackUrl": receiver.script("/flaky", [500, 200]), "payload": {"n": 1}}))
@@ -108,7 +111,8 @@ async fn a_retry_long_after_has_the_same_identity_and_a_real_timestamp() {
 
 #[tokio::test]
 async fn a_finished_job_vanishes_after_30_days_and_an_unfinished_one_never() {
-    let (service, receiver) = (Process::dev().await, Receiver::on_loopback().await);
+    let service = Process::dev().await;
+    let receiver = Receiver::on_loopback().await;
     let done = service.schedule(json!({"callbackUrl": receiver.url("/")})).await;
     let waiting =
         service.schedule(json!({"callbackUrl": receiver.url("/"), "delaySeconds": 400 * DAY})).await;
@@ -125,7 +129,8 @@ async fn a_finished_job_vanishes_after_30_days_and_an_unfinished_one_never() {
 
 #[tokio::test]
 async fn jobs_and_the_moved_clock_survive_a_restart() {
-    let (service, receiver) = (Process::dev().await, Receiver::on_loopback().await);
+    let service = Process::dev().await;
+    let receiver = Receiver::on_loopback().await;
     service.advance(DAY).await;
     // The first was in the queue that is lost, and the second is yet to be found by the poller.
     let soon = service.schedule(json!({"callbackUrl": receiver.url("/soon"), "delaySeconds": 100})).await;
@@ -144,7 +149,8 @@ async fn jobs_and_the_moved_clock_survive_a_restart() {
 
 #[tokio::test]
 async fn a_call_cut_off_by_a_killed_worker_is_made_again_and_not_counted() {
-    let (service, receiver) = (Process::dev().await, Receiver::on_loopback().await);
+    let service = Process::dev().await;
+    let receiver = Receiver::on_loopback().await;
     let url = receiver.script("/slow", [Reply::held(200), 200.into()]);
     let job = service.schedule(json!({"callbackUrl": url, "maxRetries": 1, "timeoutSeconds": 120})).await;
     let first = receiver.call(1).await;
@@ -160,7 +166,8 @@ async fn a_call_cut_off_by_a_killed_worker_is_made_again_and_not_counted() {
 
 #[tokio::test]
 async fn moving_the_clock_past_a_live_calls_lease_does_not_repeat_it() {
-    let (service, receiver) = (Process::dev().await, Receiver::on_loopback().await);
+    let service = Process::dev().await;
+    let receiver = Receiver::on_loopback().await;
     let job = service
         .schedule(json!({"callbackUrl": receiver.script("/slow", [Reply::held(200)]), "timeoutSeconds": 120}))
         .await;
@@ -177,7 +184,8 @@ async fn moving_the_clock_past_a_live_calls_lease_does_not_repeat_it() {
 #[tokio::test]
 async fn a_series_ended_during_a_call_stays_ended_after_a_restart() {
     for (answer, status) in [(Some(200), "Done"), (Some(500), "Cancelled"), (None, "Cancelled")] {
-        let (service, receiver) = (Process::dev().await, Receiver::on_loopback().await);
+        let service = Process::dev().await;
+        let receiver = Receiver::on_loopback().await;
         let url = receiver.script("/slow", [Reply::held(answer.unwrap_or(200))]);
         let request = json!({"callbackUrl": url, "recurrenceSeconds": 60, "timeoutSeconds": 120});
         let job = service.post("/scheduled-jobs", request).await.is(201);

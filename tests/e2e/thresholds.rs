@@ -154,7 +154,8 @@ async fn with_10_000_stored_and_10_changed_a_tick_reads_10() {
         let mut writes = engine.writes();
         for n in 0..100 {
             let subject = Subject::Key(SpenderId::parse(&format!("{hundred}-{n}")).unwrap());
-            let (account, reported_at) = (AccountId::default(), engine.clock.now());
+            let account = AccountId::default();
+            let reported_at = engine.clock.now();
             writes
                 .create(Threshold { account, subject, report: report.clone(), reported_at, alerting: false })
                 .unwrap();

@@ -91,7 +91,8 @@ async fn the_same_recurring_request_changes_nothing_however_it_is_laid_out() {
     // Also once the series has run its course, or every deploy would run it again.
     for (hours, number) in [(0, 1), (8, 2), (48, 2)] {
         rig.advance(hours * HOUR).await;
-        let (latest, stored) = (rig.read("/timers/t").await, rig.tap.items());
+        let latest = rig.read("/timers/t").await;
+        let stored = rig.tap.items();
         assert_eq!(
             (rig.put("/timers/t", relaid.clone()).await.is(200), rig.tap.items()),
             (latest.clone(), stored)

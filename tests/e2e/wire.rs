@@ -4,7 +4,8 @@ use crate::support::*;
 
 #[tokio::test]
 async fn payloads_keep_their_bytes_on_every_attempt_on_a_replay_and_when_read_back() {
-    let (service, receiver) = (Process::dev().await, Receiver::on_loopback().await);
+    let service = Process::dev().await;
+    let receiver = Receiver::on_loopback().await;
     let secret = service.signing_secret().await;
     let large = format!(r#"{{ "filler": "{}" }}"#, "é".repeat(100_000));
     let payloads = [
@@ -38,7 +39,8 @@ async fn payloads_keep_their_bytes_on_every_attempt_on_a_replay_and_when_read_ba
 
 #[tokio::test]
 async fn methods_bodies_and_headers_are_sent_as_asked() {
-    let (service, receiver) = (Process::dev().await, Receiver::on_loopback().await);
+    let service = Process::dev().await;
+    let receiver = Receiver::on_loopback().await;
     let secret = service.signing_secret().await;
     let sent = async |path: &str, fields: Value| {
         let next = receiver.count() + 1;
@@ -83,7 +85,8 @@ async fn methods_bodies_and_headers_are_sent_as_asked() {
 
 #[tokio::test]
 async fn the_header_prefixes_are_settings_and_proxy_variables_are_ignored() {
-    let (receiver, proxy) = (Receiver::on_loopback().await, Receiver::on_loopback().await);
+    let receiver = Receiver::on_loopback().await;
+    let proxy = Receiver::on_loopback().await;
     let proxy_url = proxy.url("");
     let settings = [
         ("RINGBACK_JOB_HEADER_PREFIX", "Contit"),
@@ -106,8 +109,9 @@ async fn the_header_prefixes_are_settings_and_proxy_variables_are_ignored() {
 
 #[tokio::test]
 async fn a_302_fails_a_post_and_a_307_is_followed_with_the_body_and_the_signature() {
-    let (service, receiver, other) =
-        (Process::dev().await, Receiver::on_loopback().await, Receiver::on_loopback().await);
+    let service = Process::dev().await;
+    let receiver = Receiver::on_loopback().await;
+    let other = Receiver::on_loopback().await;
     let secret = service.signing_secret().await;
     let redirected = async |status, to: &str| {
         let url = receiver.script(&format!("/{status}"), [Reply::with(status, "location", to)]);
@@ -136,7 +140,8 @@ async fn a_302_fails_a_post_and_a_307_is_followed_with_the_body_and_the_signatur
 
 #[tokio::test]
 async fn an_endless_or_binary_answer_does_no_harm_and_a_closed_port_is_a_failed_attempt() {
-    let (service, receiver) = (Process::dev().await, Receiver::on_loopback().await);
+    let service = Process::dev().await;
+    let receiver = Receiver::on_loopback().await;
     let attempt = async |url: String| {
         let job = service.schedule(json!({"callbackUrl": url, "timeoutSeconds": 300})).await;
         service.until(&job, "/attemptCount", 1).await;
@@ -166,8 +171,9 @@ async fn an_endless_or_binary_answer_does_no_harm_and_a_closed_port_is_a_failed_
 
 #[tokio::test]
 async fn a_receiver_that_hangs_on_hundreds_of_calls_does_not_hold_up_another() {
-    let (service, hanging, healthy) =
-        (Process::dev().await, Receiver::on_loopback().await, Receiver::on_loopback().await);
+    let service = Process::dev().await;
+    let hanging = Receiver::on_loopback().await;
+    let healthy = Receiver::on_loopback().await;
     let job = json!({"callbackUrl": hanging.script("/", [Reply::held(200)]), "timeoutSeconds": 300});
     for _ in 0..3 {
         service.post("/scheduled-jobs/batch", json!({"jobs": vec![&job; 100]})).await.is(201);

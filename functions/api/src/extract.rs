@@ -13,7 +13,9 @@ const MOST_BODY_BYTES: usize = 4 << 20;
 const MOST_DISCARDED_BYTES: usize = 32 << 20;
 
 pub(crate) async fn bytes(request: Request) -> Result<Vec<u8>, Problem> {
-    let (mut chunks, mut body, mut length) = (request.into_body().into_data_stream(), Vec::new(), 0);
+    let mut chunks = request.into_body().into_data_stream();
+    let mut body = Vec::new();
+    let mut length = 0;
     while let Some(chunk) = chunks.next().await.filter(|_| length <= MOST_DISCARDED_BYTES) {
         let chunk = chunk.map_err(|_| {
             Problem::new(Code::UnreadableBody, "The body broke off before its end. Send it again.")

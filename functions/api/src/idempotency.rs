@@ -68,8 +68,10 @@ impl Once {
             Ok::<_, Problem>(Ticket { ids, plan: prepare(ids).await?, repeated: false })
         };
         let Some((key, body)) = &self.key_and_body else { return engine.retry(fresh).await };
-        let (account, scope) = (&caller.account, digest::<16>(format!("{} {subject} {key}", caller.route)));
-        let (vault, context) = (engine.vault().await?, format!("{account} request"));
+        let account = &caller.account;
+        let scope = digest::<16>(format!("{} {subject} {key}", caller.route));
+        let vault = engine.vault().await?;
+        let context = format!("{account} request");
         let unusable =
             |_| Problem::new(Code::Internal, "What this Idempotency-Key stands for could not be used.");
         let reserve = || async {
@@ -88,10 +90,8 @@ impl Once {
                 });
             }
             let ticket = fresh().await?;
-            let (body, plan) = (
-                vault.seal(&context, body, &*engine.entropy),
-                serde_json::to_value(&ticket.plan).map_err(unusable)?,
-            );
+            let body = vault.seal(&context, body, &*engine.entropy);
+            let plan = serde_json::to_value(&ticket.plan).map_err(unusable)?;
             engine
                 .save(
                     old.as_ref(),

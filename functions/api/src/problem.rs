@@ -94,7 +94,8 @@ pub struct Problem {
 
 impl Problem {
     pub fn new(code: Code, detail: impl Into<String>) -> Self {
-        let (title, status) = (code.status().canonical_reason().unwrap_or_default(), code.status().as_u16());
+        let title = code.status().canonical_reason().unwrap_or_default();
+        let status = code.status().as_u16();
         Self { title, status, code, detail: detail.into(), errors: Vec::new(), conflict: false }
     }
 

@@ -97,7 +97,8 @@ impl Batch<'_> {
         let Some(due) = claimed.delivery().due().filter(|_| claimed.delivery().is_leased_to(&lease)) else {
             return Ok(());
         };
-        let (started_at, started) = (self.engine.now(), tokio::time::Instant::now());
+        let started_at = self.engine.now();
+        let started = tokio::time::Instant::now();
         let expiry = claimed.policy(&self.account).expiry(started_at);
         let Some(call) = call.filter(|_| expiry.is_none()) else {
             let outcome = if expiry.is_some() { Outcome::Failed } else { Outcome::Cancelled };
@@ -113,7 +114,8 @@ impl Batch<'_> {
         let reply = Box::pin(self.outbound.call(call)).await;
         let attempt =
             reply.attempt(claimed.delivery().attempt_count() + 1, due, started_at, started.elapsed());
-        let (ended_at, retry_after) = (self.engine.now(), reply.retry_after(self.engine.clock.real()));
+        let ended_at = self.engine.now();
+        let retry_after = reply.retry_after(self.engine.clock.real());
         self.report_attempt(&claimed, &attempt);
         let settle = |task: &Task| {
             let mut delivery = held_by(task, &lease)?;
@@ -124,10 +126,11 @@ impl Batch<'_> {
     }
 
     async fn claim(&self, task: &Task, lease: &Token, turn: Option<PreciseInstant>) -> Result<Task, Error> {
-        let (limit, was_held) =
-            (task.limit(&self.account), matches!(task.delivery().state, State::Held { .. }));
+        let limit = task.limit(&self.account);
+        let was_held = matches!(task.delivery().state, State::Held { .. });
         let claim = |task: &Task| {
-            let (now, mut delivery) = (self.engine.now(), task.delivery().clone());
+            let now = self.engine.now();
+            let mut delivery = task.delivery().clone();
             let joined_line = !was_held && matches!(delivery.state, State::Held { .. });
             // What it was admitted as must still hold, if it has been changed since it was read.
             if task.verdict(&self.account, now) != Verdict::Start

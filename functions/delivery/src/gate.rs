@@ -40,7 +40,8 @@ impl Batch<'_> {
     /// Deliveries that have just come due: those that get a turn are made, and the rest join the line.
     pub(crate) async fn arrive(&self, destination: &Destination, mut tasks: Vec<Task>) {
         tasks.sort_by_key(|task| task.delivery().due());
-        let (key, holder) = (Key::gate(&self.account.id, &destination.gate()), self.engine.token());
+        let key = Key::gate(&self.account.id, &destination.gate());
+        let holder = self.engine.token();
         let admit = || async {
             let old = self.gate(&key).await?;
             let new = || Gate::new(self.account.id.clone(), destination.clone(), self.engine.now());
@@ -118,10 +119,13 @@ impl Batch<'_> {
             self.engine.wake(wakes.iter().find_map(|wake| wake.again(due)).into_iter().collect()).await;
             return Ok(());
         }
-        let (destination, holder) = (&gate.destination, self.engine.token());
+        let destination = &gate.destination;
+        let holder = self.engine.token();
         let (line, more) = self.head_of_line(destination).await?;
         let own_limit = self.account.destinations.get_key_value(destination);
-        let (mut ready, mut unwanted, mut strayed) = (Vec::new(), Vec::new(), Vec::new());
+        let mut ready = Vec::new();
+        let mut unwanted = Vec::new();
+        let mut strayed = Vec::new();
         for task in line {
             match task.verdict(&self.account, self.engine.now()) {
                 Verdict::Abandon(..) => unwanted.push(task),
@@ -166,7 +170,8 @@ impl Batch<'_> {
 
     /// About as many of the longest-held deliveries as could get a turn now, and whether more follow.
     async fn head_of_line(&self, destination: &Destination) -> Result<(Vec<Task>, bool), Error> {
-        let (limit, id) = (self.limit(destination), destination.gate());
+        let limit = self.limit(destination);
+        let id = destination.gate();
         let by_rate = limit.max_per_second.map(|rate| (rate.0 * TURN_HORIZON.as_secs_f64()) as usize + 1);
         let bounds = [by_rate, limit.max_concurrent.map(|most| most as usize), limit.paused.then_some(0)];
         let count =

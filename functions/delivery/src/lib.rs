@@ -88,7 +88,8 @@ impl Worker {
         }
         let failed = &Mutex::default();
         let run_account = |(id, wakes): (AccountId, BTreeMap<Key, Vec<Wake>>)| async move {
-            let (engine, outbound) = (&self.engine, &self.outbound);
+            let engine = &self.engine;
+            let outbound = &self.outbound;
             let targets = wakes.values().flatten().map(|wake| wake.target.clone()).collect();
             let run = async {
                 let (vault, account, tasks) =
@@ -115,7 +116,9 @@ async fn contained(work: impl Future<Output = Result<(), Error>>) -> Result<(), 
 
 impl Batch<'_> {
     async fn run(&self, tasks: Vec<(Key, Result<Task, Error>)>, wakes: &BTreeMap<Key, Vec<Wake>>) {
-        let (mut early, mut unwanted, mut free) = (Vec::new(), Vec::new(), Vec::new());
+        let mut early = Vec::new();
+        let mut unwanted = Vec::new();
+        let mut free = Vec::new();
         let mut limited = BTreeMap::<&Destination, Vec<Task>>::new();
         for (key, task) in tasks {
             let Some(task) = self.note(&key, task) else { continue };

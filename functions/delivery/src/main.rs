@@ -20,7 +20,8 @@ async fn main() -> Result<(), Error> {
 }
 
 async fn handle(worker: &Worker, event: LambdaEvent<SqsEvent>) -> Result<SqsBatchResponse, Error> {
-    let (records, tally) = (&event.payload.records, Tally::default());
+    let records = &event.payload.records;
+    let tally = Tally::default();
     let bodies: Vec<_> = records.iter().map(|record| record.body.as_deref().unwrap_or_default()).collect();
     let failed = worker.handle(&bodies, Some(aws::deadline(event.context.deadline())), &tally).await;
     tally.emit(worker.engine.now());

@@ -55,8 +55,8 @@ impl Batch<'_> {
             log_about!(after, Level::WARN, losses = delivery.losses, "an attempt was lost with its worker");
         }
         if let Some((Outcome::Failed, _)) = delivery.ended() {
-            let (attempts, error) =
-                (delivery.attempt_count(), delivery.last_error().map(|error| error.code.as_str()));
+            let attempts = delivery.attempt_count();
+            let error = delivery.last_error().map(|error| error.code.as_str());
             if matches!(after, Task::Job(_)) {
                 self.tally.add(Count::DeadLetters, 1);
                 log_about!(after, Level::ERROR, attempts, error, "dead letter");

@@ -95,7 +95,8 @@ impl Task {
         delivery: Delivery,
         reply: Option<&Reply>,
     ) -> Result<Self, Error> {
-        let (mut writes, claimed) = (engine.writes(), delivery.is_firing());
+        let mut writes = engine.writes();
+        let claimed = delivery.is_firing();
         let written = match self {
             Self::Job(old) => Self::Job(Box::new(
                 engine.stage_job(&mut writes, old, Job { delivery, ..old.value.clone() }, reply).await?,

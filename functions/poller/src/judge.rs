@@ -21,7 +21,9 @@ impl Tick<'_> {
 
     /// One threshold's failure does not hold up the others.
     async fn judge_partition(&self, partition: &DuePartition) -> Result<(), TickError> {
-        let (store, mut after, mut outcome) = (&self.engine.store, None, Ok(()));
+        let store = &self.engine.store;
+        let mut after = None;
+        let mut outcome = Ok(());
         loop {
             let page = store.due_page(partition, Instant::MIN..=Instant::MAX, after.as_ref(), PAGE).await?;
             let keys: Vec<_> = page.rows.into_iter().map(|row| row.position.key).collect();
@@ -60,10 +62,12 @@ impl Tick<'_> {
         if !stored.is_due() {
             return Ok(());
         }
-        let (engine, mut threshold) = (self.engine, stored.value.clone());
+        let engine = self.engine;
+        let mut threshold = stored.value.clone();
         let mut writes = engine.writes();
         if let Some(alert) = threshold.judge() {
-            let (account, mut ids) = (engine.account(&threshold.account).await?, engine.ids());
+            let account = engine.account(&threshold.account).await?;
+            let mut ids = engine.ids();
             publish(
                 &mut writes,
                 &account,

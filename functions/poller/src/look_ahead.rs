@@ -17,7 +17,8 @@ pub(crate) struct Progress {
 
 impl Tick<'_> {
     pub(crate) async fn marks(&self) -> Result<Progress, TickError> {
-        let (stored, now) = (self.engine.store.get::<Marks>(&Key::marks()).await?, self.engine.now());
+        let stored = self.engine.store.get::<Marks>(&Key::marks()).await?;
+        let now = self.engine.now();
         // Marks beyond where writers enqueue for themselves were left by a clock that has since gone back.
         let sound = |marks: &Marks| marks.shards.iter().all(|mark| mark.through <= now + DIRECT_WITHIN);
         let fresh = || Marks {
@@ -72,7 +73,8 @@ impl Tick<'_> {
 
     /// Enqueues again all that a queue could have held, for one that was lost with its process.
     pub async fn refill_queue(&self) -> Result<(), TickError> {
-        let (mut marks, now) = (self.marks().await?, self.engine.now());
+        let mut marks = self.marks().await?;
+        let now = self.engine.now();
         let sweeps = (0..DUE_SHARDS).map(|shard| Sweep {
             shard,
             range: Instant::MIN..=now + LONGEST_DELAY,

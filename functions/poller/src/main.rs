@@ -21,7 +21,8 @@ async fn main() -> Result<(), Error> {
 }
 
 async fn tick(engine: &Engine, event: LambdaEvent<Value>) -> Result<(), Error> {
-    let (stop_at, tally) = (aws::deadline(event.context.deadline()).checked_sub(WIND_DOWN), Tally::default());
+    let stop_at = aws::deadline(event.context.deadline()).checked_sub(WIND_DOWN);
+    let tally = Tally::default();
     let outcome = Tick { engine, stop_at, tally: &tally }.run().await;
     tally.emit(engine.now());
     Ok(outcome.inspect_err(|error| tracing::error!(%error, "a tick failed"))?)

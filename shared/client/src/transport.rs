@@ -94,7 +94,9 @@ impl Request {
             let key = self.client.idempotency_key.take().unwrap_or_else(random_key);
             self.headers.push(("Idempotency-Key", key));
         }
-        let (mut attempts, mut backoff, mut may_have_arrived) = (1, FIRST_WAIT, false);
+        let mut attempts = 1;
+        let mut backoff = FIRST_WAIT;
+        let mut may_have_arrived = false;
         loop {
             let (mut error, asked) = match exchange(self.build()?).await {
                 Ok(Answer { status: status @ 200..=299, body, .. }) => return parse(status, &body),
@@ -120,7 +122,8 @@ impl Request {
                 return Err(error);
             }
             tokio::time::sleep(wait).await;
-            (attempts, backoff) = (attempts + 1, LONGEST_WAIT.min(backoff * 2));
+            attempts += 1;
+            backoff = LONGEST_WAIT.min(backoff * 2);
         }
     }
 

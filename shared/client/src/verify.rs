@@ -59,8 +59,9 @@ impl Verifier {
     ) -> Result<&'a str, SignatureError> {
         let header =
             |name| headers.get(name).and_then(|value| value.to_str().ok()).ok_or(SignatureError::Missing);
-        let (id, time, given) =
-            (header("webhook-id")?, header("webhook-timestamp")?, header("webhook-signature")?);
+        let id = header("webhook-id")?;
+        let time = header("webhook-timestamp")?;
+        let given = header("webhook-signature")?;
         let mac = self.0.clone().chain_update(format!("{id}.{time}.")).chain_update(body);
         let mut signatures =
             given.split(' ').filter_map(|one| BASE64_STANDARD.decode(one.strip_prefix("v1,")?).ok());

@@ -156,7 +156,8 @@ mod tests {
     #[test]
     fn both_edges_of_every_range_and_their_neighbours() {
         const END: &str = "ffff:ffff:ffff:ffff:ffff:ffff";
-        let (public, reserved) = (None, Some(Reserved));
+        let public = None;
+        let reserved = Some(Reserved);
         // The class below the range, its first and last address, its class, and the class above it.
         #[rustfmt::skip]
         let edges = [
@@ -191,7 +192,8 @@ mod tests {
         ];
         assert_eq!(PARSED.len(), RANGES.len());
         for (below, first, last, class, above) in edges {
-            let (first, last) = (ip(first), ip(&last));
+            let first = ip(first);
+            let last = ip(&last);
             let points =
                 [(step(first, -1), below), (Some(first), class), (Some(last), class), (step(last, 1), above)];
             for (address, expected) in points.into_iter().filter_map(|(at, class)| Some((at?, class))) {

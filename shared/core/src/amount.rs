@@ -34,8 +34,8 @@ impl Amount {
         let all = format!("{whole}{fraction}");
         let kept = all.trim_end_matches('0');
         // The value is `digits` times ten to the `power`.
-        let (digits, power) =
-            (kept.trim_start_matches('0'), exponent + whole.len() as i64 - kept.len() as i64);
+        let digits = kept.trim_start_matches('0');
+        let power = exponent + whole.len() as i64 - kept.len() as i64;
         if digits.is_empty() {
             return Ok(Self(0));
         }
@@ -61,7 +61,9 @@ impl Amount {
 
 impl fmt::Display for Amount {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (sign, units, one) = (if self.is_negative() { "-" } else { "" }, self.0.abs(), 10_i128.pow(10));
+        let sign = if self.is_negative() { "-" } else { "" };
+        let units = self.0.abs();
+        let one = 10_i128.pow(10);
         write!(f, "{sign}{}.{:010}", units / one, units % one)
     }
 }

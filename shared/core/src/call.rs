@@ -65,7 +65,9 @@ pub struct Hop {
 impl Call {
     /// Adds both signatures, unless there is no secret to sign with.
     pub(crate) fn signed(mut self, signing: &Signing<'_>, tag: &str, id: &str) -> Self {
-        let (secrets, time, body) = (signing.secrets, signing.at.seconds(), self.body.as_bytes());
+        let secrets = signing.secrets;
+        let time = signing.at.seconds();
+        let body = self.body.as_bytes();
         if !secrets.is_empty() {
             self.own_headers.extend([
                 (format!("{}-Signature", signing.prefix), signature::timestamped(secrets, tag, time, body)),

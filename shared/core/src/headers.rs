@@ -111,7 +111,8 @@ impl Input for CustomHeaders {
         if entries.len() > MOST {
             return Err(format!("holds {} headers; the limit is {MOST}", entries.len()).into());
         }
-        let (mut headers, mut faults) = (Self::default(), Faults::default());
+        let mut headers = Self::default();
+        let mut faults = Faults::default();
         for (name, value) in &entries {
             if let Err(rejection) = headers.add(name, value) {
                 faults.add(&shorten(name), rejection);

@@ -211,7 +211,8 @@ mod tests {
     fn a_run_of_ids_ascends_and_repeats() {
         let mut run = Ids::new(at("2027-01-01T00:00Z"), &Counter::default());
         let mut again = run;
-        let (first, second): (JobId, JobId) = (run.take(), run.take());
+        let first: JobId = run.take();
+        let second: JobId = run.take();
         assert!(first < second);
         assert_eq!(first, again.take());
         assert_eq!(second.created_at(), at("2027-01-01T00:00Z"));

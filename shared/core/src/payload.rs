@@ -41,7 +41,9 @@ impl Body {
 
 /// How deeply valid JSON nests: 0 for a scalar.
 pub fn depth(json: &str) -> usize {
-    let (mut level, mut deepest, mut in_string) = (0_usize, 0, false);
+    let mut level = 0_usize;
+    let mut deepest = 0;
+    let mut in_string = false;
     let mut bytes = json.bytes();
     while let Some(byte) = bytes.next() {
         match (in_string, byte) {

@@ -52,7 +52,8 @@ mod tests {
     #[test]
     fn the_standard_webhooks_test_vector() {
         let secrets = [Secret::parse("whsec_MfKQ9r8GKYqrTwjUPD8ILPZIo2LaLaSw").unwrap()];
-        let (id, body) = ("msg_p5jXN8AQM9LWM0D4loKWxJek", br#"{"test": 2432232314}"#);
+        let id = "msg_p5jXN8AQM9LWM0D4loKWxJek";
+        let body = br#"{"test": 2432232314}"#;
         let header = standard(&secrets, id, 1_614_265_330, body);
         assert_eq!(header, "v1,g0hM9SsE+OTPJTGt/tmIKtSyZlE3uFJELVlNIOLJ1OE=");
         assert!(verifies(&secrets[0], &format!("v1,other {header}"), id, 1_614_265_330, body));

@@ -90,7 +90,9 @@ mod tests {
 
     #[test]
     fn a_value_opens_only_in_its_context_and_survives_a_rotation() {
-        let (entropy, old, new) = (Counter::default(), SecretString::from("old"), SecretString::from("new"));
+        let entropy = Counter::default();
+        let old = SecretString::from("old");
+        let new = SecretString::from("new");
         let stored = DataKey::generate(&old, &entropy);
         let sealed = stored.unlock(&old, None, &entropy).unwrap().0.seal("acme", &"hush", &entropy);
         assert!(stored.unlock(&new, None, &entropy).is_err());

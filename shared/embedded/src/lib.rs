@@ -69,7 +69,8 @@ impl Embedded {
         let needed = self.database.writes();
         let mut synced = self.synced.lock().await;
         if *synced < needed {
-            let (database, covered) = (self.database.clone(), self.database.writes());
+            let database = self.database.clone();
+            let covered = self.database.writes();
             tokio::task::spawn_blocking(move || database.sync()).await??;
             *synced = covered;
         }
@@ -78,7 +79,8 @@ impl Embedded {
 
     /// Deletes what has passed its TTL, a page at a time, so that requests go on meanwhile.
     pub async fn sweep(&self) -> std::io::Result<usize> {
-        let (mut deleted, mut after) = (0, None);
+        let mut deleted = 0;
+        let mut after = None;
         loop {
             let page = self.ask(|answer| Work::Sweep(after, answer)).await?.map_err(std::io::Error::other)?;
             deleted += page.deleted;

@@ -21,7 +21,8 @@ pub(crate) enum Work {
 /// Both threads end once the senders and `database` have been dropped.
 pub(crate) fn start(database: &Arc<Database>) -> std::io::Result<mpsc::Sender<Work>> {
     let (work, inbox) = mpsc::channel();
-    let (own, watched) = (database.clone(), Arc::downgrade(database));
+    let own = database.clone();
+    let watched = Arc::downgrade(database);
     thread::Builder::new().name("storage".to_owned()).spawn(move || serve(&own, &inbox))?;
     thread::Builder::new().name("checkpoints".to_owned()).spawn(move || checkpoint(&watched))?;
     Ok(work)

@@ -25,7 +25,8 @@ impl Engine {
         }
         let drafts = about_job(&job, reply);
         if !drafts.is_empty() {
-            let (account, mut ids) = (self.account(&job.account).await?, self.ids());
+            let account = self.account(&job.account).await?;
+            let mut ids = self.ids();
             for draft in drafts {
                 publish(
                     writes,
@@ -49,7 +50,8 @@ impl Engine {
         else {
             return Ok(None);
         };
-        let (mut series, mut ids) = (old.value.clone(), self.ids());
+        let mut series = old.value.clone();
+        let mut ids = self.ids();
         let mut successor = None;
         if ended.status() == JobStatus::Cancelled {
             series.progress = Progress::Ended { at: ids.at };

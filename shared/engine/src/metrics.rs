@@ -82,7 +82,8 @@ mod tests {
 
     #[test]
     fn a_line_declares_what_it_holds_and_keeps_to_a_hundred_samples() {
-        let (tally, now) = (Tally::default(), Instant::from_millis(7));
+        let tally = Tally::default();
+        let now = Instant::from_millis(7);
         tally.add(Count::Rescued, 0);
         assert_eq!(tally.line("prod", now), None);
 

@@ -62,7 +62,8 @@ impl Checker {
             let mut pending = self.pending.lock().unwrap_or_else(PoisonError::into_inner);
             pending.retain(|_, look_up| look_up.upgrade().is_some_and(|shared| shared.peek().is_none()));
             pending.get(host).and_then(WeakShared::upgrade).unwrap_or_else(|| {
-                let (resolver, name) = (self.resolver.clone(), host.to_owned());
+                let resolver = self.resolver.clone();
+                let name = host.to_owned();
                 let look_up = async move { resolver.resolve(&name).await }.boxed().shared();
                 pending.extend(look_up.downgrade().map(|weak| (host.to_owned(), weak)));
                 look_up

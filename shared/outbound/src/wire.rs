@@ -45,7 +45,8 @@ struct GuardedResolver {
 
 impl Resolve for GuardedResolver {
     fn resolve(&self, name: Name) -> Resolving {
-        let (checker, port) = (self.checker.clone(), self.port);
+        let checker = self.checker.clone();
+        let port = self.port;
         Box::pin(async move {
             let addresses = checker.addresses(name.as_str(), port, false).await?;
             Ok(Box::new(addresses.into_iter().map(|address| SocketAddr::new(address, 0))) as Addrs)
@@ -116,7 +117,8 @@ impl Wire for Http {
             .headers(headers)
             .body(body);
         let mut response = request.send().await.map_err(failure)?;
-        let (status, headers) = (response.status().as_u16(), std::mem::take(response.headers_mut()));
+        let status = response.status().as_u16();
+        let headers = std::mem::take(response.headers_mut());
         let body = stream::try_unfold((response, loan), |(mut response, loan)| async {
             Ok(response.chunk().await.map_err(failure)?.map(|chunk| (chunk, (response, loan))))
         });

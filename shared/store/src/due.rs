@@ -164,7 +164,8 @@ impl Store {
 
     /// The soonest `count` rows of a partition, or all if there are fewer.
     pub async fn due_head(&self, partition: &DuePartition, count: usize) -> Result<Vec<DueRow>, StoreError> {
-        let (mut rows, mut after) = (Vec::new(), None);
+        let mut rows = Vec::new();
+        let mut after = None;
         loop {
             let page = self
                 .due_page(partition, Instant::MIN..=Instant::MAX, after.as_ref(), count - rows.len())

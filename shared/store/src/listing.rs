@@ -131,8 +131,10 @@ impl<'a> Merge<'a> {
             for shard in &mut self.shards {
                 shard.rows.pop_front_if(|(position, _)| Some(&*position) == self.last.as_ref());
             }
-            let (store, bounds, descending, limit) =
-                (self.store, &self.bounds, self.descending, self.rows_per_read);
+            let store = self.store;
+            let bounds = &self.bounds;
+            let descending = self.descending;
+            let limit = self.rows_per_read;
             let empty = self.shards.iter_mut().filter(|shard| shard.rows.is_empty() && !shard.exhausted);
             let reads: Vec<_> =
                 empty.map(|shard| store.read_shard(shard, bounds, descending, limit)).collect();
@@ -197,7 +199,8 @@ impl Store {
         select: impl Fn(Stored<T>) -> F,
     ) -> Result<Page<U>, StoreError> {
         let mut merge = Merge::new(self, listing, after, limit);
-        let (mut items, mut examined) = (Vec::new(), 0);
+        let mut items = Vec::new();
+        let mut examined = 0;
         while items.len() < limit && examined < MOST_EXAMINED {
             // Once a filter has dropped some, rows are read by the hundred rather than as few as are missing.
             let rows = merge.take(if examined == 0 { limit } else { 100 }).await?;
@@ -207,7 +210,8 @@ impl Store {
             examined += rows.len();
             let keys: Vec<_> = rows.iter().map(|(_, key)| key.clone()).collect();
             let mut records = self.get_each::<T>(keys).await?;
-            let (mut positions, mut selections) = (Vec::new(), Vec::new());
+            let mut positions = Vec::new();
+            let mut selections = Vec::new();
             for (position, key) in rows {
                 let Some(record) = records.remove(&key).transpose()? else { continue };
                 if record.is_live(now) && record.rows().iter().any(|row| row.position == position) {

@@ -50,7 +50,8 @@ impl Store {
 
     async fn batch(&self, keys: &[Key]) -> Result<Vec<Item>, StoreError> {
         let mut wanted: Vec<_> = keys.iter().map(Key::to_item).collect();
-        let (mut items, mut stalls) = (Vec::new(), 0);
+        let mut items = Vec::new();
+        let mut stalls = 0;
         loop {
             let asked = wanted.len();
             let request =
@@ -94,7 +95,8 @@ impl Store {
 
     /// An event's deliveries, by endpoint.
     pub async fn dispatches(&self, event: &Event) -> Result<Vec<Stored<Dispatch>>, StoreError> {
-        let (mut found, mut start) = (Vec::new(), None);
+        let mut found = Vec::new();
+        let mut start = None;
         loop {
             let request = self
                 .client

@@ -170,7 +170,8 @@ impl Store {
     }
 
     fn transact_item(&self, action: Action, revision: &Token) -> Result<TransactWriteItem, StoreError> {
-        let (entry, table) = (TransactWriteItem::builder(), &*self.table);
+        let entry = TransactWriteItem::builder();
+        let table = &*self.table;
         let entry = match action {
             Action::Put(item, expected) => {
                 let (condition, values) = condition(expected, revision);

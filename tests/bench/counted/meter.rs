@@ -105,7 +105,8 @@ impl Meter {
         usage.write_units += units;
         // Only a plain put is shared out by key, which is all that a small one-shot job makes.
         let Some(item) = request.get("Item") else { return };
-        let (key, new) = (scalar(&item["pk"]), rows_of(item));
+        let key = scalar(&item["pk"]);
+        let new = rows_of(item);
         let old = self.rows.lock().unwrap().insert(key.to_owned(), new.clone()).unwrap_or_default();
         let changed = old.iter().chain(&new).filter(|row| old.contains(row) != new.contains(row));
         for (partition, _) in changed {

@@ -70,7 +70,8 @@ pub fn idle_month(idle: &Usage) -> f64 {
 
 /// What a million callbacks like those in `usage` add to an idle stack's bill, for each of [`LINES`].
 pub fn a_million(usage: &Usage, idle: &Usage) -> [f64; 7] {
-    let (busy, anyway) = (bill(usage), bill(idle).map(|dollars| dollars * usage.seconds / idle.seconds));
+    let busy = bill(usage);
+    let anyway = bill(idle).map(|dollars| dollars * usage.seconds / idle.seconds);
     std::array::from_fn(|line| (busy[line] - anyway[line]) * MILLION / usage.callbacks)
 }
 

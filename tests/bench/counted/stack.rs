@@ -136,7 +136,8 @@ impl Stack {
         let operator = Api::of_engine(engine.clone(), worker.outbound.clone());
         operator.signing_secret().await;
         let key = operator.post("/api-keys", json!({"scopes": ["read", "write"]})).await.is(201);
-        let (api, since) = (operator.with_key(text(&key["key"])), rig.now().into());
+        let api = operator.with_key(text(&key["key"]));
+        let since = rig.now().into();
         let stack = Self { rig, api, stalled: false.into(), engine, worker, sqs, meter, since };
         stack.tick().await;
         stack.take_usage();
@@ -178,7 +179,8 @@ impl Stack {
     async fn deliver(&self, batch: Vec<String>) {
         // One to receive the batch, and one to delete it.
         self.meter.usage().queue_requests += 2.0;
-        let (bodies, tally) = (batch.iter().map(String::as_str).collect::<Vec<_>>(), &Tally::default());
+        let bodies = batch.iter().map(String::as_str).collect::<Vec<_>>();
+        let tally = &Tally::default();
         let failed = self.invoke("DeliveryFunction", tally, self.worker.handle(&bodies, None, tally)).await;
         assert_eq!(failed, [0; 0]);
     }
@@ -193,7 +195,8 @@ impl Stack {
             }
         };
         let mapping = async {
-            let (mut polls, mut invocations) = (interval(BETWEEN_POLLS), FuturesUnordered::new());
+            let mut polls = interval(BETWEEN_POLLS);
+            let mut invocations = FuturesUnordered::new();
             loop {
                 tokio::select! {
                     biased;
@@ -221,7 +224,8 @@ impl Stack {
 
     /// What has been used since this was last asked.
     pub fn take_usage(&self) -> Usage {
-        let (mut usage, now) = (std::mem::take(&mut *self.meter.usage()), self.rig.now());
+        let mut usage = std::mem::take(&mut *self.meter.usage());
+        let now = self.rig.now();
         usage.seconds = now.since(self.since.replace(now)).as_secs_f64();
         usage.log_bytes += LOGGED.take() as f64;
         usage

@@ -44,7 +44,8 @@ impl Flow {
 
     pub async fn count(self) -> Usage {
         let stack = &Stack::new().await;
-        let (start, healthy) = (tokio::time::Instant::now(), &stack.url("/hooks/reminder", &[200]));
+        let start = tokio::time::Instant::now();
+        let healthy = &stack.url("/hooks/reminder", &[200]);
         let create = |number: usize| async move {
             sleep_until(start + Duration::from_secs_f64(number as f64 / self.per_second)).await;
             let flaky = (self.flaky && number.is_multiple_of(10))
@@ -127,7 +128,8 @@ pub async fn waiting(jobs: usize) -> Waiting {
     let list_page = stack.take_usage();
 
     stack.rig.jump(due.since(stack.rig.now()).as_secs() - 100);
-    let (mut enqueuing, mut times) = (Vec::new(), Vec::new());
+    let mut enqueuing = Vec::new();
+    let mut times = Vec::new();
     for _ in 0..5 {
         // Without its marks, the poller finds them all again.
         stack.rig.worker.engine.store.delete(&Key::marks()).await.unwrap();

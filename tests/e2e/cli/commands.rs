@@ -5,7 +5,8 @@ use super::*;
 #[tokio::test]
 async fn a_job_is_created_listed_and_delivered() {
     let (_service, receiver, cli) = start().await;
-    let (secret, url) = (cli.json("signing-secret rotate").await, receiver.url("/a"));
+    let secret = cli.json("signing-secret rotate").await;
+    let url = receiver.url("/a");
     let line = format!(
         r#"jobs create {url} --in 10m --payload '{{"z": 1.10, "a": 2}}' --name Reminder -X put -H 'X-At: 10:30'
            --max-retries 2 --timeout 2m --expires-after 1d --correlation-id c1 --report-result --idempotency-key k1"#
@@ -18,7 +19,8 @@ async fn a_job_is_created_listed_and_delivered() {
     assert_eq!(instant(&job["fireAtUtc"]).since(instant(&job["createdAtUtc"])).as_secs(), 600);
     assert_eq!(cli.json(&line).await["id"], job["id"]);
 
-    let (id, at) = (text(&job["id"]), text(&job["fireAtUtc"]));
+    let id = text(&job["id"]);
+    let at = text(&job["fireAtUtc"]);
     assert_eq!(
         cli.table("jobs list --status pending --correlation-id c1 --from '1h ago'").await,
         [
@@ -145,7 +147,8 @@ async fn events_reach_endpoints() {
     let publish = r#"events publish order.shipped --data '{"n": 1.10}' --occurred-at '2026-08-28 07:00' --idempotency-key k"#;
     let event = cli.json(publish).await;
     assert_eq!(cli.json(publish).await, event);
-    let (call, id) = (receiver.call(1).await, text(&event["event_id"]));
+    let call = receiver.call(1).await;
+    let id = text(&event["event_id"]);
     assert!(call.body.contains(r#"{"n": 1.10}"#) && call.verifies(text(&endpoint["secret"])));
     service.until("/events", "/items/0/deliveries/0/status", "delivered").await;
     assert_eq!(

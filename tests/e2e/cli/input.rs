@@ -5,7 +5,8 @@ use super::*;
 #[tokio::test]
 async fn a_payload_file_is_the_same_however_it_was_saved() {
     let (_service, receiver, cli) = start().await;
-    let (json, folder) = (r#"{"z": 1.10, "city": "Zürich 😀"}"#, tempfile::tempdir().unwrap());
+    let json = r#"{"z": 1.10, "city": "Zürich 😀"}"#;
+    let folder = tempfile::tempdir().unwrap();
     let utf16 =
         |bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{json}\r\n").encode_utf16().flat_map(bytes).collect();
     let forms: [Vec<u8>; 4] = [
@@ -14,7 +15,8 @@ async fn a_payload_file_is_the_same_however_it_was_saved() {
         utf16(u16::to_le_bytes),
         utf16(u16::to_be_bytes),
     ];
-    let (create, file) = (format!("jobs create {}", receiver.url("/")), folder.path().join("my order.json"));
+    let create = format!("jobs create {}", receiver.url("/"));
+    let file = folder.path().join("my order.json");
     for bytes in &forms {
         std::fs::write(&file, bytes).unwrap();
         cli.run(&format!("{create} --payload '@{}'", file.display())).await.ok();
@@ -76,7 +78,8 @@ async fn nobodys_text_reaches_the_terminal_as_control_characters() {
 
     let id = text(&job["id"]);
     for line in ["jobs list".to_owned(), format!("jobs get {id}"), format!("jobs attempts {id}")] {
-        let (table, json) = (cli.run(&line).await, cli.run(&format!("{line} --json")).await);
+        let table = cli.run(&line).await;
+        let json = cli.run(&format!("{line} --json")).await;
         assert!(is_inert(table.ok()) && is_inert(json.ok()), "{line}");
         assert!(table.stdout.contains(r"a\u{1b}[2J\u{9b}1m\r\n\tb\u{7}\u{7f}\u{202e}é"), "{}", table.stdout);
     }

@@ -129,7 +129,8 @@ async fn the_binary_serves_the_data_folder_of_every_release() {
 #[test]
 fn this_releases_items_are_of_every_kind() {
     let kind = |item: &Value| {
-        let (pk, sk) = (text(&item["pk"]["S"]), text(&item["sk"]["S"]));
+        let pk = text(&item["pk"]["S"]);
+        let sk = text(&item["sk"]["S"]);
         format!("{} {}", pk.split('#').nth(1).unwrap(), sk.split('#').next().unwrap())
     };
     let kinds: std::collections::BTreeSet<_> = items(&this_release()).iter().map(kind).collect();
@@ -141,7 +142,8 @@ fn this_releases_items_are_of_every_kind() {
 #[tokio::test(start_paused = true)]
 #[ignore = "writes this release's fixtures: `make record-release`"]
 async fn write_this_releases_fixtures() {
-    let (release, scratch) = (this_release(), TempDir::new().unwrap());
+    let release = this_release();
+    let scratch = TempDir::new().unwrap();
     assert!(!release.exists(), "{} exists; delete it only if it has not been released", release.display());
     fs::write(scratch.path().join("operator-key"), format!("{OPERATOR_KEY}\n")).unwrap();
     fs::write(scratch.path().join("encryption-key"), format!("{ENCRYPTION_KEY}\n")).unwrap();

@@ -134,7 +134,8 @@ pub async fn run_on(rig: &Rig) -> Value {
     }
     let describe = |call: &Call| {
         let header = |name| call.headers.get(name).map_or("-", |value| value.to_str().unwrap());
-        let (planned, attempt) = (header("ringback-scheduled-at"), header("ringback-attempt"));
+        let planned = header("ringback-scheduled-at");
+        let attempt = header("ringback-attempt");
         format!("{} {planned} {attempt} {}", call.target, call.body.len())
     };
     json!(rig.receiver.calls().iter().map(describe).collect::<BTreeSet<_>>())

@@ -46,8 +46,8 @@ fn bad_settings_are_refused_at_once() {
 
 #[tokio::test]
 async fn new_fields_statuses_and_codes_are_tolerated_and_empty_pages_passed_over() {
-    let (mock, example) =
-        (Receiver::on_loopback().await, &document()["components"]["schemas"]["Job"]["examples"][0]);
+    let mock = Receiver::on_loopback().await;
+    let example = &document()["components"]["schemas"]["Job"]["examples"][0];
     let news =
         json!({"status": "Snoozed", "colour": [1], "lastError": {"code": "tls", "message": "", "more": 1}});
     let page = |items, cursor| {

@@ -7,11 +7,13 @@ use super::*;
 #[tokio::test]
 async fn an_event_reaches_its_endpoint_and_is_replayed_and_recovered() {
     let (service, receiver, client) = start().await;
-    let (endpoints, events) = (client.endpoints(), client.events());
+    let endpoints = client.endpoints();
+    let events = client.events();
     let began = client.dev_clock().now().await.unwrap();
     let new = NewEndpoint::new(receiver.url("/")).events(["order.*"]).description("Shop");
     let endpoint = endpoints.create(&new).await.unwrap();
-    let (id, verifier) = (endpoint.id.as_str(), Verifier::new(endpoint.secret.as_ref().unwrap()).unwrap());
+    let id = endpoint.id.as_str();
+    let verifier = Verifier::new(endpoint.secret.as_ref().unwrap()).unwrap();
     assert_complete(&endpoints.get(id).await.unwrap(), &service.read(&format!("/endpoints/{id}")).await);
 
     let occurred = "2026-08-28T07:00:00.123456Z".parse::<Timestamp>().unwrap();
@@ -54,7 +56,8 @@ async fn an_event_reaches_its_endpoint_and_is_replayed_and_recovered() {
 async fn thresholds_keep_every_digit_and_alert() {
     let (service, receiver, client) = start().await;
     client.endpoints().put("main", &NewEndpoint::new(receiver.url("/"))).await.unwrap();
-    let (thresholds, now) = (client.thresholds(), client.dev_clock().now().await.unwrap());
+    let thresholds = client.thresholds();
+    let now = client.dev_clock().now().await.unwrap();
     let report = BalanceReport::new("-999999999999999999.0000000001", "20").currency("EUR").as_of(now);
     let balance = thresholds.report_balance(&report).await.unwrap();
     assert_eq!((balance.kind, balance.as_of_utc), (ThresholdKind::Balance, Some(now)));
@@ -91,14 +94,15 @@ async fn keys_secrets_and_limits_belong_to_the_account() {
     let keys = client.api_keys().list().all().await.unwrap();
     assert_complete(&keys, &service.with("ringback-account", "acme").read("/api-keys").await["items"]);
 
-    let (secret, imported) = (client.signing_secret(), Rotation::default().secret("sixteen characters"));
+    let secret = client.signing_secret();
+    let imported = Rotation::default().secret("sixteen characters");
     assert_eq!(&*secret.rotate(&imported).await.unwrap().secret.unwrap(), "sixteen characters");
     assert!(secret.get().await.unwrap().configured);
     secret.delete().await.unwrap();
     assert!(!secret.get().await.unwrap().configured);
 
-    let (limits, limit) =
-        (client.destinations(), Limit::default().max_per_second(0.5).max_concurrent(2).paused(true));
+    let limits = client.destinations();
+    let limit = Limit::default().max_per_second(0.5).max_concurrent(2).paused(true);
     limits.put("example.com:8443", &limit).await.unwrap();
     let expected =
         json!({"host": "example.com:8443", "maxPerSecond": 0.5, "maxConcurrent": 2, "paused": true});

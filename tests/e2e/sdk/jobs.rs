@@ -49,7 +49,8 @@ async fn a_job_goes_out_with_every_field_and_its_exact_bytes() {
 #[tokio::test]
 async fn a_job_is_changed_run_replayed_and_cancelled() {
     let (service, receiver, client) = start().await;
-    let (jobs, url) = (client.jobs(), receiver.script("/new", [Reply::saying(500, "no"), 200.into()]));
+    let jobs = client.jobs();
+    let url = receiver.script("/new", [Reply::saying(500, "no"), 200.into()]);
     let job = jobs.create(&NewJob::new(receiver.url("/old")).delay(AN_HOUR).max_retries(1)).await.unwrap();
     let later = SystemTime::from(job.fire_at_utc) + AN_HOUR;
     let changed =
@@ -74,7 +75,8 @@ async fn a_job_is_changed_run_replayed_and_cancelled() {
 #[tokio::test]
 async fn lists_and_bulk_replays_go_through_every_page() {
     let (service, receiver, client) = start().await;
-    let (jobs, url) = (client.jobs(), receiver.script("/", [500]));
+    let jobs = client.jobs();
+    let url = receiver.script("/", [500]);
     let batch = (0..65).map(|n| NewJob::new(&url).max_retries(1).payload(Payload::of(&n).unwrap()));
     let batch = Vec::from_iter(batch);
     let created =
@@ -82,7 +84,8 @@ async fn lists_and_bulk_replays_go_through_every_page() {
     let dead = JobFilter::default().status(JobStatus::DeadLetter);
     let all_dead = async || Some(jobs.list(&dead).all().await.unwrap()).filter(|found| found.len() == 130);
     let ids = |jobs: &[JobSummary]| jobs.iter().map(|job| job.id.clone()).collect::<Vec<_>>();
-    let (mut listed, mut expected) = (ids(&eventually("130 dead letters", all_dead).await), ids(&created));
+    let mut listed = ids(&eventually("130 dead letters", all_dead).await);
+    let mut expected = ids(&created);
     let latest = jobs.list(&dead.clone().descending(true)).next().await.unwrap().unwrap();
     assert_eq!(Some(&latest.id), listed.last());
     listed.sort();
@@ -118,7 +121,8 @@ async fn a_series_is_previewed_paused_resumed_and_ended() {
     let rule = Recurrence::cron("0 9 * * *", "UTC").max_occurrences(3).end_at(end);
     let job =
         client.jobs().create(&NewJob::new(receiver.url("/")).repeat(rule).delay(AN_HOUR)).await.unwrap();
-    let (series, id) = (client.series(), job.series_id.as_deref().unwrap());
+    let series = client.series();
+    let id = job.series_id.as_deref().unwrap();
     assert_eq!((job.schedule.cron.as_deref(), job.schedule.max_occurrences), (Some("0 9 * * *"), Some(3)));
     assert!(job.schedule.end_at_utc.is_some());
     assert_complete(&series.get(id).await.unwrap(), &service.read(&format!("/series/{id}")).await);
@@ -135,7 +139,8 @@ async fn a_series_is_previewed_paused_resumed_and_ended() {
 #[tokio::test]
 async fn a_timer_is_replaced_kept_and_deleted() {
     let (_service, receiver, client) = start().await;
-    let (timers, job) = (client.timers(), NewJob::new(receiver.url("/")).delay(AN_HOUR));
+    let timers = client.timers();
+    let job = NewJob::new(receiver.url("/")).delay(AN_HOUR);
     let first = timers.put_if_absent("order:1@a.b", &job).await.unwrap();
     let second = timers.put("order:1@a.b", &job).await.unwrap();
     assert_ne!(first.id, second.id);

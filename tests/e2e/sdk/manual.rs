@@ -30,14 +30,16 @@ fn receive(verifier: &Verifier, headers: &http::HeaderMap, body: &[u8]) -> anyho
 async fn the_snippets_schedule_cancel_and_receive() {
     let (service, receiver, client) = super::start().await;
     // On another task, as the SDK's futures must be `Send`.
-    let (own, url) = (client.clone(), receiver.url("/"));
+    let own = client.clone();
+    let url = receiver.url("/");
     tokio::spawn(async move { remind(&own, &url).await }).await.unwrap().unwrap();
     assert_eq!(service.all("/scheduled-jobs?status=Cancelled").await[0]["name"], "Reminder");
 
     let endpoint =
         client.endpoints().create(&ringback_client::NewEndpoint::new(receiver.url("/"))).await.unwrap();
     client.endpoints().test(&endpoint.id).await.unwrap();
-    let (call, verifier) = (receiver.call(1).await, Verifier::new(&endpoint.secret.unwrap()).unwrap());
+    let call = receiver.call(1).await;
+    let verifier = Verifier::new(&endpoint.secret.unwrap()).unwrap();
     assert_eq!(receive(&verifier, &call.headers, call.body.as_bytes()).unwrap().event, "ringback.test");
     assert!(receive(&verifier, &call.headers, b"{}").is_err());
 }

@@ -38,8 +38,8 @@ async fn lost_replies_create_one_job_and_one_event() {
 #[tokio::test]
 async fn the_callers_own_key_finds_the_job_after_the_client_gave_up() {
     let (service, receiver, relay, client) = behind_a_relay().await;
-    let (client, request) =
-        (client.with_idempotency_key("order-1"), NewJob::new(receiver.url("/")).delay(AN_HOUR));
+    let client = client.with_idempotency_key("order-1");
+    let request = NewJob::new(receiver.url("/")).delay(AN_HOUR);
     relay.inject(&[LoseReply; 3]);
     let error = client.with_max_attempts(2).jobs().create(&request).await.unwrap_err();
     assert!(matches!(error, Error::Transport { sent: true, .. }) && relay.requests().len() == 2, "{error:?}");
@@ -53,7 +53,8 @@ async fn the_callers_own_key_finds_the_job_after_the_client_gave_up() {
 #[tokio::test]
 async fn what_would_happen_twice_is_sent_once() {
     let (_service, receiver, relay, client) = behind_a_relay().await;
-    let (endpoint, rotation) = (NewEndpoint::new(receiver.url("/")), Rotation::default());
+    let endpoint = NewEndpoint::new(receiver.url("/"));
+    let rotation = Rotation::default();
     let event = client.events().publish(&NewEvent::new("a.b", Payload::raw("{}").unwrap())).await.unwrap();
     let timer = NewJob::new(receiver.url("/")).delay(AN_HOUR);
     relay.inject(&[GatewayTimeout; 8]);

@@ -10,7 +10,9 @@ use super::*;
 #[test]
 fn the_standard_webhooks_test_vector_verifies_and_nothing_near_it_does() {
     const SIGNATURE: &str = "v1,g0hM9SsE+OTPJTGt/tmIKtSyZlE3uFJELVlNIOLJ1OE=";
-    let (id, time, body) = ("msg_p5jXN8AQM9LWM0D4loKWxJek", "1614265330", r#"{"test": 2432232314}"#);
+    let id = "msg_p5jXN8AQM9LWM0D4loKWxJek";
+    let time = "1614265330";
+    let body = r#"{"test": 2432232314}"#;
     let verifier = Verifier::new("whsec_MfKQ9r8GKYqrTwjUPD8ILPZIo2LaLaSw\n").unwrap();
     let verify = |values: [&str; 3], body: &str, now: u64| {
         let names =

@@ -87,7 +87,8 @@ impl Api {
     }
 
     pub async fn send(&self, method: &str, path: &str, body: impl Into<Vec<u8>>) -> Answer {
-        let (method, body) = (method.parse::<http::Method>().unwrap(), body.into());
+        let method = method.parse::<http::Method>().unwrap();
+        let body = body.into();
         let response: http::Response<Body> = match &self.transport {
             Transport::Http(client, url) => {
                 let request = client.request(method, format!("{url}{path}")).headers(self.headers.clone());
@@ -132,7 +133,8 @@ impl Api {
 
     /// Every item of a list, through all its pages.
     pub async fn all(&self, path: &str) -> Vec<Value> {
-        let (mut items, mut cursor) = (Vec::new(), String::new());
+        let mut items = Vec::new();
+        let mut cursor = String::new();
         loop {
             let joint = if path.contains('?') { '&' } else { '?' };
             let page = self.get(&format!("{path}{joint}cursor={cursor}")).await.is(200);

@@ -158,8 +158,8 @@ impl Receiver {
     }
 
     async fn answer(&self, method: &str, uri: &Uri, headers: HeaderMap, body: &[u8]) -> Reply {
-        let (target, body) =
-            (uri.path_and_query().unwrap().to_string(), String::from_utf8(body.into()).unwrap());
+        let target = uri.path_and_query().unwrap().to_string();
+        let body = String::from_utf8(body.into()).unwrap();
         self.calls.lock().unwrap().push(Call {
             method: method.to_owned(),
             target,

@@ -29,7 +29,8 @@ impl Relay {
         let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
         let relay = Self { url: format!("http://{}", listener.local_addr().unwrap()), ..Self::default() };
         let client = reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
-        let (own, service) = (relay.clone(), service.to_owned());
+        let own = relay.clone();
+        let service = service.to_owned();
         let forward = async move |method: Method, uri: Uri, headers: HeaderMap, body: Bytes| -> Response {
             own.requests.lock().unwrap().push(headers.clone());
             let fault = own.faults.lock().unwrap().pop_front();

@@ -94,7 +94,8 @@ impl Rig {
             hosts: Mutex::default(),
             looked_up: Mutex::default(),
         });
-        let (tap, receiver) = (Tap::on(database), Receiver::on_the_rig());
+        let tap = Tap::on(database);
+        let receiver = Receiver::on_the_rig();
         let config = ringback_embedded::sdk_config(SharedHttpConnector::new(tap.clone()))
             .retry_config(ringback_engine::aws::retries())
             .timeout_config(aws_sdk_dynamodb::config::timeout::TimeoutConfig::disabled());

@@ -66,7 +66,8 @@ impl Tap {
 
     /// Every item in the table.
     pub fn items(&self) -> Vec<Value> {
-        let (mut items, mut request) = (Vec::new(), json!({"TableName": ringback_embedded::TABLE}));
+        let mut items = Vec::new();
+        let mut request = json!({"TableName": ringback_embedded::TABLE});
         loop {
             let page: Value =
                 serde_json::from_slice(&self.database.handle("Scan", request.to_string().as_bytes()).1)

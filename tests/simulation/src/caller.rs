@@ -67,7 +67,8 @@ impl Caller {
     }
 
     pub async fn send_under(&self, key: Option<&str>, op: Op, target: &str, body: Value) -> Exchange {
-        let (world, (method, path)) = (self.world(), op.route());
+        let world = self.world();
+        let (method, path) = op.route();
         let headers = [
             ("authorization", Some(format!("Bearer {}", self.key.as_deref().unwrap_or(OPERATOR_KEY)))),
             ("ringback-account", (op == Op::CreateKey).then(|| self.account.to_owned())),
@@ -151,7 +152,8 @@ impl Caller {
 
     /// Every page of a list.
     pub async fn list(&self, op: Op, query: &str) -> Vec<Value> {
-        let (mut found, mut target) = (Vec::new(), query.to_owned());
+        let mut found = Vec::new();
+        let mut target = query.to_owned();
         loop {
             let page = self.insist(op, &target, Value::Null).await.reply;
             found.extend_from_slice(items(&page["items"]));

@@ -64,7 +64,8 @@ fn simulate(seed: u64, traced: bool) -> Outcome {
 }
 
 fn simulate_and_replay(seed: u64) -> Outcome {
-    let (mut first, second) = (simulate(seed, true), simulate(seed, true));
+    let mut first = simulate(seed, true);
+    let second = simulate(seed, true);
     if first.trace != second.trace {
         let parting = first.trace.iter().zip(&second.trace).find(|(first, second)| first != second);
         first.violations.push(format!("a second run left another trace: {parting:?}"));
@@ -106,13 +107,15 @@ impl Totals {
 fn main() -> ExitCode {
     let Arguments { seeds, from, seed } = Arguments::parse();
     if let Some(seed) = seed {
-        let (outcome, mut totals) = (simulate(seed, true), Totals::default());
+        let outcome = simulate(seed, true);
+        let mut totals = Totals::default();
         outcome.trace.iter().for_each(|line| println!("{line}"));
         totals.add(seed, outcome);
         return ExitCode::from(u8::from(totals.failed > 0));
     }
-    let (next, totals, began) =
-        (AtomicU64::new(from), Mutex::new(Totals::default()), std::time::Instant::now());
+    let next = AtomicU64::new(from);
+    let totals = Mutex::new(Totals::default());
+    let began = std::time::Instant::now();
     let work = || {
         while let Some(seed) = Some(next.fetch_add(1, Ordering::Relaxed)).filter(|seed| seed - from < seeds) {
             let outcome =

@@ -48,7 +48,8 @@ impl Resolver for Receivers {
 impl Receivers {
     /// Records a call, or finds the one that was redirected here. Gives its index.
     fn record(&self, request: Outgoing) -> usize {
-        let (world, process) = (&self.0, Process::current());
+        let world = &self.0;
+        let process = Process::current();
         let call = Call {
             at: world.now(),
             ended: Millis::MAX,
@@ -80,7 +81,8 @@ impl Receivers {
 #[async_trait]
 impl Wire for Receivers {
     async fn send(&self, request: Outgoing) -> Result<Answer, Failure> {
-        let (world, url) = (&*self.0, request.url.clone());
+        let world = &*self.0;
+        let url = request.url.clone();
         let connection = Connection(world, self.record(request));
         world.history().calls[connection.1].status = None;
         world.linger(1..=world.pick(&[50, 2 * SECOND])).await;

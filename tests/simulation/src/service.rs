@@ -47,7 +47,8 @@ fn deadline(after: Millis) -> Option<tokio::time::Instant> {
 
 impl Service {
     pub fn new(world: &Arc<World>) -> Arc<Self> {
-        let (table, queue) = (Table::new(world.clone()), Queue::new(world.clone()));
+        let table = Table::new(world.clone());
+        let queue = Queue::new(world.clone());
         let table_client = aws::table_client(world, table.clone());
         let engine = Engine {
             store: Store::new(table_client.clone(), ringback_embedded::TABLE),
@@ -78,12 +79,14 @@ impl Service {
     /// Gives each batch to a worker of its own, for ever.
     pub async fn feed_workers(self: Arc<Self>) {
         loop {
-            let (batch, service) = (self.queue.receive().await, self.clone());
+            let batch = self.queue.receive().await;
+            let service = self.clone();
             self.world.spawn(async move {
-                let (world, engine) =
-                    (&service.world, Engine { wakes_within: LONGEST_DELAY, ..service.engine() });
+                let world = &service.world;
+                let engine = Engine { wakes_within: LONGEST_DELAY, ..service.engine() };
                 let worker = Worker { outbound: outbound(world, &engine), engine };
-                let (process, tally) = (Process::start(world, Function::Worker), Tally::default());
+                let process = Process::start(world, Function::Worker);
+                let tally = Tally::default();
                 let bodies: Vec<_> = batch.iter().map(|message| message.body.as_str()).collect();
                 world.note(|| {
                     format!("{} (clock {:+} ms) receives {}", process.name, process.skew, bodies.join(" "))
@@ -106,7 +109,9 @@ impl Service {
         let service = self.clone();
         self.world.spawn(async move {
             sleep(delay).await;
-            let (world, engine, tally) = (&service.world, service.engine(), Tally::default());
+            let world = &service.world;
+            let engine = service.engine();
+            let tally = Tally::default();
             let process = Process::start(world, Function::Poller);
             let time =
                 if world.strikes(Fault::TickOutOfTime) { 0 } else { Function::Poller.timeout() - WIND_DOWN };

@@ -82,12 +82,14 @@ pub async fn list_accounts(
     caller: Caller,
     Query(paging): Query<Paging>,
 ) -> Answer<Page<Account>> {
-    let (after, mut items) = (paging.cursor.open::<String>(&app, &caller).await?, Vec::new());
+    let after = paging.cursor.open::<String>(&app, &caller).await?;
+    let mut items = Vec::new();
     if after.is_none() {
         items.push(Account::from(&app.engine.account(&AccountId::default()).await?));
     }
     let select = |account: Stored<account::Account>| ready(Ok(Some(Account::from(&*account))));
-    let (after, room) = (after.or(Some(String::new())), paging.limit - items.len());
+    let after = after.or(Some(String::new()));
+    let room = paging.limit - items.len();
     let page = app.engine.store.page(&Listing::accounts(), after, room, app.engine.now(), select).await?;
     items.extend(page.items);
     Ok(Json(Page { items, next_cursor: Cursor::seal(&app, &caller, page.next).await? }))

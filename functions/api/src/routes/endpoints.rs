@@ -49,7 +49,8 @@ async fn save(
     request: EndpointRequest,
 ) -> AnswerWithStatus<Endpoint> {
     check_url(app, &request.url).await?;
-    let (vault, now) = (app.engine.vault().await?, app.engine.now());
+    let vault = app.engine.vault().await?;
+    let now = app.engine.now();
     let (secret, fresh) = new_secret(app, caller, request.secret.as_ref()).await?;
     let change = |account: &mut Account| {
         let id = account.endpoint_id(id);
@@ -145,7 +146,8 @@ pub async fn list_endpoints(
     caller: Caller,
     Query(paging): Query<Paging>,
 ) -> Answer<Page<Endpoint>> {
-    let (account, now) = (app.engine.account(&caller.account).await?, app.engine.now());
+    let account = app.engine.account(&caller.account).await?;
+    let now = app.engine.now();
     let all = account
         .endpoints
         .iter()
@@ -208,8 +210,8 @@ pub async fn rotate_endpoint_secret(
     Id(id): Id<EndpointId>,
     Body(rotation): Body<Rotation>,
 ) -> Answer<Endpoint> {
-    let ((secret, fresh), vault) =
-        (new_secret(&app, &caller, rotation.secret.as_ref()).await?, app.engine.vault().await?);
+    let (secret, fresh) = new_secret(&app, &caller, rotation.secret.as_ref()).await?;
+    let vault = app.engine.vault().await?;
     let rotate = |endpoint: &mut endpoint::Endpoint| {
         endpoint.secrets = SigningSecrets::after(
             fresh.clone(),

@@ -70,10 +70,11 @@ pub async fn replay_event(
     Id(id): Id<EventId>,
     Body(Recipient(only)): Body<Recipient>,
 ) -> AnswerWithStatus<Event> {
-    let (engine, event) = (&app.engine, find_event(&app, &caller, id).await?);
+    let engine = &app.engine;
+    let event = find_event(&app, &caller, id).await?;
     let attempt = || async {
-        let (account, dispatches) =
-            (engine.account(&caller.account).await?, engine.store.dispatches(&event).await?);
+        let account = engine.account(&caller.account).await?;
+        let dispatches = engine.store.dispatches(&event).await?;
         let endpoints = match &only {
             Some(id) => vec![enabled_endpoint(&account, id)?],
             None => account.endpoints.values().filter(|endpoint| endpoint.wants(&event)).collect(),
@@ -98,8 +99,8 @@ pub struct Outage {
 impl Form for Outage {
     fn read(fields: &mut Fields<'_>) -> Option<Self> {
         let from = fields.required("from", "Only events published at this instant or later.");
-        let (to, cursor) =
-            (fields.optional("to", "Only events published before this."), Cursor::read(fields));
+        let to = fields.optional("to", "Only events published before this.");
+        let cursor = Cursor::read(fields);
         Some(Self { from: from?, to, cursor })
     }
 }
@@ -111,9 +112,11 @@ async fn recover(
     endpoint: &Endpoint,
     event: event::Event,
 ) -> Result<Option<Vec<Wake>>, Problem> {
-    let (engine, key) = (&app.engine, Key::dispatch(&account.id, event.id, &endpoint.id));
+    let engine = &app.engine;
+    let key = Key::dispatch(&account.id, event.id, &endpoint.id);
     let attempt = || async {
-        let (old, mut writes) = (engine.store.get::<Dispatch>(&key).await?, engine.writes());
+        let old = engine.store.get::<Dispatch>(&key).await?;
+        let mut writes = engine.writes();
         if old.as_ref().is_some_and(|old| {
             !matches!(old.status(account), DispatchStatus::Failed | DispatchStatus::Cancelled)
         }) {
@@ -146,8 +149,8 @@ pub async fn recover_endpoint(
 ) -> Answer<Replayed> {
     let account = app.engine.account(&caller.account).await?;
     let endpoint = enabled_endpoint(&account, &id)?;
-    let (listing, after) =
-        (Listing::published(&account.id, outage.from, outage.to), outage.cursor.open(&app, &caller).await?);
+    let listing = Listing::published(&account.id, outage.from, outage.to);
+    let after = outage.cursor.open(&app, &caller).await?;
     let select =
         |event: Stored<event::Event>| std::future::ready(Ok(endpoint.wants(&event).then_some(event.value)));
     let page = app.engine.store.page(&listing, after, REPLAYS_IN_A_REQUEST, app.engine.now(), select).await?;

@@ -34,9 +34,11 @@ async fn publish_once<P>(
     mut ticket: Ticket<P>,
     draft: Draft,
 ) -> AnswerWithStatus<Envelope> {
-    let (engine, id) = (&app.engine, ticket.ids.take());
+    let engine = &app.engine;
+    let id = ticket.ids.take();
     let stage = || async {
-        let (account, mut writes) = (engine.account(&caller.account).await?, engine.writes());
+        let account = engine.account(&caller.account).await?;
+        let mut writes = engine.writes();
         let event = draft.clone().publish(id, account.id.clone(), engine.clock.now());
         publish(&mut writes, &account, event.clone(), engine.now())?;
         Ok((writes, event))
@@ -97,7 +99,8 @@ pub async fn find_event(app: &App, caller: &Caller, id: EventId) -> Result<event
 }
 
 pub async fn show(app: &App, event: &event::Event) -> Result<Event, Problem> {
-    let (store, account) = (&app.engine.store, async { Ok(app.engine.account(&event.account).await) });
+    let store = &app.engine.store;
+    let account = async { Ok(app.engine.account(&event.account).await) };
     let (whole, dispatches, account) =
         try_join3(store.whole(event.clone()), store.dispatches(event), account).await?;
     Ok(Event::of(&whole, &dispatches, &account?))
@@ -153,8 +156,10 @@ pub async fn list_events(
     caller: Caller,
     Query(query): Query<EventQuery>,
 ) -> Answer<Page<EventSummary>> {
-    let (app, account) = (&app, &app.engine.account(&caller.account).await?);
-    let (endpoint, status) = (&query.endpoint.as_ref().map(|id| account.endpoint_id(id)), query.status);
+    let app = &app;
+    let account = &app.engine.account(&caller.account).await?;
+    let endpoint = &query.endpoint.as_ref().map(|id| account.endpoint_id(id));
+    let status = query.status;
     let select = |event: Stored<event::Event>| async move {
         let dispatches = app.engine.store.dispatches(&event).await?;
         let matches = dispatches.iter().any(|dispatch| {

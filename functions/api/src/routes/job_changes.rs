@@ -97,7 +97,8 @@ pub async fn change_job(
     if let Some(url) = &patch.url {
         check_url(&app, url).await?;
     }
-    let (engine, vault) = (&app.engine, app.engine.vault().await?);
+    let engine = &app.engine;
+    let vault = app.engine.vault().await?;
     let apply = |job: &Stored<job::Job>| {
         require_pending(job, "changed")?;
         let headers = job.request.open_headers(&job.account, vault)?;
@@ -145,10 +146,12 @@ pub async fn run_job(
         };
         return Ok((StatusCode::OK, Json(change(&app, &caller, id, hasten).await?)));
     }
-    let (extra_id, at) = (ticket.ids.take(), ticket.ids.at);
+    let extra_id = ticket.ids.take();
+    let at = ticket.ids.at;
     let stage = || async {
         let occurrence = find_job(&app, &caller, id).await?;
-        let (mut extra, mut writes) = (occurrence.extra_run(extra_id, at), app.engine.writes());
+        let mut extra = occurrence.extra_run(extra_id, at);
+        let mut writes = app.engine.writes();
         app.engine.store.fetch_text(&occurrence.key(), extra.request.text_mut()).await?;
         let extra = writes.create(extra)?.value;
         Ok((writes, extra))

@@ -47,11 +47,12 @@ async fn create(
     ticket: &Ticket<()>,
     ids: (JobId, SeriesId),
 ) -> Result<(job::Job, Vec<Wake>), Problem> {
-    let (engine, account) = (&app.engine, &caller.account);
+    let engine = &app.engine;
+    let account = &caller.account;
     let stage = || async {
         let plan = request.plan(ticket.ids.at, &engine.settings)?;
-        let (sealed, mut writes) =
-            (request.seal(account, engine.vault().await?, &*engine.entropy), engine.writes());
+        let sealed = request.seal(account, engine.vault().await?, &*engine.entropy);
+        let mut writes = engine.writes();
         let job = match plan.recurrence {
             None => job::Job::new(ids.0, account.clone(), sealed, plan.first),
             Some(recurrence) => {
@@ -85,7 +86,8 @@ pub async fn create_job(
     caller: Caller,
     Keyed(request, once): Keyed<JobRequest>,
 ) -> AnswerWithStatus<Job> {
-    let (app, request) = (&app, &request);
+    let app = &app;
+    let request = &request;
     let ticket =
         once.ticket(app, &caller, "", |ids| async move { Ok(check(app, request, ids.at).await?) }).await?;
     let (job, wakes) = create(app, &caller, request, &ticket, next_ids(&mut { ticket.ids })).await?;
@@ -123,7 +125,8 @@ pub async fn create_jobs(
     caller: Caller,
     Keyed(Batch(requests), once): Keyed<Batch>,
 ) -> AnswerWithStatus<CreatedJobs> {
-    let (app, requests) = (&app, &requests);
+    let app = &app;
+    let requests = &requests;
     let check_all = |ids: Ids| async move {
         let mut faults = Faults::default();
         for (index, checked) in

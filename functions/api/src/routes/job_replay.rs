@@ -37,7 +37,8 @@ async fn stage(
     id: JobId,
     at: Instant,
 ) -> Result<(Writes, job::Job), Problem> {
-    let (mut original, mut writes) = (old.value.clone(), app.engine.writes());
+    let mut original = old.value.clone();
+    let mut writes = app.engine.writes();
     let mut replay = original.replay(id, at);
     app.engine.store.fetch_text(&old.key(), replay.request.text_mut()).await?;
     writes.replace(old, original)?;
@@ -74,7 +75,8 @@ pub async fn replay_job(
         job.delivery.ended().map(drop).ok_or_else(|| Problem::wrong_state(detail()))
     };
     let mut ticket = once.ticket(&app, &caller, &id.to_string(), check).await?;
-    let (replay_id, at) = (ticket.ids.take(), ticket.ids.at);
+    let replay_id = ticket.ids.take();
+    let at = ticket.ids.at;
     let stage = || async { stage(&app, &find_job(&app, &caller, id).await?, replay_id, at).await };
     let (replay, wakes) =
         app.create_once(&Key::job(&caller.account, replay_id), ticket.repeated, stage).await?;
@@ -196,7 +198,8 @@ pub async fn replay_dead_letters(
 ) -> Answer<Replayed> {
     let mut ticket =
         once.ticket(&app, &caller, "", |ids: Ids| selection.choose(&app, &caller, ids.at)).await?;
-    let ((jobs, next_cursor), at) = (ticket.plan, ticket.ids.at);
+    let (jobs, next_cursor) = ticket.plan;
+    let at = ticket.ids.at;
     let replays: Vec<_> =
         jobs.into_iter().map(|id| replay_once(&app, &caller, id, ticket.ids.take(), at)).collect();
     finish_replays(&app, stream::iter(replays).buffer_unordered(REPLAYS_AT_ONCE).collect().await, next_cursor)

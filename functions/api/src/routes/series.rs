@@ -121,7 +121,8 @@ pub async fn get_series(State(app): State<App>, caller: Caller, Id(id): Id<Serie
 async fn steer(app: &App, caller: &Caller, id: SeriesId, wanted: SeriesStatus) -> Answer<Series> {
     let engine = &app.engine;
     let attempt = || async {
-        let ((old, current), now) = (find(app, caller, id).await?, engine.now());
+        let (old, current) = find(app, caller, id).await?;
+        let now = engine.now();
         if old.status() == wanted {
             return Ok(Series::of(&old, current.as_deref(), now));
         }
@@ -131,7 +132,9 @@ async fn steer(app: &App, caller: &Caller, id: SeriesId, wanted: SeriesStatus) -
         }
         // If it is missing, the transaction that made it is still becoming visible.
         let current = current.ok_or(StoreError::Conflict)?;
-        let (mut series, mut job, mut writes) = (old.value.clone(), current.value.clone(), engine.writes());
+        let mut series = old.value.clone();
+        let mut job = current.value.clone();
+        let mut writes = engine.writes();
         let goes_on = match wanted {
             SeriesStatus::Paused => {
                 series.pause(&mut job);

@@ -19,7 +19,8 @@ pub async fn new_secret(
     caller: &Caller,
     imported: Option<&Secret>,
 ) -> Result<(Secret, SigningSecrets), Problem> {
-    let (engine, entropy) = (&app.engine, &*app.engine.entropy);
+    let engine = &app.engine;
+    let entropy = &*app.engine.entropy;
     let secret = imported.cloned().unwrap_or_else(|| Secret::generate(entropy));
     let sealed = SigningSecrets::new(&secret, &caller.account, engine.now(), engine.vault().await?, entropy);
     Ok((secret, sealed))
@@ -38,8 +39,8 @@ pub async fn rotate_signing_secret(
     caller: Caller,
     Body(rotation): Body<Rotation>,
 ) -> Answer<SigningSecret> {
-    let ((secret, fresh), vault) =
-        (new_secret(&app, &caller, rotation.secret.as_ref()).await?, app.engine.vault().await?);
+    let (secret, fresh) = new_secret(&app, &caller, rotation.secret.as_ref()).await?;
+    let vault = app.engine.vault().await?;
     let rotate = |account: &mut Account| {
         account.secrets = Some(match &account.secrets {
             Some(old) => fresh.clone().after(old, rotation.overlap, &account.id, vault)?,

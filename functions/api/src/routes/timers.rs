@@ -76,8 +76,11 @@ impl Slot {
         key: &TimerKey,
         request: &JobRequest,
     ) -> Result<job::Job, Problem> {
-        let (engine, account) = (&app.engine, &caller.account);
-        let (vault, mut ids, mut writes) = (engine.vault().await?, engine.ids(), engine.writes());
+        let engine = &app.engine;
+        let account = &caller.account;
+        let vault = engine.vault().await?;
+        let mut ids = engine.ids();
+        let mut writes = engine.writes();
         let plan = request.plan(ids.at, &engine.settings)?;
         let mut sealed = request.seal(account, vault, &*engine.entropy);
         sealed.correlation_id.get_or_insert_with(|| Label(key.to_string()));
@@ -218,7 +221,8 @@ pub async fn delete_timer(
     Id(key): Id<TimerKey>,
 ) -> Result<StatusCode, Problem> {
     let attempt = || async {
-        let (slot, mut writes) = (Slot::read(&app, &caller, &key).await?, app.engine.writes());
+        let slot = Slot::read(&app, &caller, &key).await?;
+        let mut writes = app.engine.writes();
         if let Some(old) = slot.timer.as_ref().filter(|timer| !timer.deleted) {
             slot.clear(&app, &mut writes, false).await?;
             let ended_at = old.ended_at.or(Some(app.engine.now()));

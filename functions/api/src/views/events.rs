@@ -90,7 +90,8 @@ pub struct DeliverySummary {
 
 impl DeliverySummary {
     fn of(dispatch: &Dispatch, account: &Account) -> Self {
-        let (status, delivery) = (dispatch.status(account), &dispatch.delivery);
+        let status = dispatch.status(account);
+        let delivery = &dispatch.delivery;
         Self {
             endpoint_id: dispatch.endpoint.to_string(),
             status: DeliveryStatus(status),

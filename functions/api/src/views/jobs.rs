@@ -89,7 +89,9 @@ pub struct JobSummary {
 
 impl From<&job::Job> for JobSummary {
     fn from(job: &job::Job) -> Self {
-        let (request, delivery, occurrence) = (&job.request, &job.delivery, job.occurrence.as_ref());
+        let request = &job.request;
+        let delivery = &job.delivery;
+        let occurrence = job.occurrence.as_ref();
         Self {
             id: job.id.to_string(),
             name: request.name.clone(),

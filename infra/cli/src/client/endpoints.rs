@@ -75,7 +75,8 @@ pub struct Settings {
 }
 
 pub async fn run(command: Command, client: &Client, output: Output) -> anyhow::Result<()> {
-    let (endpoints, changes) = (client.endpoints(), EndpointChanges::default());
+    let endpoints = client.endpoints();
+    let changes = EndpointChanges::default();
     match command {
         Command::Create { url, id, settings, secret_file } => {
             let endpoint = NewEndpoint::new(url.trim())

@@ -129,8 +129,10 @@ async fn each(
     let text = if ids == ["-"] { input::read_file(Path::new("-"))? } else { ids.join(" ") };
     // As `jq` prints them without -r, or as a list with commas.
     let ids = text.split(|c: char| c.is_whitespace() || matches!(c, ',' | '"')).filter(|id| !id.is_empty());
-    let (ids, mut progress) = (Vec::from_iter(ids), Progress::default());
-    let (mut done, mut last_error) = (Vec::new(), None);
+    let ids = Vec::from_iter(ids);
+    let mut progress = Progress::default();
+    let mut done = Vec::new();
+    let mut last_error = None;
     for (index, id) in ids.iter().enumerate() {
         match act(id).await {
             Ok(job) => done.push(job.summary),

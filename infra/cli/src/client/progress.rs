@@ -40,7 +40,8 @@ impl Drop for Progress {
 
 /// Runs a bulk replay to its end, and reports the count.
 pub async fn replay(mut replay: Replay, output: Output) -> anyhow::Result<()> {
-    let (mut progress, mut total) = (Progress::default(), 0_u64);
+    let mut progress = Progress::default();
+    let mut total = 0_u64;
     let stopped = |total| format!("Stopped after replaying {total}");
     while let Some(count) = replay.step().await.with_context(|| stopped(total))? {
         total = total.saturating_add(count);

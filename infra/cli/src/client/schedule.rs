@@ -62,7 +62,8 @@ impl Timing {
     }
 
     pub fn rule(&self) -> anyhow::Result<Option<Recurrence>> {
-        let (zone, until) = (self.time_zone.as_deref(), self.resolve("--until", self.until)?);
+        let zone = self.time_zone.as_deref();
+        let until = self.resolve("--until", self.until)?;
         let weekly = |times: &Vec<String>| {
             Recurrence::times(times).days_of_week(self.days.concat()).given(zone, Recurrence::time_zone)
         };

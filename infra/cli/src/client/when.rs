@@ -127,7 +127,8 @@ pub fn days(text: &str) -> Result<Vec<u8>, String> {
         number.ok_or("is not a day; write it like mon, mon-fri, or 0 (Sunday) to 6")
     };
     let (first, last) = text.split_once('-').unwrap_or((text, text));
-    let (first, last): (u8, u8) = (day(first)?, day(last)?);
+    let first: u8 = day(first)?;
+    let last: u8 = day(last)?;
     Ok((first..=if last < first { last + 7 } else { last }).map(|day| day % 7).collect())
 }
 

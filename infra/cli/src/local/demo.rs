@@ -16,7 +16,8 @@ use crate::listen;
 
 /// The secrets of the default account and of its endpoints.
 async fn secrets(engine: Engine) -> Result<Vec<Secret>, Error> {
-    let (account, vault) = (engine.account(&AccountId::default()).await?, engine.vault().await?);
+    let account = engine.account(&AccountId::default()).await?;
+    let vault = engine.vault().await?;
     let all = account.secrets.iter().chain(account.endpoints.values().map(|endpoint| &endpoint.secrets));
     Ok(all
         .map(|secrets| secrets.open(&account.id, engine.now(), vault))
@@ -26,7 +27,8 @@ async fn secrets(engine: Engine) -> Result<Vec<Secret>, Error> {
 
 /// Gives the receiver's address.
 pub async fn start(service: &Service) -> anyhow::Result<SocketAddr> {
-    let (engine, account) = (service.app.engine.clone(), AccountId::default());
+    let engine = service.app.engine.clone();
+    let account = AccountId::default();
     let fresh = SigningSecrets::new(
         &Secret::generate(&*engine.entropy),
         &account,

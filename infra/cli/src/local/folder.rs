@@ -64,7 +64,8 @@ impl Folder {
             Self::lock(path).with_context(|| format!("cannot use the data folder {}", path.display()))?;
         let path = path.canonicalize()?;
 
-        let (operator_file, encryption_file) = (path.join("operator-key"), path.join("encryption-key"));
+        let operator_file = path.join("operator-key");
+        let encryption_file = path.join("encryption-key");
         let in_file = |file: &Path| format!("{} is not usable", file.display());
         let encryption_keys = match encryption_keys {
             Some(keys) => keys,

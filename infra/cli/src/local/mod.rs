@@ -62,7 +62,8 @@ pub async fn run(options: Options, mode: Mode) -> anyhow::Result<()> {
     let settings = Settings::read(variable)?;
     // Every call under way holds a socket, and the usual soft limit is as low as 256.
     let sockets = rlimit::increase_nofile_limit(16_384).unwrap_or(256);
-    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    let mut terminate = signal(SignalKind::terminate())?;
+    let mut interrupt = signal(SignalKind::interrupt())?;
     let mut stop_signal = async || tokio::select! { _ = terminate.recv() => {}, _ = interrupt.recv() => {} };
 
     let folder = Folder::open(&options.data, variable)?;

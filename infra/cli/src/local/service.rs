@@ -57,8 +57,8 @@ impl Service {
                 "`dev` moved this folder's clock, so what it planned is that much further off"
             );
         }
-        let (outbound, queue) =
-            (Outbound::new(settings.guard.clone(), resolver), Arc::new(TimerQueue::new(most_calls)));
+        let outbound = Outbound::new(settings.guard.clone(), resolver);
+        let queue = Arc::new(TimerQueue::new(most_calls));
         let engine = Engine {
             store: storage.store(),
             queue: queue.clone(),
@@ -71,8 +71,8 @@ impl Service {
         engine.vault().await.with_context(|| format!("cannot open {}", database.display()))?;
         Tick { engine: &engine, stop_at: None, tally: &Tally::default() }.refill_queue().await?;
 
-        let (worker, new_store) =
-            (Worker { engine: engine.clone(), outbound: outbound.clone() }, storage.stores());
+        let worker = Worker { engine: engine.clone(), outbound: outbound.clone() };
+        let new_store = storage.stores();
         let new_worker = move || Worker {
             engine: Engine { store: new_store(), wakes_within: LONGEST_DELAY, ..worker.engine.clone() },
             ..worker.clone()

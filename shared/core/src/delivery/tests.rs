@@ -82,7 +82,8 @@ fn the_lease_outlasts_the_longest_attempt() {
 
 #[test]
 fn lost_attempts_are_not_counted_until_the_fifth_ends_it() {
-    let (policy, mut now) = (policy(1), start() + HOUR);
+    let policy = policy(1);
+    let mut now = start() + HOUR;
     let mut delivery = claimed(&policy);
     while delivery.verdict(now, &policy) == Verdict::Start {
         delivery.claim(Token("next".into()), now, &policy);

@@ -120,7 +120,8 @@ impl Form for Draft {
         let data = fields.required::<Data>("data", "Any JSON object, sent as written here. At most 256 KiB.");
         let occurred_at =
             fields.optional("occurred_at", "When it happened, to the microsecond. Default now.");
-        let (name, Data(data)) = (name?, data?);
+        let name = name?;
+        let Data(data) = data?;
         if let Err(rejection) = catalogue::check(&name, &data) {
             fields.fault("data", rejection);
         }

@@ -83,7 +83,8 @@ pub struct Job {
 
 impl Job {
     pub fn new(id: JobId, account: AccountId, request: Request, fire_at: Instant) -> Self {
-        let (delivery, standing) = (Delivery::new(fire_at), Standing::Live);
+        let delivery = Delivery::new(fire_at);
+        let standing = Standing::Live;
         Self {
             id,
             account,

@@ -56,9 +56,11 @@ fn start(timing: &Value, now: Instant) -> (Series, Job) {
     let mut body = timing.clone();
     body["callbackUrl"] = "https://a.test/".into();
     let asked: JobRequest = from_body(body.to_string().as_bytes()).unwrap();
-    let (entropy, key) = (Counter::default(), "key".into());
+    let entropy = Counter::default();
+    let key = "key".into();
     let vault = DataKey::generate(&key, &entropy).unlock(&key, None, &entropy).unwrap().0;
-    let (plan, mut ids) = (asked.timing.plan(now, &rome()).unwrap(), Ids::new(now, &entropy));
+    let plan = asked.timing.plan(now, &rome()).unwrap();
+    let mut ids = Ids::new(now, &entropy);
     let template = asked.seal(&AccountId::default(), &vault, &entropy);
     let mut series = Series::new(ids.take(), AccountId::default(), template, plan.recurrence.unwrap());
     let first = series.occurrence(ids.take(), 1, plan.first);
@@ -238,8 +240,8 @@ fn in_every_zone_no_occurrence_is_doubled_or_lost_across_a_clock_change_and_the_
         let outcome = TestRunner::new(config).run(&rules, |(hours, minute, kind, nth)| {
             let change = zone.0.following(at("2027-01-02T00:00Z").timestamp()).nth(nth);
             let from = change.map_or(at("2027-06-01T00:00Z"), |change| change.timestamp().into()) - HOUR * 24;
-            let (name, list) =
-                (zone.to_string(), hours.iter().map(i64::to_string).collect::<Vec<_>>().join(","));
+            let name = zone.to_string();
+            let list = hours.iter().map(i64::to_string).collect::<Vec<_>>().join(",");
             let times: Vec<_> = hours.iter().map(|hour| format!("{hour}:{minute:02}")).collect();
             let (mut timing, minutes) = match kind {
                 0 => (json!({"scheduleTimes": times, "timeZone": name}), vec![minute]),

@@ -27,7 +27,8 @@ impl Record for Event {
     }
 
     fn rows(&self) -> Vec<Row> {
-        let (key, occurred) = (self.key(), format!("{}{}", self.occurred_at.sort_key(), self.id));
+        let key = self.key();
+        let occurred = format!("{}{}", self.occurred_at.sort_key(), self.id);
         vec![
             by_occurrence(&self.account, None).row(&key, occurred.clone()),
             by_occurrence(&self.account, Some(&self.name)).row(&key, occurred),
@@ -67,7 +68,8 @@ impl Listing {
         from: Option<PreciseInstant>,
         to: Option<PreciseInstant>,
     ) -> Self {
-        let (from, to) = (from.map(PreciseInstant::sort_key), to.map(PreciseInstant::sort_key));
+        let from = from.map(PreciseInstant::sort_key);
+        let to = to.map(PreciseInstant::sort_key);
         Self { from, to, descending: true, ..Self::of(by_occurrence(account, name)) }
     }
 

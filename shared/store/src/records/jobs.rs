@@ -50,7 +50,8 @@ impl Record for Job {
             self.occurrence.as_ref().map(|occurrence| by_series(&self.account, occurrence.series)),
             self.request.correlation_id.as_ref().map(|id| by_correlation(&self.account, id)),
         ];
-        let (key, position) = (self.key(), format!("{}{}", self.fire_at.sort_key(), self.id));
+        let key = self.key();
+        let position = format!("{}{}", self.fire_at.sort_key(), self.id);
         shelves.iter().flatten().map(|shelf| shelf.row(&key, position.clone())).collect()
     }
 
@@ -145,7 +146,8 @@ impl Listing {
 
     /// Unfinished timers, by key. `~` sorts after every character that a key can hold.
     pub fn timers(account: &AccountId, prefix: Option<&str>) -> Self {
-        let (from, to) = (prefix.map(str::to_owned), prefix.map(|prefix| format!("{prefix}~")));
+        let from = prefix.map(str::to_owned);
+        let to = prefix.map(|prefix| format!("{prefix}~"));
         Self { from, to, ..Self::of(shelf(Index::List, account, "timers")) }
     }
 }

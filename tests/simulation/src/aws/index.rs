@@ -73,7 +73,8 @@ impl Indexes {
 
     pub fn change(&mut self, world: &World, old: Option<&Value>, new: Option<&Value>) {
         for (name, schema) in &self.schemas {
-            let (old, new) = (schema.row(old), schema.row(new));
+            let old = schema.row(old);
+            let new = schema.row(new);
             if old == new {
                 continue;
             }
@@ -103,7 +104,8 @@ impl Indexes {
     /// Answers the one form of query that the store sends, and panics on what DynamoDB would refuse.
     pub fn query(&mut self, world: &World, request: &Value) -> Value {
         self.catch_up(world.now());
-        let (name, values) = (text(&request["IndexName"]), &request["ExpressionAttributeValues"]);
+        let name = text(&request["IndexName"]);
+        let values = &request["ExpressionAttributeValues"];
         let schema = &self.schemas[name];
         let form = format!("{} = :partition AND {} BETWEEN :from AND :to", schema.keys[0], schema.keys[1]);
         assert_eq!(request["KeyConditionExpression"], form);

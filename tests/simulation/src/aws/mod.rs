@@ -67,7 +67,9 @@ impl std::fmt::Debug for Network {
 impl HttpConnector for Network {
     /// A request is a task of its own, so it lands whatever becomes of its sender.
     fn call(&self, request: HttpRequest) -> HttpConnectorFuture {
-        let (world, backend, sender) = (self.0.clone(), self.1.clone(), Process::current());
+        let world = self.0.clone();
+        let backend = self.1.clone();
+        let sender = Process::current();
         let (reply, replied) = oneshot::channel();
         self.0.spawn(async move {
             let operation = request.headers().get("x-amz-target").unwrap().rsplit('.').next().unwrap();

@@ -85,7 +85,8 @@ impl Queue {
     }
 
     fn accept(self: &Arc<Self>, sender: &Process, entry: &Value) {
-        let (world, body) = (&self.world, text(&entry["MessageBody"]));
+        let world = &self.world;
+        let body = text(&entry["MessageBody"]);
         let delay = entry["DelaySeconds"].as_i64().unwrap_or(0) * SECOND;
         assert!((0..=900 * SECOND).contains(&delay));
         world.note(|| format!("{} enqueues for {delay} ms {body}", sender.name));
@@ -107,7 +108,8 @@ impl Queue {
     fn send_batch(self: &Arc<Self>, sender: &Process, request: &Value) -> Value {
         let entries = request["Entries"].as_array().unwrap();
         assert!((1..=BATCH).contains(&entries.len()));
-        let (mut sent, mut failed) = (Vec::new(), Vec::new());
+        let mut sent = Vec::new();
+        let mut failed = Vec::new();
         for entry in entries {
             if self.world.strikes(Fault::BatchEntryFailed) {
                 failed.push(json!({"Id": entry["Id"], "SenderFault": false, "Code": "InternalError"}));

@@ -156,7 +156,8 @@ impl Table {
 
     /// The error, if this request is turned away before it has any effect.
     fn refusal(&self, operation: &str, request: &Value, is_write: bool) -> Option<Reply> {
-        let (world, mut state) = (&self.world, self.state());
+        let world = &self.world;
+        let mut state = self.state();
         if world.now() >= state.away_until && world.strikes(Fault::TableOutage) {
             state.away_until = world.now() + world.between(SECOND..=LONGEST_FAULT / 3);
         }

@@ -17,7 +17,8 @@ fn created(exchange: &Exchange) -> Vec<&str> {
 
 impl Case<'_> {
     pub(super) fn check_answers(&self, other: &Audit) {
-        let (world, mark) = (self.world, format!("{}-", other.account));
+        let world = self.world;
+        let mark = format!("{}-", other.account);
         let foreign: Vec<_> = (other.jobs.iter().chain(&other.series).map(|record| text(&record["id"])))
             .chain(other.events.iter().map(|event| text(&event["event_id"])))
             .collect();
@@ -54,8 +55,8 @@ impl Case<'_> {
 
         let secrets = [0, 1].map(|rotations| Secret::parse(&secret(self.audit.account, rotations)).unwrap());
         for call in &self.calls {
-            let (id, time) =
-                (call.header("webhook-id"), call.header("webhook-timestamp").parse().unwrap_or(0));
+            let id = call.header("webhook-id");
+            let time = call.header("webhook-timestamp").parse().unwrap_or(0);
             let signed =
                 |secret| verifies(secret, call.header("webhook-signature"), id, time, call.body.as_bytes());
             let leaked = call.body.contains(&mark) || call.header("x-token").contains(&mark);

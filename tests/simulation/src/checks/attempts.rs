@@ -40,7 +40,8 @@ pub struct Delivery<'a> {
 
 impl Case<'_> {
     pub(super) fn check_delivery(&self, delivery: &Delivery<'_>) {
-        let (world, Delivery { name, calls, attempts, .. }) = (self.world, delivery);
+        let world = self.world;
+        let Delivery { name, calls, attempts, .. } = delivery;
         let in_a_round = delivery.waits.len() + 1;
         let most = in_a_round * (delivery.restarts + 1);
         let within = attempts.len() <= most && calls.iter().all(|call| call.attempt() as usize <= most);
@@ -80,8 +81,8 @@ impl Case<'_> {
             world
                 .require(attempt["number"] == number && happened, RECORD, || format!("{name} has {attempt}"));
 
-            let (started, late) =
-                (instant(text(&attempt["startedAtUtc"])), attempt["latenessMs"].as_i64().unwrap());
+            let started = instant(text(&attempt["startedAtUtc"]));
+            let late = attempt["latenessMs"].as_i64().unwrap();
             let held = limited || moved;
             let resumed = started
                 <= self.calm.max(started - late) + if held { LONGEST_LINE } else { timeout + RECOVERY };

@@ -21,7 +21,8 @@ impl<'a> Case<'a> {
     }
 
     pub(super) fn check_events(&self) {
-        let (world, events) = (self.world, &self.audit.events);
+        let world = self.world;
+        let events = &self.audit.events;
         let find = |id: &str| events.iter().find(|event| event["event_id"] == id);
         let publishes = |exchange: &&&Exchange| matches!(exchange.op, Op::PublishEvent | Op::TestEndpoint);
         for request in self.exchanges.iter().filter(publishes) {
@@ -76,7 +77,9 @@ impl<'a> Case<'a> {
     }
 
     fn check_trip(&self, event: &Value, delivery: &'a Value) {
-        let (world, id, endpoint) = (self.world, text(&event["event_id"]), text(&delivery["endpointId"]));
+        let world = self.world;
+        let id = text(&event["event_id"]);
+        let endpoint = text(&delivery["endpointId"]);
         let calls: Vec<_> = self
             .calls
             .iter()
@@ -85,7 +88,8 @@ impl<'a> Case<'a> {
             .collect();
         let restarts =
             [self.acts(&[Op::ReplayEvent], id), self.acts(&[Op::RecoverEndpoint], endpoint)].concat();
-        let (changes, name) = (self.changes(endpoint), format!("{id} to {endpoint}"));
+        let changes = self.changes(endpoint);
+        let name = format!("{id} to {endpoint}");
         for change in changes.iter().filter(|change| disables(change) && change.succeeded()) {
             // An event from before the endpoint was disabled stays cancelled until it is asked for again.
             let older =

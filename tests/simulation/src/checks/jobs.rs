@@ -65,10 +65,12 @@ impl<'a> Case<'a> {
     }
 
     pub(super) fn check_jobs(&self) {
-        let (world, jobs) = (self.world, &self.audit.jobs);
+        let world = self.world;
+        let jobs = &self.audit.jobs;
         let find = |id: &str| jobs.iter().find(|job| job["id"] == id);
         for (exchange, seen) in self.sightings() {
-            let (id, status) = (text(&seen["id"]), text(&seen["status"]));
+            let id = text(&seen["id"]);
+            let status = text(&seen["status"]);
             let Some(job) = find(id) else {
                 return world.require(false, KEPT, || format!("{id}, in the answer to {exchange}, is gone"));
             };
@@ -99,7 +101,8 @@ impl<'a> Case<'a> {
     }
 
     fn check_job(&self, job: &'a Value, fields: &Value) {
-        let (world, id) = (self.world, text(&job["id"]));
+        let world = self.world;
+        let id = text(&job["id"]);
         let fate = match text(&job["status"]) {
             "Done" => Some((Fate::Accepted, "jobs done")),
             "Cancelled" => Some((Fate::Cancelled, "jobs cancelled")),
@@ -139,7 +142,8 @@ impl<'a> Case<'a> {
 
     /// No more jobs came of one request than were asked for.
     fn check_copies(&self, job: &Value, fields: &Value) {
-        let (jobs, id) = (&self.audit.jobs, text(&job["id"]));
+        let jobs = &self.audit.jobs;
+        let id = text(&job["id"]);
         let namesakes = || jobs.iter().filter(|other| other["name"] == job["name"]);
         let one_shots =
             namesakes().filter(|other| other["replayOf"].is_null() && other["seriesId"].is_null());
@@ -157,7 +161,9 @@ impl<'a> Case<'a> {
     }
 
     fn check_call(&self, job: &Value, fields: &Value, call: &Call) {
-        let (world, id, jobs) = (self.world, text(&job["id"]), &self.audit.jobs);
+        let world = self.world;
+        let id = text(&job["id"]);
+        let jobs = &self.audit.jobs;
         let original = |job: &&Value| jobs.iter().find(|other| other["id"] == job["replayOf"]);
         let first = std::iter::successors(Some(job), original).last().unwrap();
         let same = job["idempotencyKey"] == call.header("ringback-idempotency-key")

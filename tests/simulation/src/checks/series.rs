@@ -32,7 +32,8 @@ impl<'a> Case<'a> {
     }
 
     pub(super) fn may_have_been_stopped(&self, job: &Value) -> bool {
-        let (origins, series) = (self.origins(job), text(&job["seriesId"]));
+        let origins = self.origins(job);
+        let series = text(&job["seriesId"]);
         let ran_out = job["endAtUtc"].is_string() && !self.acts(&[Op::ResumeSeries], series).is_empty();
         let replaced =
             |request: &&Exchange| origins.iter().any(|(origin, _)| request.answered >= origin.sent);
@@ -43,7 +44,8 @@ impl<'a> Case<'a> {
     }
 
     pub(super) fn check_series_and_timers(&self) {
-        let (world, jobs) = (self.world, &self.audit.jobs);
+        let world = self.world;
+        let jobs = &self.audit.jobs;
         let lives: Vec<_> = jobs.iter().map(|job| (job, self.life(job))).collect();
         for (index, (job, life)) in lives.iter().enumerate() {
             for (other, other_life) in &lives[..index] {
@@ -74,7 +76,8 @@ impl<'a> Case<'a> {
     }
 
     fn check_stops(&self, job: &Value, life: &Range<Millis>) {
-        let (origins, series) = (self.origins(job), text(&job["seriesId"]));
+        let origins = self.origins(job);
+        let series = text(&job["seriesId"]);
         let came_after = |request: &&Exchange| {
             origins.iter().all(|(origin, _)| origin.succeeded() && origin.answered < request.sent)
         };
@@ -94,14 +97,17 @@ impl<'a> Case<'a> {
 
     /// `chain` is the occurrences that came of one request, in order.
     fn check_chain(&self, chain: &[&Value]) {
-        let (world, first, last) = (self.world, chain[0], chain[chain.len() - 1]);
+        let world = self.world;
+        let first = chain[0];
+        let last = chain[chain.len() - 1];
         let number = |job: &Value| job["occurrenceNumber"].as_i64().unwrap();
         let planned = |job: &Value| instant(text(&job["fireAtUtc"]));
         let is_patched = |job: &Value| !self.acts(&[Op::PatchJob], text(&job["id"])).is_empty();
         let step = first["recurrenceSeconds"].as_i64().map_or(MINUTE, |seconds| seconds * SECOND);
         world.saw("successors", chain.len() - 1);
         for pair in chain.windows(2) {
-            let (job, next) = (pair[0], pair[1]);
+            let job = pair[0];
+            let next = pair[1];
             world.require(next["seriesId"] == job["seriesId"], ONCE, || {
                 format!("{} has two series", job["name"])
             });

@@ -24,7 +24,9 @@ impl Story<'_> {
 
     /// Disables or deletes the endpoint while an event is published, and brings it back.
     async fn interrupt(&self, host: &str) {
-        let (world, caller, id) = (self.world, self.caller, &self.name);
+        let world = self.world;
+        let caller = self.caller;
+        let id = &self.name;
         let switch = |enabled: bool| caller.insist(Op::PatchEndpoint, id, json!({"enabled": enabled}));
         if world.chance(0.3) {
             join(self.publish(), caller.insist(Op::DeleteEndpoint, id, Value::Null)).await;
@@ -41,7 +43,9 @@ impl Story<'_> {
     }
 
     pub(super) async fn endpoint(&self) {
-        let (world, caller, id) = (self.world, self.caller, &self.name);
+        let world = self.world;
+        let caller = self.caller;
+        let id = &self.name;
         let host = if world.chance(0.1) { DEAD } else { FLAKY };
         self.subscribe(host).await;
         let event = self.publish().await;

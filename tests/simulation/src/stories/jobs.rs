@@ -25,7 +25,8 @@ impl Story<'_> {
     }
 
     pub(super) fn job_for(&self, host: &str, timing: Value) -> Value {
-        let (world, caller) = (self.world, self.caller);
+        let world = self.world;
+        let caller = self.caller;
         let job = json!({
             "name": caller.tag(),
             "callbackUrl": format!("https://{host}/{}", caller.account),
@@ -46,7 +47,8 @@ impl Story<'_> {
 
     /// Does one thing to a job. Gives the job as it was then seen, if it was.
     pub(super) async fn meddle(&self, id: &str) -> Value {
-        let (world, caller) = (self.world, self.caller);
+        let world = self.world;
+        let caller = self.caller;
         let patch = |more| merged(json!({"payload": caller.payload()}), more);
         let exchange = match world.between(0..=9) {
             0..=1 => caller.ask(Op::CancelJob, id).await,
@@ -77,7 +79,9 @@ impl Story<'_> {
     }
 
     pub(super) async fn batch(&self) {
-        let (world, caller, timing) = (self.world, self.caller, self.some_time());
+        let world = self.world;
+        let caller = self.caller;
+        let timing = self.some_time();
         let jobs: Vec<_> = (0..world.between(2..=5)).map(|_| self.job(timing.clone())).collect();
         let created = caller.create(Op::CreateBatch, "", json!({"jobs": jobs})).await.reply;
         let follow = async |job: &Value| {

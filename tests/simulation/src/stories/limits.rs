@@ -10,8 +10,11 @@ use crate::world::{MINUTE, SECOND};
 
 impl Story<'_> {
     pub(super) async fn limited_destination(&self) {
-        let (world, caller, host) = (self.world, self.caller, &format!("{}.test", self.name));
-        let (rate, cap) = (world.pick(&[0.3, 1.0, 2.0]), world.between(1..=2));
+        let world = self.world;
+        let caller = self.caller;
+        let host = &format!("{}.test", self.name);
+        let rate = world.pick(&[0.3, 1.0, 2.0]);
+        let cap = world.between(1..=2);
         let limit = world.pick(&[
             json!({"maxPerSecond": rate}),
             json!({"maxConcurrent": cap}),

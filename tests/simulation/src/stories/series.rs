@@ -24,7 +24,8 @@ impl Story<'_> {
     }
 
     pub(super) async fn series(&self) {
-        let (world, caller) = (self.world, self.caller);
+        let world = self.world;
+        let caller = self.caller;
         let mut job = caller.create(Op::CreateJob, "", self.job(self.rule())).await.reply;
         let Some(id) = job["seriesId"].as_str().map(str::to_owned) else { return };
         for _ in 0..world.between(0..=3) {
@@ -48,7 +49,9 @@ impl Story<'_> {
     }
 
     async fn set_timer(&self) {
-        let (world, caller, key) = (self.world, self.caller, &self.name);
+        let world = self.world;
+        let caller = self.caller;
+        let key = &self.name;
         world.linger(0..=40).await;
         let job = self.job(if world.chance(0.35) { self.rule() } else { self.some_time() });
         match world.between(0..=6) {
@@ -59,7 +62,9 @@ impl Story<'_> {
     }
 
     pub(super) async fn timer(&self) {
-        let (world, caller, key) = (self.world, self.caller, &self.name);
+        let world = self.world;
+        let caller = self.caller;
+        let key = &self.name;
         if world.chance(0.3) {
             // As a deploy script would, again and again.
             let declared = self.job(self.rule());

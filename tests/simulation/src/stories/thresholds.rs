@@ -9,7 +9,8 @@ use crate::world::{MINUTE, START, rfc3339, sleep};
 
 impl Story<'_> {
     pub(super) async fn threshold(&self) {
-        let (world, caller) = (self.world, self.caller);
+        let world = self.world;
+        let caller = self.caller;
         let is_balance = self.name == "story0";
         let subject = match is_balance {
             true => "balance".to_owned(),
