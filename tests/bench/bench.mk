@@ -10,7 +10,7 @@ $(PEER_ENV): $(PEER)/package-lock.json
 
 bench: $(PEER_ENV) ## Measure speed and cost beside BullMQ (needs redis-server); PARTS="burst cost" picks some
 	cargo build --locked --release --workspace --bins --bench bench
-	cargo bench --locked --workspace --bench bench -- $(PARTS)
+	RINGBACK_BIN=$(TARGET_DIR)/release/ringback cargo bench --locked --workspace --bench bench -- $(PARTS)
 
 lint-bench: $(PEER_ENV)
 	cd $(PEER) && node_modules/.bin/biome ci --error-on-warnings --indent-style=space --line-width=110 worker.js

@@ -1,6 +1,6 @@
 //! Accounts, keys and signing secrets.
 
-use crate::support::*;
+use ringback_test_support::*;
 
 #[tokio::test(start_paused = true)]
 async fn the_operator_acts_on_the_account_that_it_names() {

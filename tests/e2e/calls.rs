@@ -2,10 +2,9 @@
 
 use std::time::Duration;
 
-use ringback_engine::metrics::Tally;
+use ringback_engine::counters::Counters;
 use ringback_queue::Message;
-
-use crate::support::*;
+use ringback_test_support::*;
 
 #[tokio::test(start_paused = true)]
 async fn a_hanging_receiver_is_cut_off_at_the_time_out() {
@@ -195,7 +194,11 @@ async fn only_the_messages_that_could_not_be_dealt_with_come_back() {
     let deadline = tokio::time::Instant::now() + Duration::from_secs(100);
     let failed = rig
         .worker
-        .handle(&["not a message", &messages[0].body, &messages[1].body], Some(deadline), &Tally::default())
+        .handle(
+            &["not a message", &messages[0].body, &messages[1].body],
+            Some(deadline),
+            &Counters::default(),
+        )
         .await;
     assert_eq!((failed, rig.receiver.count()), (vec![0, 2], 1));
     assert_eq!(rig.all("/scheduled-jobs?status=Pending").await.len(), 1);

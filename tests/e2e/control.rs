@@ -1,8 +1,7 @@
 //! Changing, running and replaying jobs.
 
 use futures::future::join_all;
-
-use crate::support::*;
+use ringback_test_support::*;
 
 #[tokio::test(start_paused = true)]
 async fn patch_changes_only_what_it_names_and_only_while_pending() {

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use futures::StreamExt;
 use futures::stream::FuturesUnordered;
+use ringback_test_support::*;
 
 use crate::events::endpoint;
-use crate::support::*;
 
 /// Lets `seconds` pass, giving each wake-up to a worker of its own as it comes due.
 async fn run_workers(rig: &Rig, seconds: u64) {

@@ -1,6 +1,6 @@
 //! Endpoints, publishing, replay and recovery.
 
-use crate::support::*;
+use ringback_test_support::*;
 
 /// Saves an endpoint whose path is its id, and gives its secret.
 pub async fn endpoint(rig: &Rig, id: &str, more: Value) -> String {

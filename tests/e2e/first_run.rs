@@ -2,9 +2,8 @@
 
 use std::process::Stdio;
 
+use ringback_test_support::*;
 use tokio::io::{AsyncBufReadExt, BufReader};
-
-use crate::support::*;
 
 #[tokio::test]
 async fn the_printed_curl_line_gives_a_verified_callback() {

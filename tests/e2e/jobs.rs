@@ -1,8 +1,7 @@
 //! Creating, reading, listing and cancelling jobs.
 
 use futures::future::join_all;
-
-use crate::support::*;
+use ringback_test_support::*;
 
 #[tokio::test(start_paused = true)]
 async fn a_job_reads_back_with_its_defaults_and_without_its_credentials() {

@@ -5,11 +5,10 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use ringback_delivery::Worker;
-use ringback_engine::metrics::Tally;
+use ringback_engine::counters::Counters;
 use ringback_outbound::{Outbound, Resolver};
 use ringback_queue::Message;
-
-use crate::support::*;
+use ringback_test_support::*;
 
 /// Schedules a job to each URL, and gives the one message that wakes them.
 async fn message_for(rig: &Rig, urls: &[&str]) -> String {
@@ -42,7 +41,7 @@ async fn a_poison_message_fails_alone_each_time_and_its_batch_is_delivered() {
         let first = message_for(&rig, &["https://b.test/"]).await;
         let last = message_for(&rig, &["https://c.test/"]).await;
         let batch = [&[first.as_str()][..], &poisons, &[&last]].concat();
-        let failed = rig.worker.handle(&batch, None, &Tally::default()).await;
+        let failed = rig.worker.handle(&batch, None, &Counters::default()).await;
         assert_eq!((failed, rig.receiver.count()), ((1..=poisons.len()).collect(), 2 * round));
     }
     // The job that the spoilt messages named is not lost with them.
@@ -59,7 +58,7 @@ async fn an_item_from_a_later_release_fails_only_its_message_and_is_left_as_it_i
     item["v"] = json!({"N": "2"});
     rig.tap.put(&item);
 
-    assert_eq!(rig.worker.handle(&[&mixed, &sound], None, &Tally::default()).await, [0]);
+    assert_eq!(rig.worker.handle(&[&mixed, &sound], None, &Counters::default()).await, [0]);
     assert_eq!(rig.all("/scheduled-jobs?status=Done").await.len(), 2);
     assert!(rig.tap.items().contains(&item));
     let id = text(&item["pk"]["S"]).rsplit('#').next().unwrap();
@@ -86,7 +85,7 @@ async fn a_panic_in_one_call_fails_only_its_message() {
     let outbound = Outbound::new(Default::default(), Arc::new(Panics)).over(Arc::new(rig.receiver.clone()));
     let worker = Worker { outbound, ..rig.worker.clone() };
     let batch: Vec<_> = messages.iter().map(String::as_str).collect();
-    assert_eq!(worker.handle(&batch, None, &Tally::default()).await, [1]);
+    assert_eq!(worker.handle(&batch, None, &Counters::default()).await, [1]);
     assert_eq!(rig.all("/scheduled-jobs?status=Done").await.len(), 2);
 }
 

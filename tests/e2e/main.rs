@@ -1,13 +1,10 @@
 //! Ringback as its callers and receivers see it. One binary, because each is slow to link.
 #![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used)]
 
-mod support;
-
 mod accounts;
 mod calls;
 mod cli;
 mod control;
-mod costs;
 mod destinations;
 mod events;
 mod first_run;

@@ -1,6 +1,6 @@
 //! The OpenAPI document: its copy in the docs, its examples and its error codes.
 
-use crate::support::*;
+use ringback_test_support::*;
 
 const SNAPSHOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/openapi.json");
 

@@ -6,12 +6,12 @@ use std::time::Duration;
 
 use futures::future::join_all;
 use ringback_delivery::Worker;
-use ringback_engine::metrics::Tally;
+use ringback_engine::counters::Counters;
 use ringback_outbound::{Outbound, Resolver};
+use ringback_test_support::*;
 use tokio::time::{sleep, timeout};
 
 use crate::series::{occurrences, start};
-use crate::support::*;
 
 #[tokio::test(start_paused = true)]
 async fn a_cancel_that_beats_the_claim_means_no_call() {
@@ -79,10 +79,10 @@ async fn a_worker_that_freezes_while_it_looks_the_host_up_does_not_call_a_job_ca
     rig.receiver.script("/hook", [500]);
     let job = rig.add(json!({})).await;
     let engine = rig.worker.engine.clone();
-    let tally = Tally::default();
+    let counters = Counters::default();
     let outbound = Outbound::new(engine.settings.guard.clone(), Arc::new(SlowDns(rig.world.clone())));
     let worker = Worker { engine, outbound: outbound.over(Arc::new(rig.receiver.clone())) };
-    let mut frozen = Box::pin(worker.run(rig.take_due(), None, &tally));
+    let mut frozen = Box::pin(worker.run(rig.take_due(), None, &counters));
     timeout(Duration::from_secs(1), &mut frozen).await.unwrap_err();
 
     sleep(Duration::from_secs(3 * MINUTE)).await;

@@ -1,7 +1,8 @@
 //! The events that a job's end gives.
 
+use ringback_test_support::*;
+
 use crate::events::endpoint;
-use crate::support::*;
 
 /// The `data` of each event with this name that the endpoint `main` has received.
 pub fn received(rig: &Rig, name: &str) -> Vec<Value> {

@@ -1,8 +1,7 @@
 //! Time passing, on the real binary's movable clock: retries, retention, restarts and dead workers.
 
 use ringback_engine::{Clock, SystemClock};
-
-use crate::support::*;
+use ringback_test_support::*;
 
 /// Moves the clock to each retry in turn, and gives the waits in seconds after each failed attempt.
 async fn waits(service: &Process, path: &str, pointer: &str, attempts: usize) -> Vec<i64> {

@@ -1,6 +1,6 @@
 //! Series, from their first occurrence to their end.
 
-use crate::support::*;
+use ringback_test_support::*;
 
 /// Starts a series, and gives its path.
 pub async fn start(rig: &Rig, fields: Value) -> String {

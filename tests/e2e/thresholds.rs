@@ -3,10 +3,10 @@
 use ringback_core::form::from_body;
 use ringback_core::id::{AccountId, SpenderId};
 use ringback_core::threshold::{SpendReport, Subject, Threshold};
+use ringback_test_support::*;
 
 use crate::events::endpoint;
 use crate::results::received;
-use crate::support::*;
 
 async fn balance(rig: &Rig, balance: &str) -> Value {
     rig.put("/thresholds/balance", json!({"balance": balance, "threshold": "20"})).await.is(200)

@@ -1,6 +1,6 @@
 //! Timers: jobs under the caller's own key.
 
-use crate::support::*;
+use ringback_test_support::*;
 
 #[tokio::test(start_paused = true)]
 async fn putting_a_timer_again_moves_it() {

@@ -1,6 +1,6 @@
 //! What is on the wire, between the real binary and a real socket.
 
-use crate::support::*;
+use ringback_test_support::*;
 
 #[tokio::test]
 async fn payloads_keep_their_bytes_on_every_attempt_on_a_replay_and_when_read_back() {

@@ -12,7 +12,7 @@ LINTS += lint-dotnet
 TESTS += test-clients
 HEAVY_TESTS += test-sdks
 
-openapi: ## Write docs/openapi.json again from the routes
+openapi: binaries ## Write docs/openapi.json again from the routes
 	UPDATE_OPENAPI=1 cargo test --locked --workspace --test e2e openapi::
 
 $(DOTNET_ENV): infra/tools/dotnet.list

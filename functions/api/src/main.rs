@@ -7,8 +7,8 @@ use lambda_http::Error;
 use lambda_http::tower::ServiceExt;
 use ringback_api::{App, gateway, router};
 use ringback_core::wake::DIRECT_WITHIN;
-use ringback_engine::aws::Aws;
 use ringback_outbound::{Outbound, SystemResolver};
+use ringback_runtime::aws::Aws;
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<(), Error> {

@@ -17,7 +17,7 @@ use ringback_core::destination::Destination;
 use ringback_core::id::AccountId;
 use ringback_core::vault::Vault;
 use ringback_core::wake::{Target, Wake};
-use ringback_engine::metrics::Tally;
+use ringback_engine::counters::Counters;
 use ringback_engine::{Engine, Error};
 use ringback_outbound::Outbound;
 use ringback_store::{Key, StoreError};
@@ -42,7 +42,7 @@ struct Batch<'a> {
     deadline: Option<tokio::time::Instant>,
     /// How many calls each gate's line may add to the batch.
     line_share: usize,
-    tally: &'a Tally,
+    counters: &'a Counters,
     failed: &'a Mutex<BTreeSet<Key>>,
 }
 
@@ -53,7 +53,7 @@ impl Worker {
         &self,
         messages: &[&str],
         deadline: Option<tokio::time::Instant>,
-        tally: &Tally,
+        counters: &Counters,
     ) -> Vec<usize> {
         let unpack = |body: &&str| {
             ringback_queue::unpack(body)
@@ -61,7 +61,8 @@ impl Worker {
                 .ok()
         };
         let unpacked: Vec<_> = messages.iter().map(unpack).collect();
-        let failed = self.run(unpacked.iter().flatten().flatten().cloned().collect(), deadline, tally).await;
+        let failed =
+            self.run(unpacked.iter().flatten().flatten().cloned().collect(), deadline, counters).await;
         let has_failed = |wakes: &Vec<Wake>| {
             wakes.iter().any(|wake| failed.contains(&Key::of(&wake.account, &wake.target)))
         };
@@ -77,7 +78,7 @@ impl Worker {
         &self,
         wakes: Vec<Wake>,
         deadline: Option<tokio::time::Instant>,
-        tally: &Tally,
+        counters: &Counters,
     ) -> BTreeSet<Key> {
         let lines = wakes.iter().filter(|wake| matches!(wake.target, Target::Gate(_))).count();
         let line_share = MOST_CALLS.saturating_sub(wakes.len() - lines) / lines.max(1);
@@ -94,7 +95,8 @@ impl Worker {
             let run = async {
                 let (vault, account, tasks) =
                     try_join3(engine.vault(), engine.account(&id), Task::load(engine, &id, targets)).await?;
-                let batch = Batch { engine, outbound, vault, account, deadline, line_share, tally, failed };
+                let batch =
+                    Batch { engine, outbound, vault, account, deadline, line_share, counters, failed };
                 batch.run(tasks, &wakes).await;
                 Ok(())
             };

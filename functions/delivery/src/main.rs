@@ -6,9 +6,10 @@ use aws_lambda_events::sqs::{SqsBatchResponse, SqsEvent};
 use lambda_runtime::{Error, LambdaEvent, service_fn};
 use ringback_core::wake::LONGEST_DELAY;
 use ringback_delivery::Worker;
-use ringback_engine::aws::{self, Aws};
-use ringback_engine::metrics::Tally;
+use ringback_engine::counters::Counters;
 use ringback_outbound::{Outbound, SystemResolver};
+use ringback_runtime::aws::{self, Aws};
+use ringback_runtime::metrics;
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<(), Error> {
@@ -21,10 +22,10 @@ async fn main() -> Result<(), Error> {
 
 async fn handle(worker: &Worker, event: LambdaEvent<SqsEvent>) -> Result<SqsBatchResponse, Error> {
     let records = &event.payload.records;
-    let tally = Tally::default();
+    let counters = Counters::default();
     let bodies: Vec<_> = records.iter().map(|record| record.body.as_deref().unwrap_or_default()).collect();
-    let failed = worker.handle(&bodies, Some(aws::deadline(event.context.deadline())), &tally).await;
-    tally.emit(worker.engine.now());
+    let failed = worker.handle(&bodies, Some(aws::deadline(event.context.deadline())), &counters).await;
+    metrics::emit(&counters, worker.engine.now());
     let mut response = SqsBatchResponse::default();
     for id in failed.into_iter().filter_map(|index| records.get(index)?.message_id.as_ref()) {
         response.add_failure(id);

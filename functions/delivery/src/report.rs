@@ -2,7 +2,7 @@
 
 use ringback_core::delivery::{Attempt, Outcome};
 use ringback_engine::Error;
-use ringback_engine::metrics::Count;
+use ringback_engine::counters::Count;
 use tracing::Level;
 
 use crate::Batch;
@@ -32,9 +32,9 @@ macro_rules! log_about {
 
 impl Batch<'_> {
     pub(crate) fn report_attempt(&self, task: &Task, attempt: &Attempt) {
-        self.tally.add(if attempt.error.is_none() { Count::Delivered } else { Count::FailedAttempts }, 1);
+        self.counters.add(if attempt.error.is_none() { Count::Delivered } else { Count::FailedAttempts }, 1);
         if attempt.number == 1 {
-            self.tally.add_lateness(attempt.lateness_ms);
+            self.counters.add_lateness(attempt.lateness_ms);
         }
         log_about!(
             task,
@@ -51,17 +51,17 @@ impl Batch<'_> {
     pub(crate) fn report_change(&self, before: &Task, after: &Task) {
         let delivery = after.delivery();
         if delivery.losses > before.delivery().losses {
-            self.tally.add(Count::LostAttempts, 1);
+            self.counters.add(Count::LostAttempts, 1);
             log_about!(after, Level::WARN, losses = delivery.losses, "an attempt was lost with its worker");
         }
         if let Some((Outcome::Failed, _)) = delivery.ended() {
             let attempts = delivery.attempt_count();
             let error = delivery.last_error().map(|error| error.code.as_str());
             if matches!(after, Task::Job(_)) {
-                self.tally.add(Count::DeadLetters, 1);
+                self.counters.add(Count::DeadLetters, 1);
                 log_about!(after, Level::ERROR, attempts, error, "dead letter");
             } else {
-                self.tally.add(Count::FailedEventDeliveries, 1);
+                self.counters.add(Count::FailedEventDeliveries, 1);
                 log_about!(after, Level::WARN, attempts, error, "event delivery failed");
             }
         }

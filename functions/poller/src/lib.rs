@@ -9,7 +9,7 @@ use std::ops::RangeInclusive;
 use futures::future::{join, try_join_all};
 use ringback_core::time::Instant;
 use ringback_engine::Engine;
-use ringback_engine::metrics::{Count, Tally};
+use ringback_engine::counters::{Count, Counters};
 use ringback_queue::QueueError;
 use ringback_store::{DuePartition, DuePosition, DueRow, StoreError};
 
@@ -30,7 +30,7 @@ pub struct Tick<'a> {
     pub engine: &'a Engine,
     /// No more work is begun after this. The next tick goes on from there.
     pub stop_at: Option<tokio::time::Instant>,
-    pub tally: &'a Tally,
+    pub counters: &'a Counters,
 }
 
 /// A stretch of one due shard that is being read.
@@ -43,7 +43,7 @@ struct Sweep {
 impl Tick<'_> {
     pub async fn run(&self) -> Result<(), TickError> {
         let (woken, judged) = join(self.wake_what_is_due(), self.judge_thresholds()).await;
-        woken.and(judged).inspect(|()| self.tally.add(Count::Ticks, 1))
+        woken.and(judged).inspect(|()| self.counters.add(Count::Ticks, 1))
     }
 
     async fn wake_what_is_due(&self) -> Result<(), TickError> {

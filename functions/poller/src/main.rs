@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use lambda_runtime::{Error, LambdaEvent, service_fn};
 use ringback_core::wake::DIRECT_WITHIN;
-use ringback_engine::aws::{self, Aws};
-use ringback_engine::metrics::Tally;
+use ringback_engine::counters::Counters;
 use ringback_engine::{Engine, Keyring};
 use ringback_poller::Tick;
+use ringback_runtime::aws::{self, Aws};
+use ringback_runtime::metrics;
 use serde_json::Value;
 
 /// Time for the step under way to finish and for the marks to be saved.
@@ -22,8 +23,8 @@ async fn main() -> Result<(), Error> {
 
 async fn tick(engine: &Engine, event: LambdaEvent<Value>) -> Result<(), Error> {
     let stop_at = aws::deadline(event.context.deadline()).checked_sub(WIND_DOWN);
-    let tally = Tally::default();
-    let outcome = Tick { engine, stop_at, tally: &tally }.run().await;
-    tally.emit(engine.now());
+    let counters = Counters::default();
+    let outcome = Tick { engine, stop_at, counters: &counters }.run().await;
+    metrics::emit(&counters, engine.now());
     Ok(outcome.inspect_err(|error| tracing::error!(%error, "a tick failed"))?)
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use futures::future::try_join_all;
 use ringback_core::time::Instant;
-use ringback_engine::metrics::Count;
+use ringback_engine::counters::Count;
 use ringback_store::{DUE_SHARDS, DuePartition, Marks};
 
 use crate::{Sweep, Tick, TickError};
@@ -58,7 +58,7 @@ impl Tick<'_> {
             });
             let (count, all) = self.enqueue_all(sweeps.collect()).await?;
             finished &= all;
-            self.tally.add(Count::Rescued, count as u64);
+            self.counters.add(Count::Rescued, count as u64);
             if count > 0 {
                 tracing::info!(count, "overdue work was enqueued again");
             }

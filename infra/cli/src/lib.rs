@@ -1,6 +1,9 @@
 //! The `ringback` command.
 
-pub mod client;
-pub mod listen;
-pub mod local;
-pub mod terminal;
+mod client;
+mod command;
+mod listen;
+mod serve;
+mod terminal;
+
+pub use command::main;

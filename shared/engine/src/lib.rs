@@ -1,10 +1,8 @@
 //! What the three functions share: their connections, and the changes that more than one of them makes.
 
-pub mod aws;
 mod clock;
+pub mod counters;
 mod ending;
-pub mod logging;
-pub mod metrics;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -167,9 +165,4 @@ pub fn publish(writes: &mut Writes, account: &Account, event: Event, now: Instan
         writes.create(Dispatch::new(&event, endpoint, now))?;
     }
     writes.create(event).map(drop)
-}
-
-/// A setting's text. One that is not UTF-8 is still given, so that it is refused rather than taken for unset.
-pub fn variable(name: &str) -> Option<String> {
-    std::env::var_os(name).map(|value| value.to_string_lossy().into_owned())
 }

@@ -6,10 +6,9 @@ mod input;
 
 use std::process::Stdio;
 
+use ringback_test_support::*;
 use tokio::io::AsyncWriteExt;
 use tokio::process::Command;
-
-use crate::support::*;
 
 struct Cli {
     url: String,

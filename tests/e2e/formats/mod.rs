@@ -11,13 +11,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use ringback_embedded::Database;
-use ringback_engine::metrics::Tally;
+use ringback_engine::counters::Counters;
+use ringback_test_support::*;
 use tempfile::TempDir;
 
-use crate::support::*;
 use scenario::{ACCOUNT, SECRETS};
 
-const HERE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/formats");
+const HERE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../formats");
 
 fn this_release() -> PathBuf {
     Path::new(HERE).join(env!("CARGO_PKG_VERSION"))
@@ -80,7 +80,7 @@ async fn assert_works(rig: &Rig, release: &Path) {
     assert_eq!(repeated["id"], recorded["createdOnce"]);
 
     let message = fs::read_to_string(release.join("message.json")).unwrap();
-    assert!(rig.worker.handle(&[&message], None, &Tally::default()).await.is_empty());
+    assert!(rig.worker.handle(&[&message], None, &Counters::default()).await.is_empty());
     let mut woken: Vec<_> = rig.receiver.calls().into_iter().map(|call| call.target).collect();
     woken.sort();
     assert_eq!(woken, ["/events", "/queued"]);
@@ -147,7 +147,7 @@ async fn write_this_releases_fixtures() {
     assert!(!release.exists(), "{} exists; delete it only if it has not been released", release.display());
     fs::write(scratch.path().join("operator-key"), format!("{OPERATOR_KEY}\n")).unwrap();
     fs::write(scratch.path().join("encryption-key"), format!("{ENCRYPTION_KEY}\n")).unwrap();
-    let database = ringback::local::Folder::open(scratch.path(), |_| None).unwrap().database().unwrap();
+    let database = ringback_local::Folder::open(scratch.path(), |_| None).unwrap().database().unwrap();
 
     let rig = Rig::on(Database::open(&database).unwrap());
     let (mut recorded, message) = scenario::build(&rig).await;

@@ -6,8 +6,9 @@
 use std::fs;
 use std::path::Path;
 
+use ringback_test_support::*;
+
 use super::{assert_holds, releases};
-use crate::support::*;
 
 const FILE: &str = "repeats.jsonl";
 

@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use ringback_queue::Message;
-
-use crate::support::*;
+use ringback_test_support::*;
 
 pub const ACCOUNT: &str = "acme";
 /// The signing secret, and the one before it.

@@ -10,8 +10,7 @@ mod signatures;
 use std::time::Duration;
 
 use ringback_client::{Client, Job, JobStatus};
-
-use crate::support::*;
+use ringback_test_support::*;
 
 const AN_HOUR: Duration = Duration::from_secs(HOUR);
 /// Key order, spacing, digits and escapes that parsing and writing again would change.

@@ -1,9 +1,9 @@
 //! Lost replies: what is sent again, and what is not.
 
 use ringback_client::*;
+use ringback_test_support::Fault::*;
 
 use super::*;
-use crate::support::Fault::*;
 
 async fn behind_a_relay() -> (Process, Receiver, Relay, Client) {
     let (service, receiver, _) = start().await;

@@ -8,7 +8,7 @@ use ringback_core::settings::{KeyPair, Settings};
 use ringback_core::time::millis;
 use ringback_core::wake::{DIRECT_WITHIN, LONGEST_DELAY, LOOK_AHEAD};
 use ringback_delivery::Worker;
-use ringback_engine::metrics::Tally;
+use ringback_engine::counters::Counters;
 use ringback_engine::{Engine, Keyring};
 use ringback_outbound::Outbound;
 use ringback_poller::Tick;
@@ -86,12 +86,12 @@ impl Service {
                 let engine = Engine { wakes_within: LONGEST_DELAY, ..service.engine() };
                 let worker = Worker { outbound: outbound(world, &engine), engine };
                 let process = Process::start(world, Function::Worker);
-                let tally = Tally::default();
+                let counters = Counters::default();
                 let bodies: Vec<_> = batch.iter().map(|message| message.body.as_str()).collect();
                 world.note(|| {
                     format!("{} (clock {:+} ms) receives {}", process.name, process.skew, bodies.join(" "))
                 });
-                let handler = worker.handle(&bodies, deadline(Function::Worker.timeout()), &tally);
+                let handler = worker.handle(&bodies, deadline(Function::Worker.timeout()), &counters);
                 let failed = process.run(world, handler).await.unwrap_or_else(|| (0..batch.len()).collect());
                 world.require(
                     failed.is_empty() || !process.is_untouched(),
@@ -111,11 +111,11 @@ impl Service {
             sleep(delay).await;
             let world = &service.world;
             let engine = service.engine();
-            let tally = Tally::default();
+            let counters = Counters::default();
             let process = Process::start(world, Function::Poller);
             let time =
                 if world.strikes(Fault::TickOutOfTime) { 0 } else { Function::Poller.timeout() - WIND_DOWN };
-            let tick = Tick { engine: &engine, stop_at: deadline(time), tally: &tally };
+            let tick = Tick { engine: &engine, stop_at: deadline(time), counters: &counters };
             world.saw("ticks", 1);
             let outcome = process.run(world, tick.run()).await;
             world.note(|| format!("{} ticked: {:?}", process.name, outcome.as_ref().map(Result::is_ok)));

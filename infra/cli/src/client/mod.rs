@@ -25,7 +25,7 @@ pub use exit::{BAD_INPUT, exit_code};
 pub use hints::hints;
 use output::Output;
 
-use crate::local::DEFAULT_ADDRESS;
+use crate::serve::DEFAULT_ADDRESS;
 
 #[derive(Subcommand)]
 pub enum Command {

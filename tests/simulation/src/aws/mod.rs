@@ -14,7 +14,7 @@ use aws_smithy_runtime_api::client::http::{
 };
 use aws_smithy_runtime_api::client::orchestrator::{HttpRequest, HttpResponse};
 use aws_smithy_runtime_api::client::result::ConnectorError;
-use ringback_engine::aws::{retries, timeouts};
+use ringback_runtime::aws::{retries, timeouts};
 use serde_json::{Value, json};
 use tokio::sync::oneshot;
 

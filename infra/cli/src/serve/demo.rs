@@ -1,0 +1,53 @@
+//! `dev --demo`: a signing secret and a receiver, so that one pasted line shows a verified callback.
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+
+use anyhow::anyhow;
+use axum::http::StatusCode;
+use futures::FutureExt;
+use ringback_core::id::AccountId;
+use ringback_core::secret::{Secret, SigningSecrets};
+use ringback_engine::{Engine, Error};
+use ringback_local::Service;
+use tokio::net::TcpListener;
+
+use crate::listen;
+
+/// The secrets of the default account and of its endpoints.
+async fn secrets(engine: Engine) -> Result<Vec<Secret>, Error> {
+    let account = engine.account(&AccountId::default()).await?;
+    let vault = engine.vault().await?;
+    let all = account.secrets.iter().chain(account.endpoints.values().map(|endpoint| &endpoint.secrets));
+    Ok(all
+        .map(|secrets| secrets.open(&account.id, engine.now(), vault))
+        .collect::<Result<Vec<_>, _>>()?
+        .concat())
+}
+
+/// Gives the receiver's address.
+pub async fn start(service: &Service) -> anyhow::Result<SocketAddr> {
+    let engine = service.app.engine.clone();
+    let account = AccountId::default();
+    let fresh = SigningSecrets::new(
+        &Secret::generate(&*engine.entropy),
+        &account,
+        engine.now(),
+        engine.vault().await?,
+        &*engine.entropy,
+    );
+    let signed = service
+        .app
+        .change_account(&account, |account| Ok(account.secrets.get_or_insert(fresh.clone()).created_at))
+        .await;
+    signed.map_err(|problem| anyhow!("cannot store a signing secret: {problem:?}"))?;
+
+    // The usual port if it is free, so that jobs from an earlier run still find their receiver.
+    let listener =
+        TcpListener::bind(&[listen::DEFAULT_ADDRESS.parse()?, SocketAddr::from(([127, 0, 0, 1], 0))][..])
+            .await?;
+    let address = listener.local_addr()?;
+    let current = Arc::new(move || secrets(engine.clone()).map(Result::unwrap_or_default).boxed());
+    tokio::spawn(axum::serve(listener, listen::receiver(current, StatusCode::OK)).into_future());
+    Ok(address)
+}

@@ -1,0 +1,49 @@
+//! Counts of what the worker and the tick did, which a function reports as metrics.
+
+use std::collections::BTreeMap;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// A variant's name is the name of its metric, which alarms depend on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Count {
+    Delivered,
+    FailedAttempts,
+    DeadLetters,
+    FailedEventDeliveries,
+    LostAttempts,
+    Ticks,
+    Rescued,
+}
+
+#[derive(Default)]
+pub struct Totals {
+    /// Only the counts that are above zero.
+    pub counts: BTreeMap<Count, u64>,
+    /// How late each first attempt started.
+    pub lateness_ms: Vec<i64>,
+}
+
+/// What has happened in one invocation so far.
+#[derive(Default)]
+pub struct Counters(Mutex<Totals>);
+
+impl Counters {
+    fn totals(&self) -> MutexGuard<'_, Totals> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn add(&self, count: Count, amount: u64) {
+        if amount > 0 {
+            *self.totals().counts.entry(count).or_default() += amount;
+        }
+    }
+
+    pub fn add_lateness(&self, millis: i64) {
+        self.totals().lateness_ms.push(millis);
+    }
+
+    /// Returns the totals, and starts again from zero.
+    pub fn take(&self) -> Totals {
+        std::mem::take(&mut *self.totals())
+    }
+}

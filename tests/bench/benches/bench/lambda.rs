@@ -1,0 +1,181 @@
+//! The three Lambda binaries, against stand-ins on loopback for the Runtime API and the services.
+
+use std::iter::repeat_n;
+use std::process::Stdio;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use aws_smithy_runtime_api::client::http::HttpConnector;
+use aws_smithy_runtime_api::client::orchestrator::HttpRequest;
+use axum::Router;
+use axum::body::Bytes;
+use axum::routing::{get, post};
+use http::{HeaderMap, StatusCode};
+use ringback_core::time::{MINUTE, SECOND};
+use ringback_engine::{Clock, Engine, SystemClock};
+use ringback_test_support::{Api, ENCRYPTION_KEY, OPERATOR_KEY, Process, Rig, Tap, Value, json, text};
+use tokio::process::{Child, Command};
+use tokio::sync::{mpsc, oneshot};
+
+use crate::report::{Report, Sample, peak_megabytes};
+use crate::sink::{SECRET, Sink, serve};
+
+const STARTS: usize = 21;
+const FULL_BATCH: usize = 500;
+const DUE_FOR_A_TICK: usize = 10_000;
+
+/// DynamoDB, SQS and Secrets Manager at one address. Messages are only kept.
+fn services(tap: Tap, messages: Arc<Mutex<Vec<Value>>>) -> String {
+    let answer = async move |headers: HeaderMap, body: Bytes| {
+        let target = headers["x-amz-target"].to_str().unwrap().to_owned();
+        let json = || serde_json::from_slice::<Value>(&body).unwrap();
+        let answer = match target.as_str() {
+            // Each secret's id is its text.
+            "secretsmanager.GetSecretValue" => json!({"SecretString": json()["SecretId"]}),
+            "AmazonSQS.GetQueueAttributes" => json!({"Attributes": {"ApproximateNumberOfMessages": "0"}}),
+            "AmazonSQS.SendMessageBatch" => {
+                let record = |entry: &Value| json!({"messageId": "id", "body": entry["MessageBody"]});
+                messages.lock().unwrap().extend(json()["Entries"].as_array().unwrap().iter().map(record));
+                json!({"Successful": [], "Failed": []})
+            }
+            _ => {
+                let mut request = HttpRequest::new(body.into());
+                request.headers_mut().insert("x-amz-target", target);
+                let response = tap.call(request).await.unwrap();
+                tap.take_seen();
+                let status = StatusCode::from_u16(response.status().as_u16()).unwrap();
+                return (status, response.body().bytes().unwrap().to_vec());
+            }
+        };
+        (StatusCode::OK, answer.to_string().into_bytes())
+    };
+    serve(Router::new().fallback(answer))
+}
+
+struct Function {
+    process: Child,
+    first_poll_ms: f64,
+    /// The poll that is waiting for an event.
+    poll: oneshot::Sender<Value>,
+    polls: mpsc::UnboundedReceiver<oneshot::Sender<Value>>,
+    responses: mpsc::UnboundedReceiver<Bytes>,
+}
+
+async fn next<T>(from: &mut mpsc::UnboundedReceiver<T>) -> T {
+    tokio::time::timeout(MINUTE, from.recv()).await.expect("the function has gone quiet").unwrap()
+}
+
+impl Function {
+    async fn start(name: &str, services: &str) -> Self {
+        let (polled, mut polls) = mpsc::unbounded_channel();
+        let (responded, responses) = mpsc::unbounded_channel();
+        let poll = async move || {
+            let (give, given) = oneshot::channel::<Value>();
+            polled.send(give).unwrap();
+            let event = given.await.unwrap_or_default().to_string();
+            let deadline = (SystemClock.real() + MINUTE * 5).millis().to_string();
+            let arn = "arn:aws:lambda:us-east-1:000000000000:function:bench".to_owned();
+            let headers = [
+                ("lambda-runtime-aws-request-id", "id".to_owned()),
+                ("lambda-runtime-deadline-ms", deadline),
+                ("lambda-runtime-invoked-function-arn", arn),
+            ];
+            (headers, event)
+        };
+        let respond = async move |body: Bytes| responded.send(body).unwrap();
+        let runtime = Router::new()
+            .route("/2018-06-01/runtime/invocation/next", get(poll))
+            .route("/2018-06-01/runtime/invocation/id/response", post(respond));
+        let mut command = Command::new(Process::binary().with_file_name(format!("ringback-{name}")));
+        command.env_clear().stdout(Stdio::null()).kill_on_drop(true).envs([
+            ("AWS_ACCESS_KEY_ID", "bench"),
+            ("AWS_SECRET_ACCESS_KEY", "bench"),
+            ("AWS_REGION", "us-east-1"),
+            ("AWS_EC2_METADATA_DISABLED", "true"),
+            ("AWS_ENDPOINT_URL", &format!("http://{services}")),
+            ("AWS_LAMBDA_RUNTIME_API", &serve(runtime)),
+            ("AWS_LAMBDA_FUNCTION_NAME", name),
+            ("AWS_LAMBDA_FUNCTION_VERSION", "1"),
+            ("AWS_LAMBDA_FUNCTION_MEMORY_SIZE", "512"),
+            ("RINGBACK_TABLE", ringback_embedded::TABLE),
+            ("RINGBACK_QUEUE_URL", &format!("http://{services}/queue")),
+            ("RINGBACK_OPERATOR_KEY_SECRET", OPERATOR_KEY),
+            ("RINGBACK_ENCRYPTION_KEY_SECRET", ENCRYPTION_KEY),
+            ("RINGBACK_ALLOW_NETWORKS", "127.0.0.1/32"),
+        ]);
+        let started = Instant::now();
+        let process = command.stderr(tempfile::tempfile().unwrap()).spawn().unwrap();
+        let poll = next(&mut polls).await;
+        Self { process, first_poll_ms: started.elapsed().as_secs_f64() * 1000.0, poll, polls, responses }
+    }
+
+    async fn invoke(mut self, event: Value) -> (Self, Value) {
+        self.poll.send(event).unwrap();
+        let response = serde_json::from_slice(&next(&mut self.responses).await).unwrap();
+        self.poll = next(&mut self.polls).await;
+        (self, response)
+    }
+}
+
+fn batch_request(batch: &Value) -> Value {
+    let path = "/scheduled-jobs/batch";
+    json!({
+        "version": "2.0",
+        "rawPath": path,
+        "headers": {"authorization": format!("Bearer {OPERATOR_KEY}"), "host": "bench.test"},
+        "requestContext": {"http": {"method": "POST", "path": path}, "stage": "$default", "timeEpoch": 0},
+        "body": batch.to_string(),
+    })
+}
+
+pub async fn measure(report: &mut Report) {
+    let rig = Rig::new();
+    let messages = Arc::<Mutex<Vec<Value>>>::default();
+    let services = &services(rig.tap.clone(), messages.clone());
+    let take_messages = || std::mem::take(&mut *messages.lock().unwrap());
+    // What is created through this is left for the poller to enqueue.
+    let engine =
+        Engine { clock: Arc::new(SystemClock), wakes_within: Duration::ZERO, ..rig.worker.engine.clone() };
+    let seeder = Api::of_engine(engine, rig.worker.outbound.clone());
+    seeder.post("/signing-secret", json!({"secret": SECRET})).await.is(200);
+
+    // The receiver is slow enough that the whole batch is under way at once.
+    let sink = Sink::start(Some(SECOND));
+    let mut api = Function::start("api", services).await;
+    for batch in sink.batches(repeat_n(SystemClock.real(), FULL_BATCH)) {
+        let response;
+        (api, response) = api.invoke(batch_request(&batch)).await;
+        assert_eq!(response["statusCode"], 201, "{response}");
+    }
+    let event = json!({"Records": take_messages()});
+    let (delivery, response) = Function::start("delivery", services).await.invoke(event).await;
+    assert_eq!(response["batchItemFailures"], json!([]));
+    sink.collect(FULL_BATCH).await;
+
+    for _ in 0..DUE_FOR_A_TICK / 100 {
+        let jobs = vec![rig.job(json!({"delaySeconds": 100})); 100];
+        seeder.post("/scheduled-jobs/batch", json!({"jobs": jobs})).await.is(201);
+    }
+    let (poller, _) = Function::start("poller", services).await.invoke(json!({})).await;
+    let wakes = |message: &Value| ringback_queue::unpack(text(&message["body"])).unwrap().len();
+    assert_eq!(take_messages().iter().map(wakes).sum::<usize>(), DUE_FOR_A_TICK);
+
+    for (name, work, function) in [
+        ("api", "batches of 100", api),
+        ("delivery", "500 calls at once", delivery),
+        ("poller", "10,000 due", poller),
+    ] {
+        let megabytes = peak_megabytes(function.process.id().unwrap());
+        let mut starts = Vec::new();
+        for _ in 0..STARTS {
+            starts.push(Function::start(name, services).await.first_poll_ms);
+        }
+        let starts = Sample::from_iter(starts);
+        report.row(
+            &format!("`{name}` binary: start to first poll; memory for {work}"),
+            "under 25 ms; under 64 MB",
+            format!("{} ms; {megabytes:.0} MB", starts.spread(1)),
+            starts.median() < 25.0 && megabytes < 64.0,
+        );
+    }
+}

@@ -1,0 +1,54 @@
+//! `make bench`: the figures of docs/performance.md. Arguments name the parts to run; none runs them all.
+#![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used)]
+
+mod chart;
+mod cost;
+mod lambda;
+mod local;
+mod report;
+mod scheduler;
+mod sink;
+
+use tokio::runtime::Builder;
+
+use report::Report;
+
+type Part = (&'static str, fn(&mut Report));
+
+const PARTS: [Part; 7] = [
+    ("lateness", |report| timed(local::lateness(report))),
+    ("burst", |report| timed(local::burst(report))),
+    ("fairness", |report| timed(local::fairness(report))),
+    ("scale", |report| timed(local::scale(report))),
+    ("lambda", |report| timed(lambda::measure(report))),
+    ("poller", |report| paused(cost::poller(report))),
+    ("cost", |report| paused(cost::workloads(report))),
+];
+
+/// On one thread, so that the receiver leaves the other cores to what is measured.
+fn timed(part: impl Future<Output = ()>) {
+    Builder::new_current_thread().enable_all().build().unwrap().block_on(part);
+}
+
+fn paused(part: impl Future<Output = ()>) {
+    Builder::new_current_thread().enable_all().start_paused(true).build().unwrap().block_on(part);
+}
+
+fn main() {
+    let wanted: Vec<_> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
+    let names = PARTS.map(|(name, _)| name);
+    if let Some(unknown) = wanted.iter().find(|word| !names.contains(&word.as_str())) {
+        eprintln!("there is no part `{unknown}`; choose among {}", names.join(", "));
+        std::process::exit(2);
+    }
+    rlimit::increase_nofile_limit(16_384).unwrap();
+    let mut report = Report::default();
+    for (name, part) in PARTS {
+        if wanted.is_empty() || wanted.iter().any(|word| word == name) {
+            let started = std::time::Instant::now();
+            part(&mut report);
+            eprintln!("{name} took {:.0} s", started.elapsed().as_secs_f64());
+        }
+    }
+    report.print();
+}

@@ -1,0 +1,27 @@
+//! What is counted rather than timed. `make bench` runs it at full size, and `make test` holds small runs
+//! to the same targets.
+#![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used)]
+
+mod meter;
+pub mod prices;
+mod stack;
+pub mod workloads;
+
+use serde_json::{Value, json};
+
+pub use meter::Usage;
+
+pub const MOST_WRITE_UNITS: f64 = 8.0;
+pub const MOST_WAKES: f64 = 1.2;
+pub const MOST_DOLLARS_A_MILLION: f64 = 8.0;
+pub const MOST_IDLE_DOLLARS: f64 = 5.0;
+pub const MOST_WRITES_TO_A_KEY: f64 = 700.0;
+
+pub const SMALL: usize = 200;
+
+/// `fields`, padded so that its JSON is `bytes` long.
+pub fn padded(mut fields: Value, bytes: usize) -> Value {
+    fields["pad"] = json!("");
+    fields["pad"] = json!("x".repeat(bytes - fields.to_string().len()));
+    fields
+}

@@ -1,0 +1,137 @@
+//! Counting what AWS would bill.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::Duration;
+
+use aws_smithy_runtime_api::client::http::{HttpConnector, HttpConnectorFuture};
+use aws_smithy_runtime_api::client::orchestrator::HttpRequest;
+use ringback_test_support::Tap;
+use serde_json::{Value, json};
+
+/// Assumed: how long a function waits for DynamoDB.
+const REQUEST_TIME: Duration = Duration::from_millis(5);
+const TRANSACTION_TIME: Duration = Duration::from_millis(15);
+/// What DynamoDB adds to the stored size of each item and each index row.
+const ROW_OVERHEAD: usize = 100;
+const INDEXES: [(&str, &str); 4] =
+    [("duePk", "dueAt"), ("listPk", "listSk"), ("groupPk", "groupSk"), ("labelPk", "labelSk")];
+
+#[derive(Clone, Debug, Default)]
+pub struct Usage {
+    pub seconds: f64,
+    /// Jobs that ended as `Done`.
+    pub callbacks: f64,
+    pub attempts: f64,
+    pub wakes: f64,
+    pub write_units: f64,
+    pub read_units: f64,
+    pub storage_requests: f64,
+    pub rows_queried: f64,
+    /// Each item that has a TTL, for as long as it is kept.
+    pub byte_seconds: f64,
+    pub queue_requests: f64,
+    pub api_requests: f64,
+    pub invocations: f64,
+    /// The time that functions spend waiting, by their memory.
+    pub gb_seconds: f64,
+    pub log_bytes: f64,
+    /// Write units by partition key, of the table or of an index.
+    pub writes_by_key: BTreeMap<String, f64>,
+}
+
+impl Usage {
+    /// Leaves out the poller's marks, which it writes each minute whatever happens.
+    pub fn write_units_a_job(&self) -> f64 {
+        (self.write_units - self.writes_by_key["pk #marks#"]) / self.callbacks
+    }
+}
+
+/// The SDK's HTTP client. It has the database say what capacity each request consumed.
+#[derive(Clone, Debug)]
+pub struct Meter {
+    tap: Tap,
+    usage: Arc<Mutex<Usage>>,
+    /// Each item's rows as last written: the partition, and what else would have the row rewritten.
+    rows: Arc<Mutex<HashMap<String, Vec<Row>>>>,
+}
+
+type Row = (String, String);
+
+fn scalar(attribute: &Value) -> &str {
+    attribute["S"].as_str().or(attribute["N"].as_str()).unwrap_or_default()
+}
+
+fn rows_of(item: &Value) -> Vec<Row> {
+    let row = |(partition, position): &(&str, &str)| {
+        Some((format!("{partition} {}", scalar(item.get(partition)?)), scalar(&item[position]).to_owned()))
+    };
+    INDEXES.iter().filter_map(row).collect()
+}
+
+/// For how many seconds from `now` an item is kept, times its size with its index rows.
+pub fn byte_seconds(item: &Value, now: i64) -> f64 {
+    let size = |(name, value): (&String, &Value)| name.len() + scalar(value).len();
+    let keys = scalar(&item["pk"]).len() + scalar(&item["sk"]).len();
+    let rows = rows_of(item).into_iter().map(|row| ROW_OVERHEAD + keys + row.0.len() + row.1.len());
+    let bytes = ROW_OVERHEAD + item.as_object().unwrap().iter().map(size).chain(rows).sum::<usize>();
+    scalar(&item["ttl"]).parse().map_or(0.0, |ttl: i64| (ttl - now) as f64 * bytes as f64)
+}
+
+impl Meter {
+    pub fn new(tap: Tap) -> Self {
+        Self { tap, usage: Arc::default(), rows: Arc::default() }
+    }
+
+    pub fn usage(&self) -> MutexGuard<'_, Usage> {
+        self.usage.lock().unwrap()
+    }
+
+    fn count(&self, operation: &str, request: &Value, answer: &Value) {
+        let units = match &answer["ConsumedCapacity"] {
+            Value::Array(tables) => &tables[0]["CapacityUnits"],
+            table => &table["CapacityUnits"],
+        };
+        // A refused write is billed too, but does not say how much. These workloads have no races.
+        let units = units.as_f64().unwrap_or_else(|| panic!("{operation} was answered {answer}"));
+        let mut usage = self.usage();
+        usage.storage_requests += 1.0;
+        if operation == "Query" || operation.contains("Get") {
+            usage.read_units += units;
+            usage.rows_queried += answer["ScannedCount"].as_f64().unwrap_or_default();
+            return;
+        }
+        usage.write_units += units;
+        // Only a plain put is shared out by key, which is all that a small one-shot job makes.
+        let Some(item) = request.get("Item") else { return };
+        let key = scalar(&item["pk"]);
+        let new = rows_of(item);
+        let old = self.rows.lock().unwrap().insert(key.to_owned(), new.clone()).unwrap_or_default();
+        let changed = old.iter().chain(&new).filter(|row| old.contains(row) != new.contains(row));
+        for (partition, _) in changed {
+            *usage.writes_by_key.entry(partition.clone()).or_default() += 1.0;
+        }
+        *usage.writes_by_key.entry(format!("pk {key}")).or_default() +=
+            answer["ConsumedCapacity"]["Table"]["CapacityUnits"].as_f64().unwrap();
+    }
+}
+
+impl HttpConnector for Meter {
+    fn call(&self, mut request: HttpRequest) -> HttpConnectorFuture {
+        let meter = self.clone();
+        HttpConnectorFuture::new(async move {
+            let target = request.headers().get("x-amz-target").unwrap();
+            let operation = target.rsplit('.').next().unwrap().to_owned();
+            let mut body: Value = serde_json::from_slice(request.body().bytes().unwrap()).unwrap();
+            body["ReturnConsumedCapacity"] = json!("INDEXES");
+            *request.body_mut() = body.to_string().into();
+            let is_transaction = operation.starts_with("Transact");
+            tokio::time::sleep(if is_transaction { TRANSACTION_TIME } else { REQUEST_TIME }).await;
+            let response = meter.tap.call(request).await?;
+            // The tap records an answer just before it gives it, so there is only this one.
+            let (_, answer) = meter.tap.take_seen().pop().unwrap();
+            meter.count(&operation, &body, &answer);
+            Ok(response)
+        })
+    }
+}

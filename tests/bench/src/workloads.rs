@@ -1,0 +1,154 @@
+//! The workloads, each on a stack of its own. All need paused time.
+
+use std::time::Duration;
+
+use futures::stream::{self, StreamExt};
+use ringback_core::time::{Instant, MINUTE, SECOND};
+use ringback_store::Key;
+use ringback_test_support::{DAY, Value, json, merged};
+use tokio::time::{sleep, sleep_until};
+
+use super::stack::Stack;
+use super::{SMALL, Usage, padded};
+
+fn job(url: &str, bytes: usize, timing: Value) -> Value {
+    merged(json!({"callbackUrl": url, "payload": padded(json!({}), bytes)}), timing)
+}
+
+/// Jobs that are created one by one, at an even rate.
+#[derive(Clone, Copy)]
+pub struct Flow {
+    pub jobs: usize,
+    pub per_second: f64,
+    pub delay_seconds: u32,
+    pub payload_bytes: usize,
+    /// Whether each request has an `Idempotency-Key`.
+    pub keyed: bool,
+    /// Whether one job in ten fails twice before it succeeds.
+    pub flaky: bool,
+    /// For how long from the start no message is received.
+    pub stall: Duration,
+}
+
+impl Flow {
+    /// Scheduled far enough ahead that the poller enqueues them.
+    pub const STEADY: Self = Self {
+        jobs: 6000,
+        per_second: 100.0,
+        delay_seconds: 300,
+        payload_bytes: SMALL,
+        keyed: false,
+        flaky: false,
+        stall: Duration::ZERO,
+    };
+
+    pub async fn count(self) -> Usage {
+        let stack = &Stack::new().await;
+        let start = tokio::time::Instant::now();
+        let healthy = &stack.url("/hooks/reminder", &[200]);
+        let create = |number: usize| async move {
+            sleep_until(start + Duration::from_secs_f64(number as f64 / self.per_second)).await;
+            let flaky = (self.flaky && number.is_multiple_of(10))
+                .then(|| stack.url(&format!("/flaky/{number}"), &[503, 503, 200]));
+            let keyed = self.keyed.then(|| stack.api.with("idempotency-key", &format!("{number:036}")));
+            let timing = json!({"delaySeconds": self.delay_seconds});
+            let job = job(flaky.as_ref().unwrap_or(healthy), self.payload_bytes, timing);
+            stack.post(keyed.as_ref().unwrap_or(&stack.api), "/scheduled-jobs", job).await;
+        };
+        let stall = async {
+            stack.stalled.set(true);
+            sleep(self.stall).await;
+            stack.stalled.set(false);
+        };
+        let callers = stream::iter(0..self.jobs).for_each_concurrent(100, create);
+        stack.run(self.jobs, async { tokio::join!(stall, callers).0 }).await;
+        stack.finish()
+    }
+}
+
+async fn create_in_batches(stack: &Stack, jobs: usize, timing: Value) {
+    let job = job(&stack.url("/hooks/reminder", &[200]), SMALL, timing);
+    for batch in vec![&job; jobs].chunks(100) {
+        stack.post(&stack.api, "/scheduled-jobs/batch", json!({"jobs": batch})).await;
+    }
+}
+
+fn at(due: Instant) -> Value {
+    json!({"fireAtUtc": due.to_string()})
+}
+
+pub async fn idle() -> Usage {
+    let stack = Stack::new().await;
+    stack.run(0, sleep(MINUTE * 5 - SECOND / 1000)).await;
+    stack.finish()
+}
+
+/// Created by the hundred, and all due at one instant.
+pub async fn burst(jobs: usize) -> Usage {
+    let stack = Stack::new().await;
+    stack.run(jobs, create_in_batches(&stack, jobs, at(stack.rig.now() + MINUTE * 5))).await;
+    stack.finish()
+}
+
+/// Series that recur each minute. Their creation is left out.
+pub async fn recurring(series: usize, rounds: usize) -> Usage {
+    let stack = Stack::new().await;
+    create_in_batches(&stack, series, json!({"delaySeconds": 30, "recurrenceSeconds": 60})).await;
+    stack.take_usage();
+    stack.run(series * rounds, async {}).await;
+    stack.finish()
+}
+
+/// The busiest partition key, and its writes a second if the jobs of `usage` came at `per_second`.
+pub fn hottest_key(usage: &Usage, per_second: f64) -> (String, f64) {
+    assert_eq!(usage.writes_by_key.values().sum::<f64>(), usage.write_units, "each write has a key");
+    let (key, writes) = usage.writes_by_key.iter().max_by(|a, b| a.1.total_cmp(b.1)).unwrap();
+    (key.clone(), writes / usage.callbacks * per_second)
+}
+
+/// What it costs to have jobs waiting, and then to enqueue them all.
+pub struct Waiting {
+    pub tick: Usage,
+    pub list_page: Usage,
+    /// The ticks from when they come within reach until one finds no more.
+    pub enqueuing: Vec<Usage>,
+    /// On the real clock: the median of five.
+    pub enqueuing_took: Duration,
+}
+
+pub async fn waiting(jobs: usize) -> Waiting {
+    let stack = Stack::new().await;
+    let due = stack.rig.now() + Duration::from_secs(DAY);
+    create_in_batches(&stack, jobs, at(due)).await;
+    stack.rig.jump(60);
+    stack.take_usage();
+    stack.tick().await;
+    let tick = stack.take_usage();
+    stack.api.read("/scheduled-jobs?limit=20").await;
+    let list_page = stack.take_usage();
+
+    stack.rig.jump(due.since(stack.rig.now()).as_secs() - 100);
+    let mut enqueuing = Vec::new();
+    let mut times = Vec::new();
+    for _ in 0..5 {
+        // Without its marks, the poller finds them all again.
+        stack.rig.worker.engine.store.delete(&Key::marks()).await.unwrap();
+        let started = std::time::Instant::now();
+        enqueuing = tick_until_all_are_enqueued(&stack).await;
+        times.push(started.elapsed());
+    }
+    times.sort();
+    Waiting { tick, list_page, enqueuing, enqueuing_took: times[2] }
+}
+
+async fn tick_until_all_are_enqueued(stack: &Stack) -> Vec<Usage> {
+    let mut enqueuing = Vec::new();
+    loop {
+        stack.tick().await;
+        let usage = stack.take_usage();
+        if usage.wakes == 0.0 {
+            return enqueuing;
+        }
+        enqueuing.push(usage);
+    }
+}

@@ -1,0 +1,52 @@
+//! Cost follows work: small runs of what `make bench` counts, held to the same targets.
+#![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used)]
+
+use ringback_bench::workloads::{self, Flow};
+use ringback_bench::*;
+use ringback_core::time::MINUTE;
+
+#[tokio::test(start_paused = true)]
+async fn a_steady_flow_keeps_to_its_write_units_its_cost_and_its_share_of_each_key() {
+    let usage = Flow { jobs: 600, ..Flow::STEADY }.count().await;
+    let idle = workloads::idle().await;
+    assert_eq!(usage.write_units_a_job(), MOST_WRITE_UNITS);
+    assert_eq!((usage.attempts, usage.wakes), (600.0, 600.0));
+
+    let lines = prices::a_million(&usage, &idle);
+    assert!(lines.iter().all(|dollars| *dollars > 0.0), "{:?}: {lines:?}", prices::LINES);
+    assert!(usage.log_bytes > 100.0 * usage.attempts, "attempts are logged");
+    assert!(prices::all_in(&usage, &idle, 100.0) <= MOST_DOLLARS_A_MILLION, "{lines:?}");
+    assert!(prices::idle_month(&idle) <= MOST_IDLE_DOLLARS);
+
+    let (key, writes) = workloads::hottest_key(&usage, 2000.0);
+    assert!(writes <= MOST_WRITES_TO_A_KEY, "{key} takes {writes} a second");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_ten_minute_backlog_is_not_enqueued_again() {
+    let flow = Flow { jobs: 200, per_second: 0.4, delay_seconds: 0, stall: MINUTE * 10, ..Flow::STEADY };
+    let usage = flow.count().await;
+    assert!(usage.seconds > 600.0);
+    assert!(usage.wakes / usage.attempts <= MOST_WAKES, "{} for {}", usage.wakes, usage.attempts);
+}
+
+#[tokio::test(start_paused = true)]
+async fn retries_bursts_and_series_take_one_wake_up_for_each_attempt() {
+    let flaky = Flow { jobs: 20, flaky: true, ..Flow::STEADY }.count().await;
+    assert_eq!((flaky.attempts, flaky.wakes), (24.0, 24.0));
+    let burst = workloads::burst(120).await;
+    assert_eq!((burst.attempts, burst.wakes), (120.0, 120.0));
+    let series = workloads::recurring(5, 4).await;
+    assert_eq!((series.attempts, series.wakes), (20.0, 20.0));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_tick_and_a_list_page_read_the_same_however_many_jobs_wait() {
+    let few = workloads::waiting(200).await;
+    let many = workloads::waiting(800).await;
+    let reads = |usage: &Usage| (usage.storage_requests, usage.rows_queried, usage.read_units);
+    assert_eq!((reads(&few.tick), few.tick.rows_queried), (reads(&many.tick), 0.0));
+    assert_eq!(reads(&few.list_page), reads(&many.list_page));
+    let [tick] = &many.enqueuing[..] else { panic!("it took {:?}", many.enqueuing_took) };
+    assert_eq!((tick.wakes, tick.rows_queried), (800.0, 800.0));
+}

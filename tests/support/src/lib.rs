@@ -1,0 +1,73 @@
+//! Two ways to run the service under test, with one client and one receiver for both.
+//!
+//! [`Process`] is the real binary, with real sockets. [`Rig`] is the same handlers in the test's own task,
+//! on paused time, where a test decides when each wake-up is handled and can stop any storage request.
+#![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used)]
+
+mod api;
+mod process;
+mod receiver;
+mod relay;
+mod rig;
+mod tap;
+
+use std::time::Duration;
+
+pub use api::Api;
+pub use process::Process;
+pub use receiver::{Call, Receiver, Reply};
+pub use relay::{Fault, Relay, closed_port};
+pub use rig::Rig;
+use ringback_core::time::{Instant, PreciseInstant};
+pub use serde_json::{Value, json};
+pub use tap::Tap;
+
+pub const OPERATOR_KEY: &str = "operator-key-for-tests";
+pub const ENCRYPTION_KEY: &str = "an-encryption-key-for-tests-only";
+pub const MINUTE: u64 = 60;
+pub const HOUR: u64 = 3600;
+pub const DAY: u64 = 86_400;
+
+/// Only a failing test waits this long.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+/// Polls until `probe` gives something.
+pub async fn eventually<T>(what: &str, mut probe: impl AsyncFnMut() -> Option<T>) -> T {
+    let deadline = tokio::time::Instant::now() + PATIENCE;
+    loop {
+        if let Some(found) = probe().await {
+            return found;
+        }
+        assert!(tokio::time::Instant::now() < deadline, "never saw {what}");
+        tokio::time::sleep(Duration::from_millis(15)).await;
+    }
+}
+
+#[track_caller]
+pub fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_else(|| panic!("{value} is not a string"))
+}
+
+#[track_caller]
+pub fn instant(value: &Value) -> Instant {
+    PreciseInstant::parse(text(value)).unwrap().instant()
+}
+
+/// One field of each item.
+pub fn column(items: &[Value], field: &str) -> Value {
+    items.iter().map(|item| item[field].clone()).collect()
+}
+
+/// `base` with the fields of `more`.
+pub fn merged(mut base: Value, more: Value) -> Value {
+    base.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+    base
+}
+
+/// Asserts that `actual` has each field of `expected`, whatever else it has.
+#[track_caller]
+pub fn assert_has(actual: &Value, expected: Value) {
+    for (field, value) in expected.as_object().unwrap() {
+        assert_eq!(actual.get(field), Some(value), "`{field}` of {actual:#}");
+    }
+}

@@ -1,0 +1,197 @@
+//! The handlers in the test's own task. Its tests run with `start_paused`, so waiting takes no time.
+
+use std::collections::BTreeMap;
+use std::net::IpAddr;
+use std::ops::Deref;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use async_trait::async_trait;
+use aws_smithy_runtime_api::client::http::SharedHttpConnector;
+use ringback_core::settings::{KeyPair, Settings};
+use ringback_core::time::{Instant, PreciseInstant};
+use ringback_core::wake::{DIRECT_WITHIN, LONGEST_DELAY, Wake};
+use ringback_delivery::Worker;
+use ringback_embedded::Database;
+use ringback_engine::counters::Counters;
+use ringback_engine::{Clock, Engine, Keyring, SystemClock, SystemEntropy};
+use ringback_outbound::{Outbound, Resolver};
+use ringback_poller::Tick;
+use ringback_queue::{Queue, QueueError};
+use ringback_store::Store;
+
+use super::tap::Tap;
+use super::{Api, ENCRYPTION_KEY, Receiver, Value, json, merged};
+
+/// The clock, the queue and DNS.
+pub struct World {
+    /// The service's time at one instant of the test's.
+    origin: Mutex<(PreciseInstant, tokio::time::Instant)>,
+    pub wakes: Mutex<Vec<Wake>>,
+    /// Every other name has a public address, to which nothing ever connects.
+    pub hosts: Mutex<BTreeMap<&'static str, Vec<IpAddr>>>,
+    pub looked_up: Mutex<Vec<String>>,
+}
+
+impl Clock for World {
+    fn now(&self) -> PreciseInstant {
+        let (then, since) = *self.origin.lock().unwrap();
+        then + since.elapsed()
+    }
+
+    fn real(&self) -> Instant {
+        SystemClock.real()
+    }
+}
+
+#[async_trait]
+impl Queue for World {
+    async fn send(&self, wakes: Vec<Wake>, _: Instant) -> Result<(), QueueError> {
+        self.wakes.lock().unwrap().extend(wakes);
+        Ok(())
+    }
+
+    async fn backlog(&self) -> Result<u64, QueueError> {
+        Ok(0)
+    }
+}
+
+#[async_trait]
+impl Resolver for World {
+    async fn resolve(&self, host: &str) -> Vec<IpAddr> {
+        self.looked_up.lock().unwrap().push(host.to_owned());
+        self.hosts.lock().unwrap().get(host).cloned().unwrap_or_else(|| vec![[8, 8, 8, 8].into()])
+    }
+}
+
+pub struct Rig {
+    api: Api,
+    pub worker: Worker,
+    pub world: Arc<World>,
+    pub tap: Tap,
+    pub receiver: Receiver,
+}
+
+impl Deref for Rig {
+    type Target = Api;
+    fn deref(&self) -> &Api {
+        &self.api
+    }
+}
+
+impl Rig {
+    /// Starts at midnight UTC on Monday 4 January 2027.
+    pub fn new() -> Self {
+        Self::on(Database::in_memory().unwrap())
+    }
+
+    pub fn on(database: Database) -> Self {
+        let origin =
+            Mutex::new((PreciseInstant::parse("2027-01-04T00:00Z").unwrap(), tokio::time::Instant::now()));
+        let world = Arc::new(World {
+            origin,
+            wakes: Mutex::default(),
+            hosts: Mutex::default(),
+            looked_up: Mutex::default(),
+        });
+        let tap = Tap::on(database);
+        let receiver = Receiver::on_the_rig();
+        let config = ringback_embedded::sdk_config(SharedHttpConnector::new(tap.clone()))
+            .retry_config(ringback_runtime::aws::retries())
+            .timeout_config(aws_sdk_dynamodb::config::timeout::TimeoutConfig::disabled());
+        let engine = Engine {
+            store: Store::new(aws_sdk_dynamodb::Client::from_conf(config.build()), ringback_embedded::TABLE),
+            queue: world.clone(),
+            clock: world.clone(),
+            entropy: Arc::new(SystemEntropy),
+            settings: Arc::new(Settings::read(|_| None).unwrap()),
+            keyring: Arc::new(Keyring::new(KeyPair::encryption(ENCRYPTION_KEY).unwrap())),
+            wakes_within: DIRECT_WITHIN,
+        };
+        let outbound =
+            Outbound::new(engine.settings.guard.clone(), world.clone()).over(Arc::new(receiver.clone()));
+        let api = Api::of_engine(engine.clone(), outbound.clone());
+        let worker = Worker { engine: Engine { wakes_within: LONGEST_DELAY, ..engine }, outbound };
+        Self { api, worker, world, tap, receiver }
+    }
+
+    pub fn now(&self) -> Instant {
+        self.world.now().instant()
+    }
+
+    /// A job for the receiver's `/hook`, with `more` fields.
+    pub fn job(&self, more: Value) -> Value {
+        merged(json!({"callbackUrl": self.receiver.url("/hook")}), more)
+    }
+
+    /// Schedules [`Rig::job`], and gives its path.
+    pub async fn add(&self, more: Value) -> String {
+        self.schedule(self.job(more)).await
+    }
+
+    pub async fn tick(&self) {
+        Tick { engine: &self.worker.engine, stop_at: None, counters: &Counters::default() }
+            .run()
+            .await
+            .unwrap();
+    }
+
+    /// Takes the wake-ups that are due out of the queue.
+    pub fn take_due(&self) -> Vec<Wake> {
+        self.world.wakes.lock().unwrap().extract_if(.., |wake| wake.due <= self.now()).collect()
+    }
+
+    pub async fn work(&self, wakes: Vec<Wake>) {
+        assert!(self.worker.run(wakes, None, &Counters::default()).await.is_empty());
+    }
+
+    /// Handles wake-ups until none is due.
+    pub async fn deliver(&self) {
+        while let Some(wakes) = Some(self.take_due()).filter(|wakes| !wakes.is_empty()) {
+            self.work(wakes).await;
+        }
+    }
+
+    /// Moves the service's clock, and nothing else.
+    pub fn jump(&self, seconds: u64) {
+        let mut origin = self.world.origin.lock().unwrap();
+        origin.0 = origin.0 + Duration::from_secs(seconds);
+    }
+
+    /// Moves the clock, ticks, and delivers what is due.
+    pub async fn advance(&self, seconds: u64) {
+        self.jump(seconds);
+        self.tick().await;
+        self.deliver().await;
+    }
+
+    /// Runs `first` until it sends `operation`, then all of `second`, then the rest of `first`.
+    pub async fn race<A, B>(
+        &self,
+        first: impl Future<Output = A>,
+        operation: &'static str,
+        second: impl Future<Output = B>,
+    ) -> (A, B) {
+        let hold = self.tap.hold(operation);
+        let interloper = async {
+            let reached = tokio::time::timeout(Duration::from_secs(3600), hold.reached.notified()).await;
+            reached.unwrap_or_else(|_| panic!("no {operation} was sent"));
+            let outcome = second.await;
+            hold.resume.notify_one();
+            outcome
+        };
+        tokio::join!(first, interloper)
+    }
+
+    /// Delivers what is due, and runs `meanwhile` while the next call waits for its held reply.
+    pub async fn during_call<T>(&self, meanwhile: impl Future<Output = T>) -> T {
+        let next = self.receiver.count() + 1;
+        let interloper = async {
+            self.receiver.call(next).await;
+            let outcome = meanwhile.await;
+            self.receiver.release();
+            outcome
+        };
+        tokio::join!(self.deliver(), interloper).1
+    }
+}
