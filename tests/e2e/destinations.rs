@@ -69,7 +69,7 @@ async fn a_pause_holds_jobs_and_events_for_as_long_as_it_lasts_and_drops_none() 
     }
     assert_has(&rig.read(&held).await, json!({"status": "Pending", "attemptCount": 0}));
     assert_eq!((rig.all("/events?status=pending").await.len(), rig.receiver.count()), (1, 0));
-    assert_eq!(rig.world.wakes.lock().unwrap().len(), 1, "only the gate is woken");
+    assert_eq!(rig.world.wakes.lock().unwrap().len(), 1, "only the limiter is woken");
 
     rig.delete(&cancelled).await.is(200);
     rig.patch(&moved, json!({"callbackUrl": "https://other.test/"})).await.is(200);

@@ -2,13 +2,13 @@
 
 use ringback_test_support::*;
 
-/// Saves an endpoint whose path is its id, and gives its secret.
+/// Saves an endpoint whose path is its id, and returns its secret.
 pub async fn endpoint(rig: &Rig, id: &str, more: Value) -> String {
     let fields = merged(json!({"url": rig.receiver.url(&format!("/{id}"))}), more);
     text(&rig.put(&format!("/endpoints/{id}"), fields).await.is(201)["secret"]).to_owned()
 }
 
-/// Publishes an event, and gives its path.
+/// Publishes an event, and returns its path.
 async fn publish(rig: &Rig, name: &str) -> String {
     format!(
         "/events/{}",

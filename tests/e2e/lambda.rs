@@ -4,13 +4,14 @@ use std::net::IpAddr;
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use ringback_delivery::Worker;
+use ringback_engine::Engine;
 use ringback_engine::counters::Counters;
+use ringback_engine::worker::Worker;
 use ringback_outbound::{Outbound, Resolver};
 use ringback_queue::Message;
 use ringback_test_support::*;
 
-/// Schedules a job to each URL, and gives the one message that wakes them.
+/// Schedules a job to each URL, and returns the one message that wakes them.
 async fn message_for(rig: &Rig, urls: &[&str]) -> String {
     for url in urls {
         rig.schedule(json!({"callbackUrl": url})).await;
@@ -82,8 +83,9 @@ async fn a_panic_in_one_call_fails_only_its_message() {
     for url in ["https://a.test/", "https://panics.test/", "https://z.test/"] {
         messages.push(message_for(&rig, &[url]).await);
     }
-    let outbound = Outbound::new(Default::default(), Arc::new(Panics)).over(Arc::new(rig.receiver.clone()));
-    let worker = Worker { outbound, ..rig.worker.clone() };
+    let outbound =
+        Outbound::new(Default::default(), Arc::new(Panics)).with_transport(Arc::new(rig.receiver.clone()));
+    let worker = Worker { engine: Engine { outbound, ..rig.worker.engine.clone() } };
     let batch: Vec<_> = messages.iter().map(String::as_str).collect();
     assert_eq!(worker.handle(&batch, None, &Counters::default()).await, [1]);
     assert_eq!(rig.all("/scheduled-jobs?status=Done").await.len(), 2);

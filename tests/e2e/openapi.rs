@@ -1,6 +1,10 @@
 //! The OpenAPI document: its copy in the docs, its examples and its error codes.
 
+use ringback_api::App;
+use ringback_core::settings::KeyPair;
 use ringback_test_support::*;
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
 
 const SNAPSHOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/openapi.json");
 
@@ -34,7 +38,7 @@ fn parts<'a>(document: &'a Value, schema: &'a Value) -> Vec<&'a Value> {
 
 /// The schema of a body, which may be optional.
 fn schema_of<'a>(document: &'a Value, body: &'a Value) -> Option<&'a Value> {
-    let schema = &entries(&body["content"]).next()?.1["schema"];
+    let schema = &entries(&resolved(document, body)["content"]).next()?.1["schema"];
     Some(resolved(document, items(&schema["oneOf"]).find(|one| one["type"] != "null").unwrap_or(schema)))
 }
 
@@ -117,4 +121,42 @@ async fn every_error_code_is_explained_there_and_in_the_manual() {
         let (_, explained) = text(&codes["description"]).split_once(&format!("`{code}` (")).expect(code);
         assert!(manual.contains(&format!("| {} | `{code}` |", &explained[..3])), "{code}");
     }
+}
+
+/// Every object in `value`, at any depth.
+fn objects(value: &Value) -> Vec<&Value> {
+    let children = entries(value).map(|(_, child)| child).chain(items(value));
+    children.flat_map(objects).chain(value.is_object().then_some(value)).collect()
+}
+
+#[tokio::test]
+async fn every_reference_resolves_and_no_enum_or_object_is_written_out_twice() {
+    let document = &Process::dev().await.read("/openapi.json").await;
+    let mut seen = Vec::new();
+    for object in objects(document) {
+        if let Some(reference) = object["$ref"].as_str() {
+            assert!(document.pointer(&reference[1..]).is_some(), "{reference} leads nowhere");
+        }
+        for definition in
+            [&object["enum"], &object["properties"]].into_iter().filter(|found| !found.is_null())
+        {
+            assert!(!seen.contains(&definition), "give this a name, and refer to it: {definition}");
+            seen.push(definition);
+        }
+    }
+    assert!(seen.len() > 50);
+}
+
+/// A route whose security scheme is misspelled.
+#[utoipa::path(get, path = "/misspelled", security(("kye" = ["read"])), responses())]
+async fn misspelled() {}
+
+#[tokio::test]
+async fn a_route_with_an_unknown_security_scheme_stops_the_start() {
+    let app = App::new(Rig::new().worker.engine, KeyPair::operator(OPERATOR_KEY).unwrap());
+    let refused = ringback_api::router(app, OpenApiRouter::new().routes(routes!(misspelled))).unwrap_err();
+    assert_eq!(
+        refused.to_string(),
+        "the route GET /misspelled names the security scheme `kye`, but the only one is `key`"
+    );
 }

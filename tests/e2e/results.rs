@@ -1,4 +1,4 @@
-//! The events that a job's end gives.
+//! The events that are published when a job ends.
 
 use ringback_test_support::*;
 

@@ -3,7 +3,7 @@
 use ringback_engine::{Clock, SystemClock};
 use ringback_test_support::*;
 
-/// Moves the clock to each retry in turn, and gives the waits in seconds after each failed attempt.
+/// Moves the clock to each retry in turn, and returns the waits in seconds after each failed attempt.
 async fn waits(service: &Process, path: &str, pointer: &str, attempts: usize) -> Vec<i64> {
     let mut waits = Vec::new();
     for number in 1..attempts {

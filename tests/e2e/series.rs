@@ -2,7 +2,7 @@
 
 use ringback_test_support::*;
 
-/// Starts a series, and gives its path.
+/// Starts a series, and returns its path.
 pub async fn start(rig: &Rig, fields: Value) -> String {
     format!("/series/{}", text(&rig.post("/scheduled-jobs", rig.job(fields)).await.is(201)["seriesId"]))
 }

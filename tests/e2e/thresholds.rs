@@ -1,8 +1,10 @@
 //! Thresholds: one event for each crossing.
 
-use ringback_core::form::from_body;
-use ringback_core::id::{AccountId, SpenderId};
-use ringback_core::threshold::{SpendReport, Subject, Threshold};
+use ringback_contract::events::thresholds::Spend;
+use ringback_contract::fields::from_body;
+use ringback_core::events::{Report, Subject, Threshold};
+use ringback_core::id::{AccountId, SpenderId, Token};
+use ringback_store::Writes;
 use ringback_test_support::*;
 
 use crate::events::endpoint;
@@ -148,19 +150,17 @@ async fn a_stream_of_reports_does_not_keep_a_crossing_from_its_alert() {
 async fn with_10_000_stored_and_10_changed_a_tick_reads_10() {
     let rig = Rig::new();
     let engine = &rig.worker.engine;
-    let SpendReport(report) = from_body(spend("1").to_string().as_bytes()).unwrap();
+    let report = Report::from(from_body::<Spend>(spend("1").to_string().as_bytes()).unwrap());
     // Written as a tick leaves them, a hundred at a time, since reporting and judging each would be slow.
     for hundred in 0..100 {
-        let mut writes = engine.writes();
+        let mut writes = Writes::new(Token::new(&*engine.entropy), engine.now());
         for n in 0..100 {
             let subject = Subject::Key(SpenderId::parse(&format!("{hundred}-{n}")).unwrap());
             let account = AccountId::default();
             let reported_at = engine.clock.now();
-            writes
-                .create(Threshold { account, subject, report: report.clone(), reported_at, alerting: false })
-                .unwrap();
+            writes.create(Threshold::new(account, subject, report.clone(), reported_at)).unwrap();
         }
-        engine.commit(writes).await.unwrap();
+        engine.store.commit(writes).await.unwrap();
     }
     // The requests, and the thresholds that they read as index rows and as items.
     let cost_of_a_tick = async || {

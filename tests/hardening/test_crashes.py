@@ -32,7 +32,7 @@ class Load:
         self.unanswered = []
 
     def job(self, number, **fields):
-        # One in seven is large enough to be stored apart from its job.
+        # One in seven is large enough to be stored as an external payload.
         payload = {"n": number, "pad": "x" * (6000 if number % 7 == 0 else 10)}
         return {
             "callbackUrl": f"{self.url}/job",

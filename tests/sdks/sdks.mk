@@ -37,5 +37,5 @@ lint-dotnet: $(DOTNET_ENV)
 test-clients: binaries $(PYTHON_ENV)
 	$(PYTHON) -m pytest tests/sdks -m 'not heavy'
 
-test-sdks: binaries lint-dotnet $(PYTHON_ENV) $(TYPESCRIPT_ENV) ## Test the C# SDK and a generated TypeScript client
+test-sdks: binaries lint-dotnet $(PYTHON_ENV) $(TYPESCRIPT_ENV) $(TOOLS)/openapi-python-client/.installed ## Test the C# SDK and generated clients
 	$(PYTHON) -m pytest tests/sdks -m heavy

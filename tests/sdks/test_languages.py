@@ -1,7 +1,9 @@
-"""The C# SDK and a generated TypeScript client, against the real binary."""
+"""The C# SDK and generated TypeScript and Python clients, against the real binary."""
 
+import json
 import os
 import shutil
+import textwrap
 import tomllib
 
 import pytest
@@ -42,3 +44,31 @@ def test_a_generated_typescript_client_compiles_and_schedules_a_job(service, rec
     service.advance(3600)
     service.job_when("Done", {"id": first.split()[0]})
     assert [call.body for call in receiver.calls] == [b'{"orderId":"abc123"}']
+
+
+@pytest.mark.heavy
+def test_a_generated_python_client_has_every_operation_and_schedules_a_job(
+    service, receiver, tmp_path
+):
+    tools = TOOLS / "openapi-python-client/bin"
+    variables = service.env | {"APP": receiver.url, "PATH": f"{tools}:{os.environ['PATH']}"}
+    generate = ["openapi-python-client", "generate", "--meta=none", "--fail-on-warning"]
+    document = ROOT / "docs/openapi.json"
+    run(*generate, "--path", document, "--output-path", tmp_path / "generated", env=variables)
+
+    paths = json.loads(document.read_text())["paths"].values()
+    operations = {operation["operationId"] for path in paths for operation in path.values()}
+    modules = {path.stem for path in tmp_path.glob("generated/api/*/[!_]*.py")}
+    assert modules == operations
+
+    program = textwrap.dedent("""
+        from os import environ
+        from generated import AuthenticatedClient
+        from generated.api.jobs import create_job
+        from generated.models import NewJob
+        client = AuthenticatedClient(environ["RINGBACK_URL"], environ["RINGBACK_API_KEY"])
+        job = NewJob(callback_url=environ["APP"] + "/generated", payload={"order": [1]})
+        print(create_job.sync(client=client, body=job).payload)
+    """)
+    assert run("python", "-c", program, cwd=tmp_path, env=variables) == "{'order': [1]}\n"
+    assert json.loads(receiver.wait("/generated")[0].body) == {"order": [1]}

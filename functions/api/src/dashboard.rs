@@ -1,5 +1,7 @@
-//! The dashboard's files, embedded. The page names the others under a digest of them all, so browsers keep
-//! those for good and a release still shows at once. Every address is relative, to work under a path prefix.
+//! The dashboard's files, which are embedded in the binary.
+//!
+//! The page refers to the other files under a digest of them all, so browsers can cache them for ever and still see a
+//! new release at once. Every address is relative, so that it works under a path prefix.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::LazyLock;
@@ -13,8 +15,9 @@ use axum::http::header::{
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use include_dir::{Dir, DirEntry, include_dir};
+use ringback_contract::problem::ErrorCode;
 
-use crate::{App, Code, Problem};
+use crate::{ApiError, App};
 
 static SITE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/dashboard/site");
 const PAGE: &str = include_str!("../dashboard/index.html");
@@ -48,11 +51,12 @@ pub fn routes() -> Router<App> {
 
 /// `folder` leads from the page's own address to `/dashboard/`.
 fn page(folder: &str) -> Response {
-    answer("text/html; charset=utf-8", "no-cache", PAGE.replace("SITE/", &format!("{folder}{}/", *DIGEST)))
+    respond("text/html; charset=utf-8", "no-cache", PAGE.replace("SITE/", &format!("{folder}{}/", *DIGEST)))
 }
 
-async fn file(path: Result<Path<(String, String)>, PathRejection>) -> Result<Response, Problem> {
-    let missing = || Problem::new(Code::NotFound, "The dashboard has no such file. It starts at /dashboard.");
+async fn file(path: Result<Path<(String, String)>, PathRejection>) -> Result<Response, ApiError> {
+    let missing =
+        || ApiError::new(ErrorCode::NotFound, "The dashboard has no such file. It starts at /dashboard.");
     let Path((digest, name)) = path.map_err(|_| missing())?;
     let media_type = match name.rsplit('.').next() {
         Some("js") => "text/javascript; charset=utf-8",
@@ -60,12 +64,12 @@ async fn file(path: Result<Path<(String, String)>, PathRejection>) -> Result<Res
         Some("svg") => "image/svg+xml",
         _ => return Err(missing()),
     };
-    // During a deployment a page of one release may ask the other for its files, which it must not keep.
+    // During a deploy, the page of one release may get the other release's files. Those must not be cached.
     let cache = if digest == *DIGEST { "public, max-age=31536000, immutable" } else { "no-store" };
-    Ok(answer(media_type, cache, SITE.get_file(name).ok_or_else(missing)?.contents()))
+    Ok(respond(media_type, cache, SITE.get_file(name).ok_or_else(missing)?.contents()))
 }
 
-fn answer(media_type: &'static str, cache: &'static str, body: impl IntoResponse) -> Response {
+fn respond(media_type: &'static str, cache: &'static str, body: impl IntoResponse) -> Response {
     let headers = [
         (CONTENT_TYPE, media_type),
         (CACHE_CONTROL, cache),

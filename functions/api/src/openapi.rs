@@ -5,12 +5,20 @@ use std::sync::{Arc, LazyLock};
 use axum::Router;
 use axum::http::header::CONTENT_TYPE;
 use axum::routing::get;
-use ringback_core::event::catalogue::{CATALOGUE, Entry};
+use ringback_contract::calls::STANDARD_WEBHOOKS_HEADERS;
+use ringback_contract::events::catalogue::{CATALOGUE, EventType};
+use ringback_contract::examples;
+use ringback_contract::fields::NamedSchemas;
+use ringback_contract::fields::schema::reference;
+use ringback_contract::problem::Problem;
+use ringback_core::id::AccountId;
 use serde_json::{Value, json};
 use utoipa::OpenApi;
 
+use crate::App;
 use crate::access::ACCOUNT_HEADER;
-use crate::{App, Problem};
+use crate::extract::IDEMPOTENCY_HEADER;
+use crate::route_rules::SCHEME;
 
 #[derive(OpenApi)]
 #[openapi(
@@ -36,7 +44,7 @@ use crate::{App, Problem};
 pub struct Base;
 
 pub fn route(declared: utoipa::openapi::OpenApi) -> Router<App> {
-    // Completed on first use, as most cold starts never need it.
+    // The document is completed on first use, as most cold starts never need it.
     let document = Arc::new(LazyLock::new(move || complete(json!(declared)).to_string()));
     Router::new().route(
         "/openapi.json",
@@ -44,94 +52,125 @@ pub fn route(declared: utoipa::openapi::OpenApi) -> Router<App> {
     )
 }
 
-/// Of answers, by schema, and of events' `data`, by name. A request's example stands beside its route.
-const EXAMPLES: &str = include_str!("examples.json");
+/// An error that many routes can give: its status, its name in the document, and its description.
+type SharedError = (&'static str, &'static str, &'static str);
 
-/// The errors that any route with a key can give, and those that come with a body.
-const COMMON: [(&str, &str); 6] = [
-    ("401", "`unauthorized`: no valid key."),
-    ("403", "`forbidden`: the key lacks the scope."),
-    ("404", "`not_found`: no such id in this account, or no such account."),
-    ("422", "`invalid_field`: a field, parameter or header is invalid or unknown."),
-    ("500", "`internal`: stored data could not be used."),
-    ("503", "`unavailable`: storage is throttled or away. Try again after `Retry-After` seconds."),
+const INVALID_FIELD: SharedError =
+    ("422", "InvalidField", "`invalid_field`: a field, parameter or header is invalid or unknown.");
+const KEY_REUSED: SharedError =
+    ("409", "IdempotencyKeyReused", "`idempotency_key_reused`: the key was sent with another body.");
+const WITH_A_KEY: [SharedError; 5] = [
+    ("401", "Unauthorized", "`unauthorized`: no valid key."),
+    ("403", "Forbidden", "`forbidden`: the key lacks the scope."),
+    ("404", "NotFound", "`not_found`: no such id in this account, or no such account."),
+    ("500", "Internal", "`internal`: stored data could not be used."),
+    (
+        "503",
+        "Unavailable",
+        "`unavailable`: the database is busy or unreachable. Try again after `Retry-After` seconds.",
+    ),
 ];
-const WITH_A_BODY: [(&str, &str); 2] = [
-    ("400", "`unreadable_body`: the body is not one JSON object."),
-    ("413", "`too_large`: the request is over 4 MiB, or a payload is over 256 KiB."),
+const WITH_A_BODY: [SharedError; 2] = [
+    ("400", "UnreadableBody", "`unreadable_body`: the body is not one JSON object."),
+    ("413", "TooLarge", "`too_large`: the request is over 4 MiB, or a payload is over 256 KiB."),
 ];
 
 fn complete(mut document: Value) -> Value {
+    let mut components = document["components"].take();
+    let mut named = NamedSchemas::default();
     let paths = document["paths"].as_object_mut().into_iter().flat_map(|paths| paths.values_mut());
-    paths
-        .filter_map(Value::as_object_mut)
-        .flat_map(|item| item.iter_mut())
-        .for_each(|(method, operation)| complete_operation(method, operation));
-    document["components"]["securitySchemes"] = json!({"key": {
+    for (method, operation) in paths.filter_map(Value::as_object_mut).flatten() {
+        complete_operation(method, operation, &mut components["responses"]);
+    }
+    document["webhooks"] = CATALOGUE.iter().map(|event| (event.name, webhook(event, &mut named))).collect();
+    components["securitySchemes"][SCHEME] = json!({
         "type": "http",
         "scheme": "bearer",
         "description": "An API key with one of the scopes that the route lists, or the operator key, which has them all.",
-    }});
-    let examples: Value = serde_json::from_str(EXAMPLES).unwrap_or_default();
-    for (name, example) in examples["answers"].as_object().into_iter().flatten() {
-        let schemas = &mut document["components"]["schemas"];
-        schemas[name]["examples"] = json!([example]);
-        if let Some(page) = schemas.get_mut(format!("Page_{name}")) {
-            page["examples"] = json!([{"items": [example], "nextCursor": null}]);
-        }
-    }
-    document["components"]["schemas"]["CreatedJobs"]["examples"] =
-        json!([{"items": [examples["answers"]["JobSummary"]]}]);
-    document["webhooks"] = CATALOGUE.iter().map(|entry| (entry.name, webhook(entry, &examples))).collect();
+    });
+    components["parameters"]["Account"] = json!({
+        "name": ACCOUNT_HEADER,
+        "in": "header",
+        "description": "With the operator key: the account to act on, instead of `default`.",
+        "schema": named.refer_to::<AccountId>(),
+    });
+    complete_schemas(&mut components["schemas"], named);
+    document["components"] = components;
     document
 }
 
-fn complete_operation(method: &str, operation: &mut Value) {
-    let keyed = operation["security"] != json!([{}]);
+/// Adds the examples of responses, and the schemas that no route refers to.
+fn complete_schemas(schemas: &mut Value, named: NamedSchemas) {
+    for (name, schema) in named {
+        schemas[name] = schema;
+    }
+    for (name, example) in examples::responses().as_object().into_iter().flatten() {
+        schemas[name]["examples"] = json!([example]);
+        if let Some(page) = schemas.get_mut(format!("Page_{name}")) {
+            // utoipa writes a generic type's argument out in full.
+            page["properties"]["items"]["items"] = reference(name);
+            page["examples"] = json!([{"items": [example], "nextCursor": null}]);
+        }
+    }
+    schemas["CreatedJobs"]["examples"] = json!([{"items": [examples::responses()["JobSummary"]]}]);
+}
+
+fn problem_response(description: &str) -> Value {
+    json!({"description": description, "content": {"application/problem+json": {"schema": reference("Problem")}}})
+}
+
+/// Adds the errors and the header that follow from what kind of route it is. Errors go into `shared_responses`.
+fn complete_operation(method: &str, operation: &mut Value, shared_responses: &mut Value) {
+    let needs_key = operation["security"] != json!([{}]);
     let mut parameters = operation["parameters"].as_array().cloned().unwrap_or_default();
-    let idempotent = parameters.iter().any(|parameter| parameter["name"] == "Idempotency-Key");
-    let errors = (COMMON.iter().filter(|(status, _)| keyed || *status == "422"))
-        .chain(WITH_A_BODY.iter().filter(|_| !matches!(method, "get" | "delete")))
-        .chain(
-            idempotent.then_some(&("409", "`idempotency_key_reused`: the key was sent with another body.")),
-        );
-    for (status, about) in errors {
-        let description = &mut operation["responses"][status]["description"];
-        *description =
-            description.as_str().map_or((*about).to_owned(), |own| format!("{own} {about}")).into();
+    let mut errors = vec![INVALID_FIELD];
+    if !matches!(method, "get" | "delete") {
+        errors.extend(WITH_A_BODY);
     }
-    let responses = operation["responses"].as_object_mut().into_iter().flatten();
-    for (_, response) in responses.filter(|(status, _)| status.as_str() >= "400") {
-        response["content"] =
-            json!({"application/problem+json": {"schema": {"$ref": "#/components/schemas/Problem"}}});
+    if parameters.iter().any(|parameter| parameter["name"] == IDEMPOTENCY_HEADER) {
+        errors.push(KEY_REUSED);
     }
-    if keyed {
-        let about = "With the operator key: the account to act on, instead of `default`.";
-        let schema = json!({"type": "string", "pattern": "^[A-Za-z0-9_-]{1,64}$"});
-        parameters
-            .push(json!({"name": ACCOUNT_HEADER, "in": "header", "description": about, "schema": schema}));
+    if needs_key {
+        errors.extend(WITH_A_KEY);
+        parameters.push(json!({"$ref": "#/components/parameters/Account"}));
         operation["parameters"] = parameters.into();
+    }
+
+    let declared = operation["responses"].as_object_mut().into_iter().flatten();
+    for (_, response) in declared.filter(|(status, _)| status.as_str() >= "400") {
+        *response = problem_response(response["description"].as_str().unwrap_or_default());
+    }
+    for (status, name, description) in errors {
+        let response = &mut operation["responses"][status];
+        *response = match response["description"].as_str() {
+            Some(own) => problem_response(&format!("{own} {description}")),
+            None => {
+                shared_responses[name] = problem_response(description);
+                json!({"$ref": format!("#/components/responses/{name}")})
+            }
+        };
     }
 }
 
-fn webhook(entry: &Entry, examples: &Value) -> Value {
-    let mut example = examples["answers"]["Envelope"].clone();
-    (example["event"], example["data"]) = (entry.name.into(), examples["events"][entry.name].clone());
+fn webhook(event: &EventType, named: &mut NamedSchemas) -> Value {
+    let mut example = examples::responses()["Envelope"].clone();
+    example["event"] = event.name.into();
+    example["data"] = examples::event_data(event.name).clone();
     let envelope = json!({
         "type": "object",
         "required": ["event_id", "event", "occurred_at", "data"],
         "properties": {
             "event_id": {"type": "string", "description": "The same on every attempt and replay: deduplicate by it."},
-            "event": {"type": "string", "const": entry.name},
-            "occurred_at": {"type": "string", "format": "date-time"},
-            "data": (entry.schema)(),
+            "event": {"type": "string", "const": event.name},
+            "occurred_at": reference("Utc"),
+            "data": (event.data_schema)(named),
         },
         "examples": [example],
     });
-    let headers = ["webhook-id", "webhook-timestamp", "webhook-signature"]
+    let headers = STANDARD_WEBHOOKS_HEADERS
         .map(|name| json!({"name": name, "in": "header", "required": true, "schema": {"type": "string"}}));
     json!({"post": {
-        "summary": entry.about,
+        "summary": event.description,
         "parameters": headers,
         "requestBody": {"required": true, "content": {"application/json": {"schema": envelope}}},
         "responses": {"2XX": {"description": "Accepted. Any other answer is a failed attempt."}},

@@ -1,13 +1,10 @@
 //! The delivery function on Lambda, fed by SQS.
 
-use std::sync::Arc;
-
 use aws_lambda_events::sqs::{SqsBatchResponse, SqsEvent};
 use lambda_runtime::{Error, LambdaEvent, service_fn};
-use ringback_core::wake::LONGEST_DELAY;
-use ringback_delivery::Worker;
+use ringback_core::delivery::wake::LONGEST_DELAY;
 use ringback_engine::counters::Counters;
-use ringback_outbound::{Outbound, SystemResolver};
+use ringback_engine::worker::Worker;
 use ringback_runtime::aws::{self, Aws};
 use ringback_runtime::metrics;
 
@@ -15,8 +12,7 @@ use ringback_runtime::metrics;
 async fn main() -> Result<(), Error> {
     let aws = Aws::start().await?;
     let engine = aws.engine(aws.keyring().await?, LONGEST_DELAY)?;
-    let outbound = Outbound::new(engine.settings.guard.clone(), Arc::new(SystemResolver));
-    let worker = Worker { engine, outbound };
+    let worker = Worker { engine };
     lambda_runtime::run(service_fn(|event| handle(&worker, event))).await
 }
 

@@ -3,15 +3,15 @@
 use std::time::Duration;
 
 use lambda_runtime::{Error, LambdaEvent, service_fn};
-use ringback_core::wake::DIRECT_WITHIN;
+use ringback_core::delivery::wake::DIRECT_WITHIN;
 use ringback_engine::counters::Counters;
+use ringback_engine::tick::Tick;
 use ringback_engine::{Engine, Keyring};
-use ringback_poller::Tick;
 use ringback_runtime::aws::{self, Aws};
 use ringback_runtime::metrics;
 use serde_json::Value;
 
-/// Time for the step under way to finish and for the marks to be saved.
+/// How long before the deadline the tick stops, so that the step under way can finish and the watermarks be saved.
 const WIND_DOWN: Duration = Duration::from_secs(15);
 
 #[tokio::main(flavor = "current_thread")]

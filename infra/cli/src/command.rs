@@ -46,7 +46,7 @@ fn completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
 pub async fn main() -> ExitCode {
     let command = match Cli::try_parse() {
         Ok(cli) => cli.command,
-        // It quotes the argument at fault, which a script may have taken from anywhere.
+        // Clap's message quotes the invalid argument, which may contain control characters.
         Err(error) if error.use_stderr() => {
             error.to_string().lines().for_each(terminal::note);
             return ExitCode::from(client::BAD_INPUT);

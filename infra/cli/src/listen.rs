@@ -10,7 +10,7 @@ use axum::http::{HeaderMap, Method, StatusCode, Uri};
 use futures::FutureExt;
 use futures::future::BoxFuture;
 use ringback_client::{SignatureError, Verifier};
-use ringback_core::secret::Secret;
+use ringback_core::accounts::Secret;
 use tokio::net::TcpListener;
 
 use crate::client::input;
@@ -31,7 +31,7 @@ pub struct Options {
     status: u16,
 }
 
-/// Gives the secrets that a call may be signed with at the moment.
+/// Returns the secrets that a call may currently be signed with.
 pub type Secrets = Arc<dyn Fn() -> BoxFuture<'static, Vec<Secret>> + Send + Sync>;
 
 pub async fn run(options: Options) -> anyhow::Result<()> {
@@ -56,7 +56,7 @@ pub fn receiver(secrets: Secrets, status: StatusCode) -> Router {
         lines.extend(text(&body).lines().map(|line| format!("  | {line}")));
         lines.push(format!("  => {}", verdict(&secrets().await, &headers, &body)));
         let lines: Vec<_> = lines.iter().map(|line| printable(line)).collect();
-        // A full disk is no reason to refuse the call.
+        // The call is accepted even if it cannot be printed, for example because the disk is full.
         let _ = print(&format!("\n{}\n\n", lines.join("\n")));
         status
     })

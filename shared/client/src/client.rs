@@ -1,4 +1,4 @@
-//! Where requests go, as whom, and how patiently.
+//! The client and its settings: the service's URL, the credentials, the time-out and the number of attempts.
 
 use std::fmt;
 use std::time::Duration;

@@ -39,7 +39,7 @@ impl Error {
         }
     }
 
-    /// Whether the service is away or busy, so that the same request may succeed later.
+    /// Whether the service is unreachable or busy, so that the same request may succeed later.
     pub fn is_transient(&self) -> bool {
         match self {
             Self::Api(problem) => matches!(problem.status, 429 | 502..=504),
@@ -72,7 +72,7 @@ pub struct Problem {
     pub code: ErrorCode,
     /// The cause and the remedy.
     pub detail: String,
-    /// The fields at fault, if any are.
+    /// The invalid fields, if there are any.
     #[serde(default)]
     pub errors: Vec<FieldError>,
 }

@@ -69,7 +69,7 @@ impl Replay {
         Self(Some(request))
     }
 
-    /// Makes one request and gives how many it replayed, or `None` when all is done.
+    /// Makes one request and returns how many items it replayed, or `None` when none are left.
     pub async fn step(&mut self) -> Result<Option<u64>> {
         let Some(request) = &self.0 else { return Ok(None) };
         let step: Step = request.clone().send().await?;
@@ -77,7 +77,7 @@ impl Replay {
         Ok(Some(step.replayed))
     }
 
-    /// Replays all that are left, and gives their number.
+    /// Replays all that are left, and returns their number.
     pub async fn finish(mut self) -> Result<u64> {
         let mut total = 0_u64;
         while let Some(count) = self.step().await? {

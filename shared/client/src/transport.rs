@@ -1,4 +1,4 @@
-//! One request, sent as often as is safe.
+//! Sends one request, and retries it when that is safe.
 
 use std::time::{Duration, SystemTime};
 
@@ -11,15 +11,15 @@ use crate::fields::Fields;
 use crate::{Client, Error, ErrorCode, Result};
 
 const FIRST_WAIT: Duration = Duration::from_millis(250);
-/// The most that the client waits between attempts. A longer `Retry-After` ends them.
+/// The longest wait between attempts. If `Retry-After` asks for more, the client gives up.
 const LONGEST_WAIT: Duration = Duration::from_secs(30);
 
 /// What happens if the service gets a request twice.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Repeat {
     Harmless,
-    /// Nothing, since both have the same `Idempotency-Key`.
-    Keyed,
+    /// The second is harmless, since both have the same `Idempotency-Key`.
+    Idempotent,
     /// The second is a 404, which then means success.
     FindsItGone,
     Harmful,
@@ -64,18 +64,19 @@ impl Request {
     }
 
     /// Sends an `Idempotency-Key` with it.
-    pub fn keyed(self) -> Self {
-        Self { repeat: Repeat::Keyed, ..self }
+    pub fn with_idempotency_key(self) -> Self {
+        Self { repeat: Repeat::Idempotent, ..self }
     }
 
-    /// Sends it again only if it cannot have arrived.
-    pub fn once(self) -> Self {
+    /// Retries the request only if it cannot have reached the service.
+    pub fn without_retries(self) -> Self {
         Self { repeat: Repeat::Harmful, ..self }
     }
 
-    /// Sends fields that may name a `secret`. If they do not, the service makes one each time, or shows it once.
+    /// Sends fields that may include a `secret`. Without one the request is not retried, because the service
+    /// generates a new secret each time or shows it only once.
     pub fn making_secret(self, fields: &Fields) -> Self {
-        if fields.has("secret") { self } else { self.once() }.fields(fields)
+        if fields.has("secret") { self } else { self.without_retries() }.fields(fields)
     }
 
     /// The same request for the page at `cursor`. Its body differs, so it cannot have the caller's key.
@@ -84,13 +85,13 @@ impl Request {
         self.fields(&Fields::one("cursor", cursor))
     }
 
-    /// Sends a DELETE, whose answer is of no use since a repeat would not get it.
+    /// Sends a DELETE and discards the response body, since a retry would get a 404 instead of that body.
     pub async fn remove(self) -> Result<()> {
         Self { repeat: Repeat::FindsItGone, ..self }.send::<IgnoredAny>().await.map(drop)
     }
 
     pub async fn send<T: DeserializeOwned>(mut self) -> Result<T> {
-        if self.repeat == Repeat::Keyed {
+        if self.repeat == Repeat::Idempotent {
             let key = self.client.idempotency_key.take().unwrap_or_else(random_key);
             self.headers.push(("Idempotency-Key", key));
         }
@@ -99,8 +100,8 @@ impl Request {
         let mut may_have_arrived = false;
         loop {
             let (mut error, asked) = match exchange(self.build()?).await {
-                Ok(Answer { status: status @ 200..=299, body, .. }) => return parse(status, &body),
-                Ok(Answer { status, body, wait }) => {
+                Ok(RawResponse { status: status @ 200..=299, body, .. }) => return parse(status, &body),
+                Ok(RawResponse { status, body, wait }) => {
                     (parse(status, &body).map_or_else(|e| e, Error::Api), wait)
                 }
                 Err(error) => (Error::Transport { sent: !error.is_connect(), source: error.into() }, None),
@@ -128,7 +129,7 @@ impl Request {
     }
 
     fn url(&self) -> Result<Url> {
-        // A URL cannot carry these, so the request would go to another route.
+        // A URL path cannot hold these segments, so the request would reach another route.
         let lost =
             |part: &&String| matches!(part.as_str(), "" | "." | "..") || part.contains(char::is_control);
         if let Some(part) = self.path.iter().find(lost) {
@@ -161,19 +162,19 @@ impl Request {
     }
 }
 
-struct Answer {
+struct RawResponse {
     status: u16,
     /// What `Retry-After` asks for.
     wait: Option<Duration>,
     body: Vec<u8>,
 }
 
-async fn exchange(request: reqwest::RequestBuilder) -> reqwest::Result<Answer> {
+async fn exchange(request: reqwest::RequestBuilder) -> reqwest::Result<RawResponse> {
     let response = request.send().await?;
     let until = |date| httpdate::parse_http_date(date).ok()?.duration_since(SystemTime::now()).ok();
     let asked = response.headers().get(RETRY_AFTER).and_then(|value| value.to_str().ok());
     let wait = asked.and_then(|text| text.parse().ok().map(Duration::from_secs).or_else(|| until(text)));
-    Ok(Answer { status: response.status().as_u16(), wait, body: response.bytes().await?.into() })
+    Ok(RawResponse { status: response.status().as_u16(), wait, body: response.bytes().await?.into() })
 }
 
 fn parse<T: DeserializeOwned>(status: u16, body: &[u8]) -> Result<T> {

@@ -24,7 +24,7 @@ impl From<SystemTime> for Timestamp {
 
 impl From<Timestamp> for SystemTime {
     fn from(timestamp: Timestamp) -> Self {
-        // Only Windows has no room for one, and only before the year 1601.
+        // The conversion can fail only on Windows, and only for instants before the year 1601.
         timestamp.0.try_into().unwrap_or(Self::UNIX_EPOCH)
     }
 }

@@ -45,7 +45,7 @@ impl Verifier {
         mac.map(Self).ok_or_else(|| Error::invalid("A signing secret has at least 16 characters."))
     }
 
-    /// `body` is the bytes as they arrived. Gives the `webhook-id`, by which to drop duplicates.
+    /// `body` is the bytes as they arrived. Returns the `webhook-id`, which identifies duplicates.
     pub fn verify<'a>(&self, headers: &'a HeaderMap, body: &[u8]) -> Result<&'a str, SignatureError> {
         self.verify_at(headers, body, SystemTime::now())
     }

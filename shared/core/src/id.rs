@@ -5,11 +5,10 @@ use std::fmt;
 use base64::Engine as _;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use ulid::Ulid;
 
-use crate::form::{Given, Input, Rejection};
+use crate::stored::stored_as_text;
 use crate::time::Instant;
 
 /// A source of random bytes, fit for keys.
@@ -23,22 +22,22 @@ pub fn random<const N: usize>(entropy: &dyn Entropy) -> [u8; N] {
     bytes
 }
 
-/// A short, stable, lower-case hex stand-in for `text`, `BYTES` bytes strong.
+/// The first `BYTES` bytes of the SHA-256 of `text`, in lower-case hex. Digests are stored, so this must not change.
 pub fn digest<const BYTES: usize>(text: impl AsRef<[u8]>) -> String {
     hex::encode(&Sha256::digest(text)[..BYTES])
 }
 
-/// A run of consecutive ULIDs. Starting again from a stored run gives the same ids, which is what lets
-/// a repeated request finish the first one's work rather than do it twice.
+/// Consecutive ULIDs. A stored sequence gives the same ids again, so a repeated request can finish the work of the
+/// first one without doing any of it twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Ids {
+pub struct IdSequence {
     pub at: Instant,
     next: u128,
 }
 
-impl Ids {
+impl IdSequence {
     pub fn new(at: Instant, entropy: &dyn Entropy) -> Self {
-        // 79 of a ULID's 80 random bits, so that counting up never reaches the time.
+        // It uses 79 of a ULID's 80 random bits, so that counting up never overflows into the time.
         Self { at, next: u128::from_be_bytes(random(entropy)) >> 49 }
     }
 
@@ -48,49 +47,23 @@ impl Ids {
     }
 }
 
-/// Implements the conversions shared by every type that is a checked string.
-macro_rules! checked_string {
-    ($name:ident, $schema:tt) => {
-        impl TryFrom<String> for $name {
-            type Error = String;
-            fn try_from(text: String) -> Result<Self, String> {
-                Self::parse(&text)
-            }
-        }
-
-        impl From<$name> for String {
-            fn from(value: $name) -> Self {
-                value.to_string()
-            }
-        }
-
-        impl $crate::form::Input for $name {
-            fn read(given: &$crate::form::Given<'_>) -> Result<Self, $crate::form::Rejection> {
-                Ok(Self::parse(&given.string()?)?)
-            }
-
-            fn schema() -> serde_json::Value {
-                serde_json::json!($schema)
-            }
-        }
-    };
-}
-pub(crate) use checked_string;
-
-/// The round trip refuses a first character above 7, which decoding silently wraps.
+/// Decoding silently wraps a first character above 7, so the result is encoded again and compared.
 pub(crate) fn parse_ulid(text: &str) -> Option<Ulid> {
     Ulid::from_string(text).ok().filter(|ulid| ulid.to_string().eq_ignore_ascii_case(text))
 }
 
 macro_rules! ulid_id {
     ($($name:ident),*) => {$(
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-        #[serde(try_from = "String", into = "String")]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub struct $name(Ulid);
 
         impl $name {
             pub fn parse(text: &str) -> Result<Self, String> {
-                parse_ulid(text).map(Self).ok_or_else(|| "is not an id; ids are 26 letters and digits".to_owned())
+                Self::from_stored(text).ok_or_else(|| "is not an id; ids are 26 letters and digits".to_owned())
+            }
+
+            fn from_stored(text: &str) -> Option<Self> {
+                parse_ulid(text).map(Self)
             }
 
             pub fn created_at(self) -> Instant {
@@ -110,26 +83,34 @@ macro_rules! ulid_id {
             }
         }
 
-        checked_string!($name, {"type": "string", "pattern": "^[0-7][0-9A-HJKMNP-TV-Z]{25}$"});
+        stored_as_text!($name);
     )*};
 }
 
 ulid_id!(JobId, SeriesId, EventId, KeyId);
 
 macro_rules! chosen_id {
-    ($name:ident, $pattern:literal, $longest:literal, $punctuation:literal) => {
-        #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-        #[serde(try_from = "String", into = "String")]
+    ($name:ident, $longest:literal, $punctuation:literal) => {
+        #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub struct $name(String);
 
         impl $name {
             pub fn parse(text: &str) -> Result<Self, String> {
                 let allowed = |c: char| c.is_ascii_alphanumeric() || $punctuation.contains(c);
-                if (1..=$longest).contains(&text.len()) && text.chars().all(allowed) && !text.starts_with('.') {
+                if (1..=$longest).contains(&text.len()) && text.chars().all(allowed) && !text.starts_with('.')
+                {
                     return Ok(Self(text.to_owned()));
                 }
                 let dot = if allowed('.') { ", not starting with a dot" } else { "" };
-                Err(format!("must be 1 to {} ASCII letters, digits or any of {}{dot}", $longest, $punctuation))
+                Err(format!(
+                    "must be 1 to {} ASCII letters, digits or any of {}{dot}",
+                    $longest, $punctuation
+                ))
+            }
+
+            /// Reads an id from an item or a message. It only has to be free of `#`, which separates the parts of a key.
+            pub fn from_stored(text: &str) -> Option<Self> {
+                (!text.contains('#')).then(|| Self(text.to_owned()))
             }
 
             pub fn as_str(&self) -> &str {
@@ -143,14 +124,14 @@ macro_rules! chosen_id {
             }
         }
 
-        checked_string!($name, {"type": "string", "pattern": $pattern});
+        stored_as_text!($name);
     };
 }
 
-chosen_id!(AccountId, "^[A-Za-z0-9_-]{1,64}$", 64, "_-");
-chosen_id!(EndpointId, "^[A-Za-z0-9_-]{1,64}$", 64, "_-");
-chosen_id!(TimerKey, "^[A-Za-z0-9_:@-][A-Za-z0-9._:@-]{0,127}$", 128, "._:@-");
-chosen_id!(SpenderId, "^[A-Za-z0-9_:@-][A-Za-z0-9._:@-]{0,127}$", 128, "._:@-");
+chosen_id!(AccountId, 64, "_-");
+chosen_id!(EndpointId, 64, "_-");
+chosen_id!(TimerKey, 128, "._:@-");
+chosen_id!(SpenderId, 128, "._:@-");
 
 impl Default for AccountId {
     fn default() -> Self {
@@ -178,20 +159,15 @@ impl Token {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Label(pub String);
 
-impl Input for Label {
-    fn read(given: &Given<'_>) -> Result<Self, Rejection> {
-        let text = given.string()?;
+impl Label {
+    pub fn parse(text: &str) -> Result<Self, String> {
         let printable = text.chars().all(|c| c.is_ascii_graphic() || c == ' ');
         if (1..=255).contains(&text.len()) && printable && text.trim() == text {
-            Ok(Self(text))
+            Ok(Self(text.to_owned()))
         } else {
             Err("is sent in a header, so it must be 1 to 255 printable ASCII characters with no space at either end"
-                .into())
+                .to_owned())
         }
-    }
-
-    fn schema() -> Value {
-        json!({"type": "string", "maxLength": 255, "pattern": "^[!-~]([ -~]*[!-~])?$"})
     }
 }
 
@@ -208,11 +184,11 @@ mod tests {
     }
 
     #[test]
-    fn a_run_of_ids_ascends_and_repeats() {
-        let mut run = Ids::new(at("2027-01-01T00:00Z"), &Counter::default());
-        let mut again = run;
-        let first: JobId = run.take();
-        let second: JobId = run.take();
+    fn a_sequence_of_ids_ascends_and_repeats() {
+        let mut sequence = IdSequence::new(at("2027-01-01T00:00Z"), &Counter::default());
+        let mut again = sequence;
+        let first: JobId = sequence.take();
+        let second: JobId = sequence.take();
         assert!(first < second);
         assert_eq!(first, again.take());
         assert_eq!(second.created_at(), at("2027-01-01T00:00Z"));

@@ -6,8 +6,8 @@ use http::HeaderName;
 use ipnet::IpNet;
 use secrecy::SecretString;
 
-use crate::address::Guard;
-use crate::schedule::Zone;
+use crate::delivery::address::Guard;
+use crate::jobs::schedule::Zone;
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{name} {problem}")]
@@ -20,28 +20,14 @@ pub struct BadSetting {
 pub struct Settings {
     pub guard: Guard,
     pub default_zone: Zone,
-    pub headers: HeaderNames,
+    pub headers: HeaderPrefixes,
 }
 
-/// The names of Ringback's own headers, under the configured prefixes.
+/// What the names of Ringback's own headers start with.
 #[derive(Clone, Debug)]
-pub struct HeaderNames {
+pub struct HeaderPrefixes {
     pub job_prefix: String,
     pub event_prefix: String,
-}
-
-impl HeaderNames {
-    pub fn contains(&self, name: &str) -> bool {
-        let job = ["idempotency-key", "signature", "correlation-id", "job-id", "attempt", "scheduled-at"];
-        let families: [(&str, &[&str]); 3] = [
-            (&self.job_prefix, &job),
-            (&self.event_prefix, &["event-id", "signature", "attempt"]),
-            ("webhook", &["id", "timestamp", "signature"]),
-        ];
-        families.iter().any(|(prefix, ends)| {
-            ends.iter().any(|end| name.eq_ignore_ascii_case(&format!("{prefix}-{end}")))
-        })
-    }
 }
 
 impl Settings {
@@ -65,7 +51,7 @@ impl Settings {
                 runtime_api_port,
             },
             default_zone: setting(&lookup, "RINGBACK_DEFAULT_TIME_ZONE", "Europe/Rome", Zone::parse)?,
-            headers: HeaderNames {
+            headers: HeaderPrefixes {
                 job_prefix: setting(&lookup, "RINGBACK_JOB_HEADER_PREFIX", "Ringback", prefix)?,
                 event_prefix: setting(&lookup, "RINGBACK_EVENT_HEADER_PREFIX", "X-Ringback", prefix)?,
             },

@@ -8,9 +8,6 @@ use jiff::Timestamp;
 use jiff::fmt::temporal::Pieces;
 use jiff::tz::Offset;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
-
-use crate::form::{Given, Input, Rejection};
 
 pub const SECOND: Duration = Duration::from_secs(1);
 pub const MINUTE: Duration = Duration::from_secs(60);
@@ -25,7 +22,7 @@ pub const FURTHEST_AHEAD: Duration = Duration::from_secs(3653 * 86_400);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Instant(i64);
 
-/// An instant to the microsecond: what clocks give, and what `occurred_at` keeps.
+/// An instant to the microsecond: what clocks give, and what an event keeps as the time that it occurred.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct PreciseInstant(i64);
 
@@ -157,34 +154,6 @@ impl fmt::Display for Instant {
     }
 }
 
-impl Input for PreciseInstant {
-    fn read(given: &Given<'_>) -> Result<Self, Rejection> {
-        let text = given.string()?;
-        let parsed = Self::parse(&text);
-        match (given, text.trim().rsplit_once(' ')) {
-            // An offset's `+` that was not percent-encoded arrives as a space.
-            (Given::Query(_), Some((time, offset))) if parsed.is_err() => {
-                Ok(Self::parse(&format!("{time}+{offset}")).or(parsed)?)
-            }
-            _ => Ok(parsed?),
-        }
-    }
-
-    fn schema() -> Value {
-        json!({"type": "string", "format": "date-time"})
-    }
-}
-
-impl Input for Instant {
-    fn read(given: &Given<'_>) -> Result<Self, Rejection> {
-        PreciseInstant::read(given).map(PreciseInstant::instant)
-    }
-
-    fn schema() -> Value {
-        PreciseInstant::schema()
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -219,12 +188,6 @@ mod tests {
         ] {
             assert!(PreciseInstant::parse(text).unwrap_err().contains(cause), "{text}");
         }
-    }
-
-    #[test]
-    fn a_plus_that_was_not_encoded_is_still_that_offset() {
-        let read = Instant::read(&Given::Query("2027-06-01T09:10:00 05:30".into()));
-        assert_eq!(read.unwrap(), at("2027-06-01T03:40:00Z"));
     }
 
     #[test]

@@ -1,7 +1,8 @@
 //! Encryption at rest.
 //!
-//! One data key seals everything. It is stored in the table, itself sealed under the deployment's
-//! encryption key, so rotating that key rewrites one item.
+//! To seal a value is to encrypt and authenticate it. One data key seals everything.
+//! That key is stored in the table, sealed under the deployment's encryption key, so rotating the encryption key
+//! rewrites only one item.
 
 use base64::Engine as _;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD;
@@ -13,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::id::{Entropy, random};
+use crate::stored::UnknownFields;
 
 /// A nonce and an XChaCha20-Poly1305 ciphertext, in URL-safe base64.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -20,7 +22,7 @@ pub struct Sealed(pub String);
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[error("a sealed value does not open with this key")]
-pub struct Unsealable;
+pub struct DecryptError;
 
 pub struct Vault(XChaCha20Poly1305);
 
@@ -28,6 +30,8 @@ pub struct Vault(XChaCha20Poly1305);
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct DataKey {
     wrapped: Sealed,
+    #[serde(flatten)]
+    unknown: UnknownFields,
 }
 
 const DATA_KEY: &str = "data key";
@@ -51,35 +55,36 @@ impl Vault {
         Sealed(BASE64_URL_SAFE_NO_PAD.encode([&nonce[..], &cipher.unwrap_or_default()].concat()))
     }
 
-    pub fn open<T: DeserializeOwned>(&self, context: &str, sealed: &Sealed) -> Result<T, Unsealable> {
-        let bytes = BASE64_URL_SAFE_NO_PAD.decode(&sealed.0).map_err(|_| Unsealable)?;
-        let (nonce, cipher) = bytes.split_first_chunk::<24>().ok_or(Unsealable)?;
+    pub fn open<T: DeserializeOwned>(&self, context: &str, sealed: &Sealed) -> Result<T, DecryptError> {
+        let bytes = BASE64_URL_SAFE_NO_PAD.decode(&sealed.0).map_err(|_| DecryptError)?;
+        let (nonce, cipher) = bytes.split_first_chunk::<24>().ok_or(DecryptError)?;
         let plain = self.0.decrypt(&(*nonce).into(), Payload { msg: cipher, aad: context.as_bytes() });
-        serde_json::from_slice(&plain.map_err(|_| Unsealable)?).map_err(|_| Unsealable)
+        serde_json::from_slice(&plain.map_err(|_| DecryptError)?).map_err(|_| DecryptError)
     }
 }
 
 impl DataKey {
     pub fn generate(under: &SecretString, entropy: &dyn Entropy) -> Self {
-        Self::wrap(random(entropy), under, entropy)
+        let key: [u8; 32] = random(entropy);
+        Self {
+            wrapped: Vault::wrapping(under).seal(DATA_KEY, &key, entropy),
+            unknown: UnknownFields::default(),
+        }
     }
 
-    fn wrap(key: [u8; 32], under: &SecretString, entropy: &dyn Entropy) -> Self {
-        Self { wrapped: Vault::wrapping(under).seal(DATA_KEY, &key, entropy) }
-    }
-
-    /// Opens the vault. If only `previous` fits, also gives the data key as it should now be stored.
+    /// Opens the vault. If only `previous` fits, this also returns the data key sealed under `current`, to be stored.
     pub fn unlock(
         &self,
         current: &SecretString,
         previous: Option<&SecretString>,
         entropy: &dyn Entropy,
-    ) -> Result<(Vault, Option<Self>), Unsealable> {
+    ) -> Result<(Vault, Option<Self>), DecryptError> {
         if let Ok(key) = Vault::wrapping(current).open(DATA_KEY, &self.wrapped) {
             return Ok((Vault::new(key), None));
         }
-        let key = Vault::wrapping(previous.ok_or(Unsealable)?).open(DATA_KEY, &self.wrapped)?;
-        Ok((Vault::new(key), Some(Self::wrap(key, current, entropy))))
+        let key = Vault::wrapping(previous.ok_or(DecryptError)?).open(DATA_KEY, &self.wrapped)?;
+        let wrapped = Vault::wrapping(current).seal(DATA_KEY, &key, entropy);
+        Ok((Vault::new(key), Some(Self { wrapped, unknown: self.unknown.clone() })))
     }
 }
 
@@ -101,6 +106,6 @@ mod tests {
         let (vault, again) = rewrapped.unlock(&new, None, &entropy).unwrap();
         assert!(again.is_none());
         assert_eq!(vault.open::<String>("acme", &sealed).unwrap(), "hush");
-        assert_eq!(vault.open::<String>("other", &sealed), Err(Unsealable));
+        assert_eq!(vault.open::<String>("other", &sealed), Err(DecryptError));
     }
 }

@@ -27,7 +27,7 @@ pub const TABLE: &str = "ringback";
 const SWEEP_PAGE: usize = 100;
 
 /// A status and a body.
-pub(crate) type Answer = (u16, Vec<u8>);
+pub(crate) type WireResponse = (u16, Vec<u8>);
 
 #[derive(Debug, thiserror::Error)]
 pub enum OpenError {
@@ -43,8 +43,8 @@ pub struct Database {
     storage: Mutex<Storage>,
     disk: Option<Disk>,
     writes: AtomicU64,
-    /// The tokens of the transactions applied so far. Kept only in memory, where tests lose replies on
-    /// purpose: the client of a database on disk never repeats a request.
+    /// The tokens of the transactions applied so far. Only an in-memory database tracks them, because tests lose
+    /// replies on purpose. The client of a database on disk never repeats a request.
     applied: Option<Mutex<HashSet<String>>>,
 }
 
@@ -54,7 +54,7 @@ impl std::fmt::Debug for Database {
     }
 }
 
-/// A `PutItem` that asks for nothing back, and so means the same inside a transaction.
+/// A `PutItem` that returns no values, and so means the same inside a transaction.
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase", deny_unknown_fields)]
 struct PlainPut {
@@ -66,7 +66,7 @@ struct PlainPut {
 
 pub(crate) struct Swept {
     pub deleted: usize,
-    /// Where to go on from, unless the table has ended.
+    /// The key to continue from, or `None` at the end of the table.
     pub last: Option<(String, String)>,
 }
 
@@ -74,7 +74,7 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// On SQLite, dynoxide's futures never wait.
+/// Runs one of dynoxide's futures to its end. On SQLite they are always ready at the first poll.
 fn finish<T>(operation: impl Future<Output = dynoxide::Result<T>>) -> dynoxide::Result<T> {
     let waited = || Err(DynoxideError::InternalServerError("an operation did not finish".to_owned()));
     operation.now_or_never().unwrap_or_else(waited)
@@ -83,7 +83,7 @@ fn finish<T>(operation: impl Future<Output = dynoxide::Result<T>>) -> dynoxide::
 fn answer<Q: DeserializeOwned, A: Serialize, F: Future<Output = dynoxide::Result<A>>>(
     body: &[u8],
     operation: impl FnOnce(Q) -> F,
-) -> Answer {
+) -> WireResponse {
     let request =
         serde_json::from_slice(body).map_err(|error| DynoxideError::ValidationException(error.to_string()));
     match request.and_then(|request| finish(operation(request))) {
@@ -152,9 +152,9 @@ impl Database {
         Ok(response)
     }
 
-    /// Answers `PutItem` requests that were waiting at the same time. They mostly touch the same pages, so
-    /// they share one commit. If any would fail, none has been applied, and each is tried by itself.
-    pub(crate) fn put_all(&self, bodies: &[&[u8]]) -> Vec<Answer> {
+    /// Applies concurrent `PutItem` requests in one commit, as they mostly touch the same pages. If any of them
+    /// would fail, none is applied, and each is then tried by itself.
+    pub(crate) fn put_all(&self, bodies: &[&[u8]]) -> Vec<WireResponse> {
         if bodies.len() > 1 && self.put_together(bodies).is_some() {
             self.writes.fetch_add(1, Ordering::SeqCst);
             return vec![(200, b"{}".to_vec()); bodies.len()];

@@ -51,7 +51,8 @@ impl Embedded {
         self.stores()()
     }
 
-    /// Makes stores cheaply. Each bounds its own requests, so none queues behind another's.
+    /// Returns a cheap factory of stores. Each store limits its own concurrent requests, so one cannot delay
+    /// another.
     pub fn stores(&self) -> impl Fn() -> Store + use<> {
         let client = Client::from_conf(sdk_config(SharedHttpConnector::new(self.clone())).build());
         move || Store::new(client.clone(), TABLE)

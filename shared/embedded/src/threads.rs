@@ -7,14 +7,14 @@ use std::time::Duration;
 use aws_smithy_runtime_api::client::orchestrator::HttpRequest;
 use tokio::sync::oneshot;
 
-use crate::database::{Answer, Database, Swept};
+use crate::database::{Database, Swept, WireResponse};
 
-/// The most requests taken at once. More would save little, and keep the first of them waiting.
-const MOST_AT_ONCE: usize = 32;
+/// The most requests taken as one batch. A larger batch would save little, and would delay its first request.
+const MAX_BATCH: usize = 32;
 const BETWEEN_CHECKPOINTS: Duration = Duration::from_millis(500);
 
 pub(crate) enum Work {
-    Request(Box<HttpRequest>, oneshot::Sender<Answer>),
+    Request(Box<HttpRequest>, oneshot::Sender<WireResponse>),
     Sweep(Option<(String, String)>, oneshot::Sender<dynoxide::Result<Swept>>),
 }
 
@@ -36,7 +36,7 @@ fn body(request: &HttpRequest) -> &[u8] {
 fn serve(database: &Database, inbox: &mpsc::Receiver<Work>) {
     while let Ok(first) = inbox.recv() {
         let mut puts = Vec::new();
-        for work in std::iter::once(first).chain(inbox.try_iter()).take(MOST_AT_ONCE) {
+        for work in std::iter::once(first).chain(inbox.try_iter()).take(MAX_BATCH) {
             match work {
                 Work::Sweep(after, answer) => drop(answer.send(database.sweep(after))),
                 Work::Request(request, answer) => {
@@ -56,7 +56,7 @@ fn serve(database: &Database, inbox: &mpsc::Receiver<Work>) {
     }
 }
 
-/// A checkpoint that fails loses nothing, and is tried again. What is wrong will show in the writes.
+/// A checkpoint that fails loses nothing and is tried again. A lasting problem is reported by the next write.
 fn checkpoint(database: &Weak<Database>) {
     let mut covered = 0;
     loop {

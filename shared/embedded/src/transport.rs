@@ -1,4 +1,4 @@
-//! The SDK's HTTP client, ending at the database's thread.
+//! An HTTP client for the AWS SDK that passes each request to the database's thread.
 
 use aws_smithy_runtime_api::client::http::{HttpConnector, HttpConnectorFuture};
 use aws_smithy_runtime_api::client::orchestrator::{HttpRequest, HttpResponse};

@@ -12,7 +12,7 @@ use crate::folder::write_durably;
 
 pub struct MovableClock {
     ahead_ms: AtomicU64,
-    /// Holds how far ahead it is, in milliseconds.
+    /// The file that stores how many milliseconds the clock is ahead.
     file: PathBuf,
 }
 
@@ -30,7 +30,7 @@ impl MovableClock {
         Duration::from_millis(self.ahead_ms.load(Ordering::SeqCst))
     }
 
-    /// Callers take turns.
+    /// Must not be called concurrently. The ticker holds a lock while it calls this.
     pub fn advance(&self, by: Duration) -> std::io::Result<()> {
         let ahead_ms = u64::try_from((self.ahead() + by).as_millis()).unwrap_or(u64::MAX);
         write_durably(&self.file, &format!("{ahead_ms}\n"))?;

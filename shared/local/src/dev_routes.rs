@@ -4,37 +4,33 @@ use std::sync::Arc;
 
 use axum::extract::State;
 use axum::{Extension, Json};
-use ringback_api::{App, Body, Problem, body_schema};
-use ringback_core::form::{Fields, Form, Seconds};
-use ringback_core::schedule::Start;
+use ringback_api::{ApiError, App, Body};
+use ringback_contract::fields::{FieldReader, FromFields, Seconds};
 use ringback_core::time::{FURTHEST_AHEAD, Instant, SECOND};
 use serde::Serialize;
+use serde_json::json;
 use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use crate::ticker::Ticker;
 
-body_schema!(ClockJump, Jump, {"advanceSeconds": 3600});
-
 pub(crate) fn routes(ticker: Arc<Ticker>) -> OpenApiRouter<App> {
     OpenApiRouter::new().routes(routes!(get_clock, move_clock)).layer(Extension(ticker))
 }
 
-struct Jump(Start);
+#[derive(FromFields)]
+#[fields(check = check_one_target, example = json!({"advanceSeconds": 3600}))]
+struct ClockJump {
+    /// How far to move it.
+    advance_seconds: Option<Seconds>,
+    /// Where to move it, in place of `advanceSeconds`.
+    to_utc: Option<Instant>,
+}
 
-impl Form for Jump {
-    fn read(fields: &mut Fields<'_>) -> Option<Self> {
-        let by = fields
-            .optional::<Seconds>("advanceSeconds", "How far to move it.")
-            .map(|seconds| Start::After(seconds.0));
-        let to = fields
-            .optional::<Instant>("toUtc", "Where to move it, in place of `advanceSeconds`.")
-            .map(Start::At);
-        if fields.has("advanceSeconds") == fields.has("toUtc") {
-            fields.fault("advanceSeconds", "or `toUtc` is required, and only one of them");
-        }
-        by.or(to).map(Self)
+fn check_one_target(fields: &mut FieldReader<'_>) {
+    if fields.has("advanceSeconds") == fields.has("toUtc") {
+        fields.reject("advanceSeconds", "or `toUtc` is required, and only one of them");
     }
 }
 
@@ -65,19 +61,19 @@ async fn get_clock(State(app): State<App>) -> Json<Clock> {
 async fn move_clock(
     State(app): State<App>,
     Extension(ticker): Extension<Arc<Ticker>>,
-    Body(Jump(jump)): Body<Jump>,
-) -> Result<Json<Clock>, Problem> {
+    Body(jump): Body<ClockJump>,
+) -> Result<Json<Clock>, ApiError> {
     let now = app.engine.now();
     // The clock runs on while a request travels, so an instant that has only just passed is not an error.
-    if matches!(jump, Start::At(to) if !(now - SECOND * 5..=now + FURTHEST_AHEAD).contains(&to)) {
-        return Err(Problem::field(
+    if jump.to_utc.is_some_and(|to| !(now - SECOND * 5..=now + FURTHEST_AHEAD).contains(&to)) {
+        return Err(ApiError::field(
             "toUtc",
             format!("must be in the ten years after {now}: the clock only moves forward"),
         ));
     }
-    let by = || match jump {
-        Start::At(to) => to.since(app.engine.now()),
-        Start::After(duration) => duration,
+    let by = || match jump.to_utc {
+        Some(to) => to.since(app.engine.now()),
+        None => jump.advance_seconds.map(|seconds| seconds.0).unwrap_or_default(),
     };
     ticker.jump(by).await?;
     Ok(get_clock(State(app)).await)

@@ -32,7 +32,7 @@ fn private_file(path: &Path) -> io::Result<File> {
     File::options().create(true).write(true).truncate(false).mode(0o600).open(path)
 }
 
-/// Replaces a file in one step, and only then returns, so a crash leaves the old text or the new.
+/// Replaces a file atomically and syncs it, so that a crash leaves either the old text or the new.
 pub fn write_durably(path: &Path, text: &str) -> io::Result<()> {
     let draft = path.with_extension("new");
     let mut file = private_file(&draft)?;
@@ -43,7 +43,7 @@ pub fn write_durably(path: &Path, text: &str) -> io::Result<()> {
     path.parent().map_or(Ok(()), |folder| File::open(folder)?.sync_all())
 }
 
-/// The text of a key's file, which is made if need be, and whether it was.
+/// Reads a key's file, creating it first if it is missing. Also returns whether it was created.
 fn key_file(path: &Path, prefix: &str) -> anyhow::Result<(String, bool)> {
     let made = !path.exists();
     if made {
@@ -94,7 +94,7 @@ impl Folder {
     fn lock(path: &Path) -> anyhow::Result<File> {
         if !path.exists() {
             DirBuilder::new().recursive(true).mode(0o700).create(path)?;
-            // It holds keys, and is often made inside a project.
+            // The folder holds keys, and is often created inside a git repository.
             write_durably(&path.join(".gitignore"), "*\n")?;
         }
         let lock = private_file(&path.join("lock"))?;

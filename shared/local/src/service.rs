@@ -8,15 +8,15 @@ use axum::Router;
 use axum::extract::{Request, State};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::Response;
-use ringback_api::{App, Problem};
+use ringback_api::{ApiError, App, BadRoute};
+use ringback_core::delivery::wake::{DIRECT_WITHIN, LONGEST_DELAY};
 use ringback_core::settings::Settings;
-use ringback_core::wake::{DIRECT_WITHIN, LONGEST_DELAY};
-use ringback_delivery::Worker;
 use ringback_embedded::Embedded;
 use ringback_engine::counters::Counters;
+use ringback_engine::tick::Tick;
+use ringback_engine::worker::Worker;
 use ringback_engine::{Clock, Engine, Keyring, SystemClock, SystemEntropy};
 use ringback_outbound::{Outbound, Resolver};
-use ringback_poller::Tick;
 use tokio::task::JoinSet;
 
 use crate::clock::MovableClock;
@@ -44,13 +44,13 @@ pub struct Service {
 }
 
 impl Service {
-    /// `most_calls` bounds the calls under way, and so the sockets.
+    /// `max_calls` limits the concurrent calls to receivers, and therefore the open sockets.
     pub async fn start(
         folder: Folder,
         mut settings: Settings,
         mode: Mode,
         resolver: Arc<dyn Resolver>,
-        most_calls: usize,
+        max_calls: usize,
     ) -> anyhow::Result<Self> {
         let database = folder.database()?;
         let storage =
@@ -65,11 +65,11 @@ impl Service {
                 "`dev` moved this folder's clock, so what it planned is that much further off"
             );
         }
-        let outbound = Outbound::new(settings.guard.clone(), resolver);
-        let queue = Arc::new(TimerQueue::new(most_calls));
+        let queue = Arc::new(TimerQueue::new(max_calls));
         let engine = Engine {
             store: storage.store(),
             queue: queue.clone(),
+            outbound: Outbound::new(settings.guard.clone(), resolver),
             clock,
             entropy: Arc::new(SystemEntropy),
             settings: Arc::new(settings),
@@ -79,18 +79,15 @@ impl Service {
         engine.vault().await.with_context(|| format!("cannot open {}", database.display()))?;
         Tick { engine: &engine, stop_at: None, counters: &Counters::default() }.refill_queue().await?;
 
-        let worker = Worker { engine: engine.clone(), outbound: outbound.clone() };
+        let worker_engine = Engine { wakes_within: LONGEST_DELAY, ..engine.clone() };
         let new_store = storage.stores();
-        let new_worker = move || Worker {
-            engine: Engine { store: new_store(), wakes_within: LONGEST_DELAY, ..worker.engine.clone() },
-            ..worker.clone()
-        };
+        let new_worker = move || Worker { engine: Engine { store: new_store(), ..worker_engine.clone() } };
         let ticker = Arc::new(Ticker::new(engine.clone(), queue.clone(), movable));
         let mut tasks = JoinSet::new();
         tasks.spawn(queue.clone().dispatch(new_worker));
         tasks.spawn(ticker.clone().each_minute(storage.clone()));
         Ok(Self {
-            app: App::new(engine, outbound, folder.operator_keys.clone()),
+            app: App::new(engine, folder.operator_keys.clone()),
             folder,
             storage,
             queue,
@@ -100,35 +97,35 @@ impl Service {
         })
     }
 
-    pub fn router(&self) -> Router {
+    pub fn router(&self) -> Result<Router, BadRoute> {
         let extra = if self.mode == Mode::Serve {
             Default::default()
         } else {
             dev_routes::routes(self.ticker.clone())
         };
-        ringback_api::router(self.app.clone(), extra)
-            .layer(from_fn_with_state(self.storage.clone(), sync_before_answering))
+        let router = ringback_api::router(self.app.clone(), extra)?;
+        Ok(router.layer(from_fn_with_state(self.storage.clone(), sync_before_answering)))
     }
 
     /// Lets the calls under way finish, and starts no more.
     pub async fn stop(&self) -> anyhow::Result<()> {
         self.queue.close();
-        self.queue.quiet(Duration::MAX).await;
+        self.queue.wait_until_idle(Duration::MAX).await;
         Ok(self.storage.sync().await?)
     }
 }
 
-/// What the API acknowledges is on disk first. The worker's writes wait for the next sync: if power fails
-/// before it, a call is made again.
+/// Syncs a change to disk before the API acknowledges it. The worker's writes wait for the next sync, so a power
+/// failure can cause a call to be repeated.
 async fn sync_before_answering(
     State(storage): State<Embedded>,
     request: Request,
     next: Next,
-) -> Result<Response, Problem> {
+) -> Result<Response, ApiError> {
     let changes = !request.method().is_safe();
     let response = next.run(request).await;
     if changes && response.status().is_success() {
-        storage.sync().await.map_err(Problem::unavailable)?;
+        storage.sync().await.map_err(ApiError::unavailable)?;
     }
     Ok(response)
 }

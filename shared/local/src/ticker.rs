@@ -3,12 +3,12 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use ringback_api::Problem;
+use ringback_api::ApiError;
 use ringback_core::time::{MINUTE, SECOND};
 use ringback_embedded::Embedded;
 use ringback_engine::Engine;
 use ringback_engine::counters::Counters;
-use ringback_poller::Tick;
+use ringback_engine::tick::Tick;
 use tokio::sync::Mutex;
 
 use crate::clock::MovableClock;
@@ -20,15 +20,15 @@ pub(crate) struct Ticker {
     engine: Engine,
     queue: Arc<TimerQueue>,
     clock: Arc<MovableClock>,
-    turn: Mutex<()>,
+    tick_lock: Mutex<()>,
 }
 
 impl Ticker {
     pub fn new(engine: Engine, queue: Arc<TimerQueue>, clock: Arc<MovableClock>) -> Self {
-        Self { engine, queue, clock, turn: Mutex::new(()) }
+        Self { engine, queue, clock, tick_lock: Mutex::new(()) }
     }
 
-    /// What a failed tick leaves undone, the next one does.
+    /// A failure is only logged, because the next tick does the work that this one left.
     async fn tick(&self) {
         let tick = Tick { engine: &self.engine, stop_at: None, counters: &Counters::default() };
         if let Err(error) = tick.run().await {
@@ -36,14 +36,14 @@ impl Ticker {
         }
     }
 
-    /// Moves the clock by what `by` then gives, and ticks. Calls that are about to end are waited for, so that
-    /// their retries are planned from the time that they really failed. An error means that the clock has not
-    /// moved, so it is safe to ask again.
-    pub async fn jump(&self, by: impl FnOnce() -> Duration) -> Result<(), Problem> {
-        let _turn = self.turn.lock().await;
-        self.queue.quiet(SECOND / 2).await;
-        self.clock.advance(by()).map_err(Problem::unavailable)?;
-        self.queue.nudge();
+    /// Moves the clock by the duration that `by` returns, and runs a tick. It first waits briefly for calls in
+    /// progress, so that their retries are scheduled from the time when they really failed. After an error the
+    /// clock has not moved, so it is safe to try again.
+    pub async fn jump(&self, by: impl FnOnce() -> Duration) -> Result<(), ApiError> {
+        let _guard = self.tick_lock.lock().await;
+        self.queue.wait_until_idle(SECOND / 2).await;
+        self.clock.advance(by()).map_err(ApiError::unavailable)?;
+        self.queue.clock_moved();
         self.tick().await;
         Ok(())
     }
@@ -53,9 +53,9 @@ impl Ticker {
         minutes.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
         for count in 0_u64.. {
             minutes.tick().await;
-            let turn = self.turn.lock().await;
+            let guard = self.tick_lock.lock().await;
             self.tick().await;
-            drop(turn);
+            drop(guard);
             if count % TICKS_BETWEEN_SWEEPS == 1 {
                 let storage = storage.clone();
                 tokio::spawn(async move {

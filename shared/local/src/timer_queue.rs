@@ -5,38 +5,38 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use async_trait::async_trait;
-use ringback_core::callback_url::ReceiverId;
+use ringback_core::delivery::ReceiverId;
+use ringback_core::delivery::wake::{LONGEST_DELAY, Target, Wake};
 use ringback_core::id::AccountId;
 use ringback_core::time::{Instant, SECOND};
-use ringback_core::wake::{LONGEST_DELAY, Target, Wake};
-use ringback_delivery::Worker;
 use ringback_engine::counters::Counters;
+use ringback_engine::worker::Worker;
 use ringback_queue::{Queue, QueueError, WAKES_IN_A_MESSAGE};
 use tokio::sync::{Notify, watch};
 
 /// The most wake-ups handled at once for one account and receiver, as in one Lambda batch.
-const MOST_IN_A_LANE: usize = 500;
+const MAX_RUNNING_PER_LANE: usize = 500;
 
-type Name = (AccountId, Target);
-type LaneName = (AccountId, ReceiverId);
+type WakeKey = (AccountId, Target);
+type LaneKey = (AccountId, ReceiverId);
 
-/// The wake-ups that are due for one account and receiver. Each lane moves by itself, so one that hangs
-/// holds up no other.
+/// The wake-ups that are due for one account and receiver. Lanes are independent, so a receiver that hangs delays
+/// no other.
 #[derive(Default)]
 struct Lane {
     ready: VecDeque<Wake>,
     running: usize,
-    /// With a share of storage of its own, as a Lambda invocation has, so no lane waits for another's burst.
+    /// Has its own store, as a Lambda invocation does, so a burst in one lane does not use up another's requests.
     worker: Option<Worker>,
 }
 
 #[derive(Default)]
 struct State {
-    timers: BTreeMap<(Instant, Name), Wake>,
-    lanes: BTreeMap<LaneName, Lane>,
-    /// What is being handled, and when it was due. A second wake-up for that is dropped: here its worker is
-    /// known to be alive, even if the clock has been moved past its lease.
-    running: HashSet<(Instant, Name)>,
+    timers: BTreeMap<(Instant, WakeKey), Wake>,
+    lanes: BTreeMap<LaneKey, Lane>,
+    /// The wake-ups that are being handled. A duplicate of one is dropped, because its worker runs in this process
+    /// and is known to be alive, even if the clock has been moved past its lease.
+    running: HashSet<(Instant, WakeKey)>,
     closed: bool,
 }
 
@@ -44,16 +44,16 @@ pub struct TimerQueue {
     state: Mutex<State>,
     changed: Notify,
     running: watch::Sender<usize>,
-    most_running: usize,
+    max_running: usize,
 }
 
-fn identity(wake: &Wake) -> (Instant, Name) {
+fn identity(wake: &Wake) -> (Instant, WakeKey) {
     (wake.due, (wake.account.clone(), wake.target.clone()))
 }
 
 impl State {
-    /// Moves what has come due into its lane, and gives the batches that there is room for.
-    fn take_batches(&mut self, now: Instant, most_running: usize) -> Vec<(LaneName, Vec<Wake>)> {
+    /// Moves due wake-ups into their lanes, and returns as many batches as the concurrency limits allow.
+    fn take_batches(&mut self, now: Instant, max_running: usize) -> Vec<(LaneKey, Vec<Wake>)> {
         while let Some(timer) = self.timers.first_entry().filter(|timer| timer.key().0 <= now) {
             let wake = timer.remove();
             self.lanes
@@ -64,9 +64,10 @@ impl State {
         }
         let mut batches = Vec::new();
         for (name, lane) in self.lanes.iter_mut().filter(|_| !self.closed) {
-            // Whatever else hangs, a receiver with nothing under way is not kept waiting.
+            // An idle lane may always start a batch, even if other receivers have used up `max_running`.
             while !lane.ready.is_empty()
-                && (lane.running == 0 || lane.running < MOST_IN_A_LANE && self.running.len() < most_running)
+                && (lane.running == 0
+                    || lane.running < MAX_RUNNING_PER_LANE && self.running.len() < max_running)
             {
                 let next = lane.ready.drain(..lane.ready.len().min(WAKES_IN_A_MESSAGE));
                 let batch: Vec<_> = next.filter(|wake| self.running.insert(identity(wake))).collect();
@@ -80,8 +81,8 @@ impl State {
 }
 
 impl TimerQueue {
-    pub fn new(most_running: usize) -> Self {
-        Self { state: Mutex::default(), changed: Notify::new(), running: watch::Sender::new(0), most_running }
+    pub fn new(max_running: usize) -> Self {
+        Self { state: Mutex::default(), changed: Notify::new(), running: watch::Sender::new(0), max_running }
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -94,7 +95,7 @@ impl TimerQueue {
         loop {
             let next = {
                 let mut state = self.state();
-                for (name, batch) in state.take_batches(clock.now().instant(), self.most_running) {
+                for (name, batch) in state.take_batches(clock.now().instant(), self.max_running) {
                     let own =
                         state.lanes.entry(name.clone()).or_default().worker.get_or_insert_with(&new_worker);
                     tokio::spawn(self.clone().handle(own.clone(), name, batch));
@@ -108,10 +109,10 @@ impl TimerQueue {
         }
     }
 
-    /// What fails here is not delivered again: it is still in the due index, and the next tick rescues it.
-    async fn handle(self: Arc<Self>, worker: Worker, lane: LaneName, batch: Vec<Wake>) {
+    /// A wake-up that fails is not redelivered. Its item stays in the due index, where the next tick finds it.
+    async fn handle(self: Arc<Self>, worker: Worker, lane: LaneKey, batch: Vec<Wake>) {
         let identities: Vec<_> = batch.iter().map(identity).collect();
-        // A task of its own, so that even a panic gives the lane its room back.
+        // The batch runs in its own task, so that the lane's count is restored even after a panic.
         let _ = tokio::spawn(async move { worker.run(batch, None, &Counters::default()).await }).await;
         let mut state = self.state();
         for identity in &identities {
@@ -121,18 +122,18 @@ impl TimerQueue {
         self.changed.notify_one();
     }
 
-    /// Looks at the clock again, as it has moved.
-    pub fn nudge(&self) {
+    /// Makes the dispatcher read the clock again.
+    pub fn clock_moved(&self) {
         self.changed.notify_one();
     }
 
-    /// Waits until no wake-up is being handled, or for `patience`.
-    pub async fn quiet(&self, patience: Duration) {
+    /// Waits until no wake-up is being handled, but no longer than `timeout`.
+    pub async fn wait_until_idle(&self, timeout: Duration) {
         let _ =
-            tokio::time::timeout(patience, self.running.subscribe().wait_for(|running| *running == 0)).await;
+            tokio::time::timeout(timeout, self.running.subscribe().wait_for(|running| *running == 0)).await;
     }
 
-    /// Starts nothing more.
+    /// Stops the dispatcher from starting any more batches.
     pub fn close(&self) {
         self.state().closed = true;
     }
@@ -147,7 +148,7 @@ impl Queue for TimerQueue {
         Ok(())
     }
 
-    async fn backlog(&self) -> Result<u64, QueueError> {
+    async fn depth(&self) -> Result<u64, QueueError> {
         Ok(self.state().lanes.values().map(|lane| lane.ready.len().div_ceil(WAKES_IN_A_MESSAGE) as u64).sum())
     }
 }

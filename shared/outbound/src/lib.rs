@@ -1,8 +1,9 @@
-//! The guarded HTTP client: look up, check, send, follow, all within one time-out.
+//! The HTTP client for calls to receivers. It resolves the host, checks the addresses, sends the request and
+//! follows redirects, all within one time-out.
 
 mod pool;
 mod resolve;
-mod wire;
+mod transport;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,25 +12,25 @@ use bytes::Bytes;
 use futures::StreamExt;
 use http::header::{CONTENT_LENGTH, LOCATION, RETRY_AFTER};
 use http::{HeaderMap, HeaderName, HeaderValue};
-use ringback_core::address::Guard;
-use ringback_core::call::{Call, Hop, Reply};
-use ringback_core::callback_url::CallbackUrl;
+use ringback_core::delivery::CallbackUrl;
+use ringback_core::delivery::address::Guard;
+use ringback_core::delivery::{Call, Hop, Reply};
 use ringback_core::delivery::{EXCERPT_BYTES, Failure, FailureCode};
 use tokio::time::{Instant, timeout, timeout_at};
 
-use resolve::{Checker, Unreachable};
+use resolve::{AddressChecker, Unreachable};
 pub use resolve::{Resolver, SystemResolver};
-pub use wire::{Answer, Outgoing, Wire};
+pub use transport::{ReceiverRequest, ReceiverResponse, Transport};
 
 /// How long saving a URL waits for its host to resolve.
-const LOOK_UP_WHEN_SAVED: Duration = Duration::from_secs(3);
-/// How long a body that nobody wants is waited for. Reading it lets the connection be used again.
-const UNWANTED_BODY: Duration = Duration::from_millis(250);
+const SAVE_LOOK_UP_TIMEOUT: Duration = Duration::from_secs(3);
+/// How long to wait for a response body that is not needed. Reading it lets the connection be reused.
+const UNWANTED_BODY_TIMEOUT: Duration = Duration::from_millis(250);
 
 #[derive(Clone)]
 pub struct Outbound {
-    checker: Arc<Checker>,
-    wire: Arc<dyn Wire>,
+    checker: Arc<AddressChecker>,
+    transport: Arc<dyn Transport>,
 }
 
 /// What a URL is being saved as.
@@ -37,25 +38,25 @@ pub struct Outbound {
 pub enum Purpose {
     /// Its host need not resolve yet.
     Job,
-    /// It must resolve, and be https unless its network is listed.
+    /// Its host must resolve, and it must be https unless the host is in `RINGBACK_ALLOW_NETWORKS`.
     Endpoint,
 }
 
 impl Outbound {
     pub fn new(guard: Guard, resolver: Arc<dyn Resolver>) -> Self {
-        let checker = Arc::new(Checker::new(guard, resolver));
-        Self { wire: Arc::new(wire::Http::new(checker.clone())), checker }
+        let checker = Arc::new(AddressChecker::new(guard, resolver));
+        Self { transport: Arc::new(transport::Http::new(checker.clone())), checker }
     }
 
-    /// The same guard, time-out and redirects over another wire.
-    pub fn over(self, wire: Arc<dyn Wire>) -> Self {
-        Self { wire, ..self }
+    /// Replaces the transport, and keeps the address guard, the time-out and the handling of redirects.
+    pub fn with_transport(self, transport: Arc<dyn Transport>) -> Self {
+        Self { transport, ..self }
     }
 
     /// Checks a URL that is being saved. The message continues a sentence that starts with the field's name.
     pub async fn check(&self, url: &CallbackUrl, purpose: Purpose) -> Result<(), String> {
         let needs_exemption = purpose == Purpose::Endpoint && !url.is_https();
-        match timeout(LOOK_UP_WHEN_SAVED, self.checker.addresses(url.host(), url.port(), needs_exemption))
+        match timeout(SAVE_LOOK_UP_TIMEOUT, self.checker.addresses(url.host(), url.port(), needs_exemption))
             .await
         {
             Ok(Ok(_)) => Ok(()),
@@ -76,50 +77,50 @@ impl Outbound {
         let body = Bytes::from(std::mem::take(&mut call.body));
         let followed = timeout_at(deadline, self.follow(&call, body, deadline)).await;
         let followed = followed.unwrap_or_else(|_| Err(timed_out(&call)));
-        let (mut answer, failure) = match followed {
+        let (mut response, failure) = match followed {
             Ok(last) => last,
             Err(failure) => return Reply { failure: Some(failure), ..Reply::default() },
         };
         let retry_after =
-            answer.headers.get(RETRY_AFTER).and_then(|value| value.to_str().ok()).map(str::to_owned);
-        let mut reply = Reply { status: Some(answer.status), failure, retry_after, ..Reply::default() };
+            response.headers.get(RETRY_AFTER).and_then(|value| value.to_str().ok()).map(str::to_owned);
+        let mut reply = Reply { status: Some(response.status), failure, retry_after, ..Reply::default() };
 
         let unwanted = call.wanted_bytes.is_none() && reply.error().is_none();
-        let deadline = if unwanted { deadline.min(Instant::now() + UNWANTED_BODY) } else { deadline };
-        let most = call.wanted_bytes.unwrap_or(EXCERPT_BYTES);
-        while reply.body.len() <= most && !reply.body_complete {
-            match timeout_at(deadline, answer.body.next()).await {
-                Ok(Some(Ok(chunk))) => reply.body.extend(chunk.iter().take(most + 1 - reply.body.len())),
+        let deadline = if unwanted { deadline.min(Instant::now() + UNWANTED_BODY_TIMEOUT) } else { deadline };
+        let max_bytes = call.wanted_bytes.unwrap_or(EXCERPT_BYTES);
+        while reply.body.len() <= max_bytes && !reply.body_complete {
+            match timeout_at(deadline, response.body.next()).await {
+                Ok(Some(Ok(chunk))) => reply.body.extend(chunk.iter().take(max_bytes + 1 - reply.body.len())),
                 Ok(None) => reply.body_complete = true,
                 Ok(Some(Err(_))) | Err(_) => break,
             }
         }
-        reply.body.truncate(most);
+        reply.body.truncate(max_bytes);
         reply
     }
 
-    /// The last answer, and why it was not followed if it is a redirect.
+    /// Returns the last response and, if that is a redirect, the reason why it was not followed.
     async fn follow(
         &self,
         call: &Call,
         body: Bytes,
         deadline: Instant,
-    ) -> Result<(Answer, Option<Failure>), Failure> {
+    ) -> Result<(ReceiverResponse, Option<Failure>), Failure> {
         let mut hop = call.first_hop();
         loop {
             let url = &hop.url;
             self.checker.addresses(url.host(), url.port(), call.https_only && !url.is_https()).await?;
-            // A worker that was frozen goes on from here before its time-out is noticed, and by now its lease
-            // may be another's, or the job cancelled.
+            // A worker that was frozen resumes here before its time-out fires. By then another worker may hold the
+            // lease, or the job may be cancelled, so nothing may be sent.
             if Instant::now() >= deadline {
                 return Err(timed_out(call));
             }
-            let answer = self.wire.send(outgoing(call, &hop, body.clone())).await?;
+            let response = self.transport.send(build_request(call, &hop, body.clone())).await?;
             let location =
-                answer.headers.get(LOCATION).map(|value| String::from_utf8_lossy(value.as_bytes()));
-            match call.redirect(&hop, answer.status, location.as_deref()) {
+                response.headers.get(LOCATION).map(|value| String::from_utf8_lossy(value.as_bytes()));
+            match call.redirect(&hop, response.status, location.as_deref()) {
                 Ok(Some(next)) => hop = next,
-                last => return Ok((answer, last.err())),
+                last => return Ok((response, last.err())),
             }
         }
     }
@@ -129,7 +130,7 @@ fn timed_out(call: &Call) -> Failure {
     Failure::new(FailureCode::Timeout, format!("no answer came within {} s", call.timeout.as_secs()))
 }
 
-fn outgoing(call: &Call, hop: &Hop, body: Bytes) -> Outgoing {
+fn build_request(call: &Call, hop: &Hop, body: Bytes) -> ReceiverRequest {
     let mut headers = HeaderMap::new();
     for (name, value) in call.headers(hop) {
         // Every name and value was checked when it was saved.
@@ -141,5 +142,5 @@ fn outgoing(call: &Call, hop: &Hop, body: Bytes) -> Outgoing {
         // Some servers refuse a POST with no length, which is how an empty one would be sent.
         headers.insert(CONTENT_LENGTH, body.len().into());
     }
-    Outgoing { url: hop.url.clone(), method: call.method, headers, body }
+    ReceiverRequest { url: hop.url.clone(), method: call.method, headers, body }
 }

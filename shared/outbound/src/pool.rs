@@ -1,53 +1,54 @@
-//! A bound on idle connections. reqwest has one only for each host, so batches that follow each other to
+//! Limits the total number of idle connections. reqwest limits them only for each host, so successive batches to
 //! different receivers would leave more sockets open than the 1,024 that Lambda allows.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use ringback_core::callback_url::ReceiverId;
+use ringback_core::delivery::ReceiverId;
 
-pub const MOST_IDLE_TO_ONE: usize = 256;
+pub const MAX_IDLE_PER_RECEIVER: usize = 256;
 /// With a batch's 500 calls, and the connections to DynamoDB and SQS, this leaves about a hundred to spare.
-const MOST_IDLE: usize = 300;
+const MAX_IDLE: usize = 300;
 
 /// The calls to one receiver.
 #[derive(Default)]
-struct Load {
-    /// Each call under way holds a clone.
+struct ReceiverCalls {
+    /// Each call in progress holds a clone, so the reference count is the number of calls.
     calls: Arc<()>,
-    /// The most that were under way at once, and so the connections that may be left idle.
+    /// The highest number of concurrent calls so far, which is how many connections may be left idle.
     peak: usize,
 }
 
-/// Clients, whose idle connections close when they are dropped.
+/// Holds the HTTP clients. Dropping them closes their idle connections.
 #[derive(Default)]
 pub struct Pool<C> {
     clients: Arc<C>,
-    loads: HashMap<ReceiverId, Load>,
-    peaks: usize,
+    receivers: HashMap<ReceiverId, ReceiverCalls>,
+    sum_of_peaks: usize,
 }
 
 /// Held for as long as a call is under way.
-pub struct Loan<C> {
+pub struct Checkout<C> {
     pub clients: Arc<C>,
     _call: Option<Arc<()>>,
 }
 
 impl<C: Default> Pool<C> {
-    /// Starts with new clients if no call is under way, as between batches, and too many may be idle.
-    pub fn lend(&mut self, receiver: ReceiverId) -> Loan<C> {
-        if self.peaks > MOST_IDLE && Arc::strong_count(&self.clients) == 1 {
+    /// Registers a call. If too many connections may be idle and no call is in progress, as happens between
+    /// batches, the clients are first replaced.
+    pub fn check_out(&mut self, receiver: ReceiverId) -> Checkout<C> {
+        if self.sum_of_peaks > MAX_IDLE && Arc::strong_count(&self.clients) == 1 {
             *self = Self::default();
         }
-        let call = (self.peaks <= MOST_IDLE).then(|| {
-            let load = self.loads.entry(receiver).or_default();
-            if load.peak < Arc::strong_count(&load.calls).min(MOST_IDLE_TO_ONE) {
-                load.peak += 1;
-                self.peaks += 1;
+        let call = (self.sum_of_peaks <= MAX_IDLE).then(|| {
+            let receiver_calls = self.receivers.entry(receiver).or_default();
+            if receiver_calls.peak < Arc::strong_count(&receiver_calls.calls).min(MAX_IDLE_PER_RECEIVER) {
+                receiver_calls.peak += 1;
+                self.sum_of_peaks += 1;
             }
-            load.calls.clone()
+            receiver_calls.calls.clone()
         });
-        Loan { clients: self.clients.clone(), _call: call }
+        Checkout { clients: self.clients.clone(), _call: call }
     }
 }
 
@@ -55,8 +56,8 @@ impl<C: Default> Pool<C> {
 mod tests {
     use super::*;
 
-    fn batch(pool: &mut Pool<()>, receiver: &str, calls: usize) -> Vec<Loan<()>> {
-        (0..calls).map(|_| pool.lend(ReceiverId(receiver.to_owned()))).collect()
+    fn batch(pool: &mut Pool<()>, receiver: &str, calls: usize) -> Vec<Checkout<()>> {
+        (0..calls).map(|_| pool.check_out(ReceiverId(receiver.to_owned()))).collect()
     }
 
     #[test]
@@ -77,7 +78,9 @@ mod tests {
         for receiver in ["a", "b", "c", "d", "e", "f"] {
             batch(&mut pool, receiver, 50);
         }
-        assert!(batch(&mut pool, "g", 50).iter().all(|loan| Arc::as_ptr(&loan.clients) == first.as_ptr()));
+        assert!(
+            batch(&mut pool, "g", 50).iter().all(|checkout| Arc::as_ptr(&checkout.clients) == first.as_ptr())
+        );
         batch(&mut pool, "h", 1);
         assert!(first.upgrade().is_none());
     }

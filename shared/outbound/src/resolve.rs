@@ -1,4 +1,4 @@
-//! From a host to the addresses that the guard lets a connection go to.
+//! Resolves a host, and keeps only the addresses that the guard allows.
 
 use std::collections::HashMap;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use async_trait::async_trait;
 use futures::FutureExt;
 use futures::future::{BoxFuture, WeakShared};
-use ringback_core::address::{Blocked, Guard};
+use ringback_core::delivery::address::{Blocked, Guard};
 use ringback_core::delivery::{Failure, FailureCode};
 
 #[async_trait]
@@ -45,14 +45,14 @@ impl From<Unreachable> for Failure {
 
 type LookUp = WeakShared<BoxFuture<'static, Vec<IpAddr>>>;
 
-pub(crate) struct Checker {
+pub(crate) struct AddressChecker {
     pub guard: Guard,
     resolver: Arc<dyn Resolver>,
-    /// Look-ups under way. Each takes a thread, so a batch of calls to one slow name shares one.
+    /// Look-ups in progress. Each occupies a thread, so concurrent calls to the same host share one.
     pending: Mutex<HashMap<String, LookUp>>,
 }
 
-impl Checker {
+impl AddressChecker {
     pub fn new(guard: Guard, resolver: Arc<dyn Resolver>) -> Self {
         Self { guard, resolver, pending: Mutex::default() }
     }
@@ -72,7 +72,7 @@ impl Checker {
         look_up.await
     }
 
-    /// Those of the host's addresses that pass the guard, if any does.
+    /// Returns the host's addresses that the guard allows, or an error if there are none.
     pub async fn addresses(
         &self,
         host: &str,

@@ -2,21 +2,22 @@
 
 use std::collections::BTreeMap;
 
-use ringback_core::callback_url::ReceiverId;
+use ringback_core::delivery::ReceiverId;
+use ringback_core::delivery::wake::{LONGEST_DELAY, Target, Wake};
 use ringback_core::id::AccountId;
+use ringback_core::stored::Format;
 use ringback_core::time::Instant;
-use ringback_core::wake::{LONGEST_DELAY, Target, Wake};
 use serde::{Deserialize, Serialize};
 
 use crate::QueueError;
 
-const FORMAT_VERSION: u32 = 1;
-/// Lambda's SQS mapping starts with about fifty messages in hand, so a burst needs many wake-ups in each.
+/// Lambda's SQS mapping starts with about fifty messages at a time, so a burst needs many wake-ups in each.
 pub const WAKES_IN_A_MESSAGE: usize = 50;
 
 #[derive(Serialize, Deserialize)]
 struct Body {
-    v: u32,
+    /// The oldest format that knows every target in the message.
+    v: Format,
     account: AccountId,
     receiver: ReceiverId,
     wakes: Vec<(Target, Instant, u8)>,
@@ -40,7 +41,7 @@ impl Message {
         for ((delay_seconds, account, receiver), wakes) in groups {
             for wakes in wakes.chunks(WAKES_IN_A_MESSAGE) {
                 let body = Body {
-                    v: FORMAT_VERSION,
+                    v: wakes.iter().map(|(target, ..)| target.format()).fold(Format::FIRST, Format::max),
                     account: account.clone(),
                     receiver: receiver.clone(),
                     wakes: wakes.to_vec(),
@@ -56,11 +57,7 @@ impl Message {
 pub fn unpack(body: &str) -> Result<Vec<Wake>, QueueError> {
     let Body { v, account, receiver, wakes } = serde_json::from_str(body)
         .map_err(|error| QueueError(format!("a message is unreadable at byte {}", error.column())))?;
-    if v != FORMAT_VERSION {
-        return Err(QueueError(format!(
-            "a message has format version {v}, and this release reads {FORMAT_VERSION}"
-        )));
-    }
+    v.check_supported().map_err(|error| QueueError(format!("a message is unreadable: {error}")))?;
     let wake = |(target, due, hops)| Wake {
         account: account.clone(),
         receiver: receiver.clone(),
@@ -104,6 +101,13 @@ mod tests {
         let unpacked: Vec<_> = messages.iter().map(|message| unpack(&message.body).unwrap()).collect();
         assert_eq!(unpacked.iter().map(Vec::len).collect::<Vec<_>>(), [50, 1, 1]);
         assert_eq!(unpacked.concat(), wakes);
+    }
+
+    #[test]
+    fn a_message_states_the_first_format_and_may_gain_fields() {
+        let body = Message::pack(vec![wake("a", 0)], Instant::from_millis(0)).remove(0).body;
+        assert!(body.starts_with(r#"{"v":1,"#), "{body}");
+        assert_eq!(unpack(&body.replacen('{', r#"{"later":[1],"#, 1)).unwrap(), [wake("a", 0)]);
     }
 
     #[test]

@@ -5,15 +5,15 @@ use aws_sdk_sqs::Client;
 use aws_sdk_sqs::error::DisplayErrorContext;
 use aws_sdk_sqs::types::{QueueAttributeName, SendMessageBatchRequestEntry};
 use futures::future::join_all;
+use ringback_core::delivery::wake::Wake;
 use ringback_core::time::Instant;
-use ringback_core::wake::Wake;
 use tokio::sync::Semaphore;
 
 use crate::{Message, Queue, QueueError};
 
 const MESSAGES_IN_A_BATCH: usize = 10;
-/// Among all senders, since each of a batch's 500 calls may fail at once, and each request holds a connection.
-const MOST_REQUESTS: usize = 32;
+/// Shared by all senders, because a batch's 500 calls may all need a retry at once, and each request holds a connection.
+const MAX_REQUESTS: usize = 32;
 const TRIES: usize = 3;
 
 pub struct Sqs {
@@ -28,7 +28,7 @@ fn failed(error: impl std::error::Error) -> QueueError {
 
 impl Sqs {
     pub fn new(client: Client, url: String) -> Self {
-        Self { client, url, requests: Semaphore::new(MOST_REQUESTS) }
+        Self { client, url, requests: Semaphore::new(MAX_REQUESTS) }
     }
 
     /// A batch can be answered 200 with some of its entries failed, so those are sent again.
@@ -66,7 +66,7 @@ impl Queue for Sqs {
         join_all(batches).await.into_iter().collect()
     }
 
-    async fn backlog(&self) -> Result<u64, QueueError> {
+    async fn depth(&self) -> Result<u64, QueueError> {
         let name = QueueAttributeName::ApproximateNumberOfMessages;
         let request = self.client.get_queue_attributes().queue_url(&self.url).attribute_names(name.clone());
         let output = request.send().await.map_err(failed)?;

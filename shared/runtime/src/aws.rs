@@ -9,6 +9,7 @@ use aws_config::{BehaviorVersion, SdkConfig};
 use aws_sdk_secretsmanager::error::DisplayErrorContext;
 use ringback_core::settings::{KeyPair, Settings};
 use ringback_engine::{Engine, Keyring, SystemClock, SystemEntropy};
+use ringback_outbound::{Outbound, SystemResolver};
 use ringback_queue::Sqs;
 use ringback_store::Store;
 
@@ -16,7 +17,7 @@ use crate::logging;
 
 pub type StartError = Box<dyn std::error::Error + Send + Sync>;
 
-/// The SDK would wait minutes for a reply, which is longer than a lease's margin or the gateway's patience.
+/// By default the SDK waits minutes for a response, which is longer than a lease's margin and the gateway's time-out.
 pub fn timeouts() -> TimeoutConfig {
     TimeoutConfig::builder()
         .connect_timeout(Duration::from_secs(2))
@@ -73,12 +74,14 @@ impl Aws {
     }
 
     pub fn engine(&self, keyring: Keyring, wakes_within: Duration) -> Result<Engine, StartError> {
+        let settings = Settings::read(crate::variable).map_err(|bad| bad.to_string())?;
         Ok(Engine {
             store: Store::new(aws_sdk_dynamodb::Client::new(&self.0), &required("RINGBACK_TABLE")?),
             queue: Arc::new(Sqs::new(aws_sdk_sqs::Client::new(&self.0), required("RINGBACK_QUEUE_URL")?)),
+            outbound: Outbound::new(settings.guard.clone(), Arc::new(SystemResolver)),
             clock: Arc::new(SystemClock),
             entropy: Arc::new(SystemEntropy),
-            settings: Arc::new(Settings::read(crate::variable).map_err(|bad| bad.to_string())?),
+            settings: Arc::new(settings),
             keyring: Arc::new(keyring),
             wakes_within,
         })

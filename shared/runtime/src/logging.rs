@@ -1,4 +1,4 @@
-//! One JSON object a line, on standard error.
+//! Logging: one JSON object for each line, on standard error.
 
 use ringback_core::settings::BadSetting;
 use tracing::Level;
@@ -12,7 +12,7 @@ pub fn start() -> Result<(), BadSetting> {
     start_on(std::io::stderr)
 }
 
-/// The same, to another place.
+/// Like [`start`], but writes the log to `writer`.
 pub fn start_on(writer: impl for<'a> MakeWriter<'a> + Send + Sync + 'static) -> Result<(), BadSetting> {
     let name = "RINGBACK_LOG";
     let level = match crate::variable(name).unwrap_or_default().trim() {

@@ -1,5 +1,5 @@
-//! CloudWatch metrics in the embedded format: one log line an invocation, with one dimension, so their
-//! cost does not grow with accounts or receivers.
+//! Metrics in CloudWatch's embedded format. Each invocation writes one log line with one dimension, so the cost
+//! does not grow with the number of accounts or receivers.
 
 use ringback_core::time::Instant;
 use ringback_engine::counters::{Counters, Totals};

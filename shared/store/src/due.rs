@@ -2,68 +2,68 @@
 
 use std::ops::RangeInclusive;
 
-use ringback_core::callback_url::ReceiverId;
-use ringback_core::delivery::{Delivery, State};
-use ringback_core::destination::GateId;
+use ringback_core::delivery::Delivery;
+use ringback_core::delivery::LimiterId;
+use ringback_core::delivery::ReceiverId;
+use ringback_core::delivery::wake::Wake;
 use ringback_core::id::AccountId;
 use ringback_core::time::Instant;
-use ringback_core::wake::Wake;
 use serde::{Deserialize, Serialize};
 
 use crate::item::{Item, flag_of, number, number_of, string, text_of};
 use crate::{Key, Store, StoreError};
 
-/// A key whose sort key only grows takes about 1,000 writes a second, so each kind of row is spread.
+/// A partition whose sort key only grows takes about 1,000 writes a second, so each kind of row is sharded.
 /// These counts are part of the stored format.
 pub const DUE_SHARDS: u32 = 16;
-const LINE_SHARDS: u32 = 4;
-const JUDGE_SHARDS: u32 = 8;
+const BACKLOG_SHARDS: u32 = 4;
+const THRESHOLD_SHARDS: u32 = 8;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum DuePartition {
-    /// What the poller wakes.
+    /// The records that the poller sends wake-ups for.
     Shard(u32),
-    /// Deliveries held at one gate.
-    Line(AccountId, GateId, u32),
-    /// Thresholds reported since they were last judged.
-    Unjudged(u32),
+    /// The deliveries that one limiter holds.
+    Backlog(AccountId, LimiterId, u32),
+    /// The thresholds that have been reported since they were last evaluated.
+    Unevaluated(u32),
 }
 
 impl DuePartition {
-    pub fn line(account: &AccountId, gate: &GateId) -> impl Iterator<Item = Self> {
-        (0..LINE_SHARDS).map(|shard| Self::Line(account.clone(), gate.clone(), shard))
+    pub fn backlog(account: &AccountId, limiter: &LimiterId) -> impl Iterator<Item = Self> {
+        (0..BACKLOG_SHARDS).map(|shard| Self::Backlog(account.clone(), limiter.clone(), shard))
     }
 
-    pub fn unjudged() -> impl Iterator<Item = Self> {
-        (0..JUDGE_SHARDS).map(Self::Unjudged)
+    pub fn unevaluated() -> impl Iterator<Item = Self> {
+        (0..THRESHOLD_SHARDS).map(Self::Unevaluated)
     }
 
-    pub(crate) fn unjudged_for(key: &Key) -> Self {
-        Self::Unjudged(key.shard(JUDGE_SHARDS))
+    pub(crate) fn unevaluated_for(key: &Key) -> Self {
+        Self::Unevaluated(key.shard(THRESHOLD_SHARDS))
     }
 
     pub(crate) fn name(&self) -> String {
         match self {
             Self::Shard(shard) => shard.to_string(),
-            Self::Line(account, gate, shard) => format!("{account}#line#{}#{shard}", gate.0),
-            Self::Unjudged(shard) => format!("#unjudged#{shard}"),
+            Self::Backlog(account, limiter, shard) => format!("{account}#line#{}#{shard}", limiter.0),
+            Self::Unevaluated(shard) => format!("#unjudged#{shard}"),
         }
     }
 }
 
-/// Where a record stands in the due index.
-pub struct Due {
+/// Where a record belongs in the due index.
+pub struct DueEntry {
     pub(crate) partition: DuePartition,
     pub(crate) at: Instant,
     pub(crate) receiver: ReceiverId,
 }
 
-impl Due {
+impl DueEntry {
     pub(crate) fn at(key: &Key, at: Instant, receiver: ReceiverId) -> Self {
         Self { partition: DuePartition::Shard(key.shard(DUE_SHARDS)), at, receiver }
     }
 
-    /// A claimed delivery stays where it was, so its row grows overdue and the poller looks after its lease.
+    /// A claim does not move a delivery's row. If the worker dies, the row becomes overdue and the poller rescues it.
     pub(crate) fn of(
         key: &Key,
         account: &AccountId,
@@ -71,8 +71,9 @@ impl Due {
         receiver: ReceiverId,
     ) -> Option<Self> {
         let mut due = Self::at(key, delivery.due()?, receiver);
-        if let State::Held { gate, .. } = &delivery.state {
-            due.partition = DuePartition::Line(account.clone(), gate.clone(), key.shard(LINE_SHARDS));
+        if let Some(limiter) = delivery.held_by() {
+            due.partition =
+                DuePartition::Backlog(account.clone(), limiter.clone(), key.shard(BACKLOG_SHARDS));
         }
         Some(due)
     }

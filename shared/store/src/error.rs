@@ -8,12 +8,26 @@ pub enum StoreError {
     /// Something changed since it was read: read it and decide again.
     #[error("the item was changed by someone else")]
     Conflict,
-    /// Throttled, away or silent. A write may have been applied all the same.
+    /// The database is busy or unreachable. A write may have been applied all the same.
     #[error("storage is unavailable: {0}")]
     Unavailable(String),
-    /// Trying again will not help: an item from a later version, or a request that DynamoDB cannot take.
+    /// An item is damaged, or is in a format that only a later release handles.
+    #[error("an item is unreadable: {0}")]
+    Unreadable(String),
+    /// Trying again will not help, as when DynamoDB refuses the request as invalid.
     #[error("storage holds or was asked for something unusable: {0}")]
     Unusable(String),
+}
+
+/// Logs an item that cannot be read and returns `None` for it, so that it does not fail its whole list or batch.
+pub fn skip_unreadable<T>(result: Result<T, StoreError>) -> Result<Option<T>, StoreError> {
+    match result {
+        Err(error @ StoreError::Unreadable(_)) => {
+            tracing::error!(%error, "an unreadable item was left out");
+            Ok(None)
+        }
+        result => result.map(Some),
+    }
 }
 
 impl<E: ProvideErrorMetadata + std::error::Error + 'static, R: std::fmt::Debug> From<SdkError<E, R>>
@@ -21,11 +35,11 @@ impl<E: ProvideErrorMetadata + std::error::Error + 'static, R: std::fmt::Debug> 
 {
     fn from(error: SdkError<E, R>) -> Self {
         // The full context of a service's error holds its raw response, which may quote an item.
-        let told = |code: &str| format!("{code}: {}", error.message().unwrap_or_default());
+        let describe = |code: &str| format!("{code}: {}", error.message().unwrap_or_default());
         match error.code() {
             Some("ConditionalCheckFailedException" | "TransactionConflictException") => Self::Conflict,
-            Some(code @ "ValidationException") => Self::Unusable(told(code)),
-            Some(code) => Self::Unavailable(told(code)),
+            Some(code @ "ValidationException") => Self::Unusable(describe(code)),
+            Some(code) => Self::Unavailable(describe(code)),
             None if error.raw_response().is_some() => Self::Unavailable(error.to_string()),
             None => Self::Unavailable(DisplayErrorContext(&error).to_string()),
         }

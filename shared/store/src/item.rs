@@ -1,23 +1,26 @@
 //! How a record becomes an item, and back.
 //!
-//! An item holds its keys, the format version `v`, a random revision `rev`, the record as JSON in `doc`,
-//! a small payload in `text`, and whichever index attributes and `ttl` follow from the record.
+//! An item holds its key, its format in `v`, a random revision in `rev`, the record as JSON in `doc`, and a small
+//! payload in `text`. Its index attributes and its `ttl` follow from the record.
 
 use std::collections::HashMap;
 use std::ops::Deref;
 
 use aws_sdk_dynamodb::types::AttributeValue;
 use ringback_core::id::Token;
-use ringback_core::payload::Text;
+use ringback_core::payload::Payload;
+use ringback_core::stored::Format;
 use ringback_core::time::Instant;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::due::Due;
-use crate::listing::Row;
+use crate::due::DueEntry;
+use crate::listing::IndexRow;
 use crate::{Key, StoreError, TTL_ATTRIBUTE};
 
-pub const FORMAT_VERSION: i64 = 1;
+/// The attributes that every write works out anew, whatever the kind of record.
+const COMMON_ATTRIBUTES: [&str; 10] =
+    ["pk", "sk", "v", "rev", "doc", TTL_ATTRIBUTE, "duePk", "dueAt", "receiver", "queued"];
 
 pub(crate) type Item = HashMap<String, AttributeValue>;
 
@@ -25,8 +28,8 @@ pub(crate) fn string(text: impl Into<String>) -> AttributeValue {
     AttributeValue::S(text.into())
 }
 
-pub(crate) fn number(number: i64) -> AttributeValue {
-    AttributeValue::N(number.to_string())
+pub(crate) fn number(number: impl Into<i64>) -> AttributeValue {
+    AttributeValue::N(number.into().to_string())
 }
 
 pub(crate) fn text_of<'a>(item: &'a Item, name: &str) -> Option<&'a str> {
@@ -49,29 +52,45 @@ pub(crate) fn document(record: &impl Serialize) -> Result<AttributeValue, StoreE
 pub trait Record: Serialize + DeserializeOwned + Clone + Send + Sync {
     fn key(&self) -> Key;
 
-    /// Its row in the due index, while there is work to do on it.
-    fn due(&self) -> Option<Due> {
+    /// The oldest format that can handle this particular value. Return a newer one only for a value that uses
+    /// something newer, so that older releases can go on working with all the others.
+    fn format(&self) -> Format {
+        Format::FIRST
+    }
+
+    /// Its place in the due index, while there is work to do on it.
+    fn due_entry(&self) -> Option<DueEntry> {
         None
     }
 
     /// Its rows in the indexes that lists are read from.
-    fn rows(&self) -> Vec<Row> {
+    fn index_rows(&self) -> Vec<IndexRow> {
         Vec::new()
     }
 
-    /// From when it counts as gone. DynamoDB deletes it some time after.
-    fn vanishes_at(&self) -> Option<Instant> {
+    /// From this instant on it counts as deleted. DynamoDB removes it some time later.
+    fn retained_until(&self) -> Option<Instant> {
         None
     }
 
-    fn text_mut(&mut self) -> Option<&mut Text> {
+    fn payload_mut(&mut self) -> Option<&mut Payload> {
         None
     }
 
-    /// Writes what it keeps in attributes of their own, outside `doc`.
-    fn write_beside(&self, _item: &mut Item) {}
+    /// Writes the fields that it keeps in attributes of their own, outside `doc`.
+    fn write_attributes(&self, _item: &mut Item) {}
 
-    fn read_beside(&mut self, _item: &Item) {}
+    /// Reads those attributes, and removes them from `item`.
+    fn take_attributes(&mut self, _item: &mut Item) {}
+}
+
+/// A record's row in the due index, as it is stored.
+#[derive(Clone, Debug)]
+pub(crate) struct StoredDue {
+    pub partition: String,
+    pub at: Instant,
+    /// Whether its writer sent the wake-up.
+    pub queued: bool,
 }
 
 /// A record as it was read or written, with what is needed to replace it.
@@ -79,10 +98,11 @@ pub trait Record: Serialize + DeserializeOwned + Clone + Send + Sync {
 pub struct Stored<T> {
     pub value: T,
     pub(crate) revision: Token,
-    /// Its due partition and instant, and whether its writer sent the wake-up.
-    pub(crate) due: Option<(String, Instant, bool)>,
+    pub(crate) due: Option<StoredDue>,
     pub(crate) ttl: Option<i64>,
-    pub(crate) text_apart: bool,
+    pub(crate) has_external_payload: bool,
+    /// The attributes that a later release added. They are written back as they are.
+    pub(crate) unknown_attributes: Vec<(String, AttributeValue)>,
 }
 
 impl<T> Deref for Stored<T> {
@@ -93,45 +113,51 @@ impl<T> Deref for Stored<T> {
 }
 
 impl<T: Record> Stored<T> {
-    pub fn is_live(&self, now: Instant) -> bool {
-        self.value.vanishes_at().is_none_or(|at| now < at)
+    pub fn is_retained(&self, now: Instant) -> bool {
+        self.value.retained_until().is_none_or(|until| now < until)
     }
 
-    /// Whether it has a row in the due index.
-    pub fn is_due(&self) -> bool {
+    pub fn is_in_due_index(&self) -> bool {
         self.due.is_some()
     }
 
     pub(crate) fn decode(mut item: Item) -> Result<Self, StoreError> {
-        let text = item.remove("text");
-        let unusable = |why: String| {
-            StoreError::Unusable(format!("item {}: {why}", text_of(&item, "pk").unwrap_or("?")))
+        let unreadable = |why: String| {
+            let [pk, sk] = ["pk", "sk"].map(|name| text_of(&item, name).unwrap_or("?"));
+            StoreError::Unreadable(format!("{pk} {sk}: {why}"))
         };
-        let version = number_of(&item, "v").unwrap_or_default();
-        if version != FORMAT_VERSION {
-            return Err(unusable(format!(
-                "its format is version {version}, and this release reads {FORMAT_VERSION}"
-            )));
-        }
+        let format =
+            Format(number_of(&item, "v").and_then(|version| version.try_into().ok()).unwrap_or_default());
+        format.check_supported().map_err(|error| unreadable(error.to_string()))?;
+        // The error's own text could quote the record, which holds user data.
         let mut value: T = serde_json::from_str(text_of(&item, "doc").unwrap_or_default())
-            .map_err(|error| unusable(format!("its `doc` is unreadable at byte {}", error.column())))?;
-        value.read_beside(&item);
-        let text_apart = match (value.text_mut(), text) {
-            (Some(slot), Some(AttributeValue::S(text))) => {
-                *slot = Text::Here(text);
-                false
+            .map_err(|error| unreadable(format!("its `doc` is unreadable at byte {}", error.column())))?;
+        value.take_attributes(&mut item);
+
+        let mut has_external_payload = false;
+        if let Some(payload) = value.payload_mut() {
+            match item.remove("text") {
+                Some(AttributeValue::S(text)) => *payload = Payload::Loaded(text),
+                _ => has_external_payload = true,
             }
-            (slot, _) => slot.is_some(),
-        };
-        let due = text_of(&item, "duePk").zip(number_of(&item, "dueAt"));
+        }
+        let due = text_of(&item, "duePk").zip(number_of(&item, "dueAt")).map(|(partition, at)| StoredDue {
+            partition: partition.to_owned(),
+            at: Instant::from_millis(at),
+            queued: flag_of(&item, "queued"),
+        });
+        let revision = Token(text_of(&item, "rev").unwrap_or_default().to_owned());
+        let ttl = number_of(&item, TTL_ATTRIBUTE);
+        for name in value.index_rows().iter().flat_map(IndexRow::attribute_names).chain(COMMON_ATTRIBUTES) {
+            item.remove(name);
+        }
         Ok(Self {
             value,
-            revision: Token(text_of(&item, "rev").unwrap_or_default().to_owned()),
-            due: due.map(|(partition, at)| {
-                (partition.to_owned(), Instant::from_millis(at), flag_of(&item, "queued"))
-            }),
-            ttl: number_of(&item, TTL_ATTRIBUTE),
-            text_apart,
+            revision,
+            due,
+            ttl,
+            has_external_payload,
+            unknown_attributes: item.into_iter().collect(),
         })
     }
 }

@@ -1,15 +1,16 @@
-//! Table keys: `{account}#{kind}#{id}`, and the part. No id can hold a `#`.
+//! Table keys. The partition key is `{account}#{kind}#{id}`, and no id can hold a `#`. The sort key tells a record
+//! from its external payload and from an event's deliveries. The kinds are stored names, so they never change.
 
-use ringback_core::destination::GateId;
+use ringback_core::delivery::LimiterId;
+use ringback_core::delivery::wake::Target;
+use ringback_core::events::Subject;
 use ringback_core::id::{AccountId, EndpointId, EventId, JobId, KeyId, SeriesId, TimerKey};
-use ringback_core::threshold::Subject;
-use ringback_core::wake::Target;
 
 use crate::item::{Item, string, text_of};
 
 const MAIN: &str = "-";
-const TEXT: &str = "text";
-pub(crate) const DISPATCH: &str = "to#";
+const PAYLOAD: &str = "text";
+pub(crate) const DELIVERY_PREFIX: &str = "to#";
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub struct Key {
@@ -42,11 +43,11 @@ impl Key {
         Self::new(account, "event", id)
     }
 
-    pub fn dispatch(account: &AccountId, event: EventId, endpoint: &EndpointId) -> Self {
-        Self { sk: format!("{DISPATCH}{endpoint}"), ..Self::event(account, event) }
+    pub fn event_delivery(account: &AccountId, event: EventId, endpoint: &EndpointId) -> Self {
+        Self { sk: format!("{DELIVERY_PREFIX}{endpoint}"), ..Self::event(account, event) }
     }
 
-    pub fn gate(account: &AccountId, id: &GateId) -> Self {
+    pub fn limiter(account: &AccountId, id: &LimiterId) -> Self {
         Self::new(account, "gate", &id.0)
     }
 
@@ -54,12 +55,12 @@ impl Key {
         Self::new(account, "threshold", subject)
     }
 
-    /// `scope` stands for a route and an `Idempotency-Key`.
-    pub fn reservation(account: &AccountId, scope: &str) -> Self {
+    /// `scope` is a digest of an operation and an idempotency key.
+    pub fn idempotency(account: &AccountId, scope: &str) -> Self {
         Self::new(account, "reservation", scope)
     }
 
-    /// A key is found before its account is known.
+    /// It names no account, because an API key is looked up before its account is known.
     pub fn api_key(id: KeyId) -> Self {
         Self::new("", "key", id)
     }
@@ -68,15 +69,20 @@ impl Key {
         Self::new("", "data-key", "")
     }
 
-    pub fn marks() -> Self {
+    pub fn watermarks() -> Self {
         Self::new("", "marks", "")
     }
 
+    pub fn migration(name: &str) -> Self {
+        Self::new("", "migration", name)
+    }
+
+    /// The key of the record that a wake-up is for.
     pub fn of(account: &AccountId, target: &Target) -> Self {
         match target {
             Target::Job(id) => Self::job(account, *id),
-            Target::Dispatch(event, endpoint) => Self::dispatch(account, *event, endpoint),
-            Target::Gate(id) => Self::gate(account, id),
+            Target::EventDelivery(event, endpoint) => Self::event_delivery(account, *event, endpoint),
+            Target::Limiter(id) => Self::limiter(account, id),
         }
     }
 
@@ -85,19 +91,19 @@ impl Key {
         let (account, rest) = self.pk.split_once('#')?;
         let target = match rest.split_once('#')? {
             ("job", id) => Target::Job(JobId::parse(id).ok()?),
-            ("gate", id) => Target::Gate(GateId(id.to_owned())),
-            ("event", id) => Target::Dispatch(
+            ("gate", id) => Target::Limiter(LimiterId(id.to_owned())),
+            ("event", id) => Target::EventDelivery(
                 EventId::parse(id).ok()?,
-                EndpointId::parse(self.sk.strip_prefix(DISPATCH)?).ok()?,
+                EndpointId::from_stored(self.sk.strip_prefix(DELIVERY_PREFIX)?)?,
             ),
             _ => return None,
         };
-        Some((AccountId::parse(account).ok()?, target))
+        Some((AccountId::from_stored(account)?, target))
     }
 
     /// Where a large payload of this record is kept.
-    pub(crate) fn text_part(&self) -> Self {
-        Self { pk: self.pk.clone(), sk: TEXT.to_owned() }
+    pub(crate) fn external_payload(&self) -> Self {
+        Self { pk: self.pk.clone(), sk: PAYLOAD.to_owned() }
     }
 
     /// Which of `shards` this key falls in. The hash is FNV-1a, and is part of the stored format.

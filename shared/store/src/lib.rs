@@ -18,11 +18,11 @@ use aws_sdk_dynamodb::Client;
 use tokio::sync::Semaphore;
 
 pub use due::{DUE_SHARDS, DuePage, DuePartition, DuePosition, DueRow};
-pub use error::StoreError;
-pub use item::{FORMAT_VERSION, Record, Stored};
+pub use error::{StoreError, skip_unreadable};
+pub use item::{Record, Stored};
 pub use key::Key;
-pub use listing::{Listing, Page};
-pub use records::{JobFilter, Mark, Marks, Reservation};
+pub use listing::{ListQuery, ScanPage};
+pub use records::{IdempotencyRecord, MigrationCheckpoint, Watermark, Watermarks};
 pub use writes::Writes;
 
 /// The table's keys and indexes, as a `CreateTable` request.
@@ -30,7 +30,7 @@ pub const TABLE_SCHEMA: &str = include_str!("../table.json");
 pub const TTL_ATTRIBUTE: &str = "ttl";
 
 /// Each request under way holds a connection, and Lambda allows 1,024 file descriptors in all.
-const MOST_REQUESTS: usize = 64;
+const MAX_REQUESTS: usize = 64;
 
 #[derive(Clone)]
 pub struct Store {
@@ -41,10 +41,10 @@ pub struct Store {
 
 impl Store {
     pub fn new(client: Client, table: &str) -> Self {
-        Self { client, table: table.into(), requests: Arc::new(Semaphore::new(MOST_REQUESTS)) }
+        Self { client, table: table.into(), requests: Arc::new(Semaphore::new(MAX_REQUESTS)) }
     }
 
-    /// Sends a request when there is room for it. The SDK's future is large, so it is made only then.
+    /// Sends a request once fewer than [`MAX_REQUESTS`] are under way. The SDK's future is large, so it is made only then.
     async fn send<F: Future>(&self, request: impl FnOnce() -> F) -> F::Output {
         let _room = self.requests.acquire().await;
         Box::pin(request()).await

@@ -2,14 +2,15 @@
 
 use std::collections::VecDeque;
 
+use futures::FutureExt;
 use futures::future::try_join_all;
 use ringback_core::time::Instant;
 
 use crate::item::{Item, string, text_of};
-use crate::{Key, Record, Store, StoreError, Stored};
+use crate::{Key, Record, Store, StoreError, Stored, skip_unreadable};
 
 /// A page stops short after looking at this many rows, however few of them passed its filters.
-const MOST_EXAMINED: usize = 1000;
+const MAX_EXAMINED: usize = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Index {
@@ -29,30 +30,39 @@ impl Index {
     }
 }
 
-/// A set of records in one index, spread over `shards` partitions.
-pub(crate) struct Shelf {
+/// A set of records in one index. It is spread over `shards` partition keys, which are merged when it is read.
+pub(crate) struct IndexPartition {
     pub index: Index,
     pub name: String,
     pub shards: u32,
 }
 
-impl Shelf {
-    /// `position` orders the shelf, and must be unique on it.
-    pub fn row(&self, key: &Key, position: String) -> Row {
-        Row { index: self.index, partition: format!("{}#{}", self.name, key.shard(self.shards)), position }
+impl IndexPartition {
+    /// `position` orders the partition, and must be unique in it.
+    pub fn row(&self, key: &Key, position: String) -> IndexRow {
+        IndexRow {
+            index: self.index,
+            partition: format!("{}#{}", self.name, key.shard(self.shards)),
+            position,
+        }
     }
 }
 
-/// A record's place on a shelf.
-pub struct Row {
+/// A record's place in an index.
+pub struct IndexRow {
     index: Index,
     partition: String,
     position: String,
 }
 
-impl Row {
-    pub(crate) fn write(self, item: &mut Item) {
+impl IndexRow {
+    pub(crate) fn attribute_names(&self) -> [&'static str; 2] {
         let [_, partition, position] = self.index.names();
+        [partition, position]
+    }
+
+    pub(crate) fn write(self, item: &mut Item) {
+        let [partition, position] = self.attribute_names();
         item.extend([
             (partition.to_owned(), string(self.partition)),
             (position.to_owned(), string(self.position)),
@@ -61,27 +71,27 @@ impl Row {
 }
 
 /// What a list is read from.
-pub struct Listing {
-    pub(crate) shelves: Vec<Shelf>,
+pub struct ListQuery {
+    pub(crate) partitions: Vec<IndexPartition>,
     /// Inclusive bounds on the position.
     pub(crate) from: Option<String>,
     pub(crate) to: Option<String>,
     pub(crate) descending: bool,
 }
 
-impl Listing {
-    pub(crate) fn of(shelf: Shelf) -> Self {
-        Self { shelves: vec![shelf], from: None, to: None, descending: false }
+impl ListQuery {
+    pub(crate) fn of(partition: IndexPartition) -> Self {
+        Self { partitions: vec![partition], from: None, to: None, descending: false }
     }
 }
 
-pub struct Page<T> {
+pub struct ScanPage<T> {
     pub items: Vec<T>,
     /// The position to go on after, unless the list has ended.
     pub next: Option<String>,
 }
 
-/// One partition, read a little at a time.
+/// One shard, read a few rows at a time.
 struct Shard {
     index: Index,
     partition: String,
@@ -97,35 +107,37 @@ struct Merge<'a> {
     bounds: (String, String),
     descending: bool,
     rows_per_read: usize,
-    /// The last position given. A record that has just changed shelf may show on both.
+    /// The last position given. A record that has just moved to another partition may still show in both.
     last: Option<String>,
 }
 
 impl<'a> Merge<'a> {
-    fn new(store: &'a Store, listing: &Listing, after: Option<String>, limit: usize) -> Self {
-        let mut from = listing.from.clone().unwrap_or_else(|| " ".to_owned());
-        let mut to = listing.to.clone().unwrap_or_else(|| "~".to_owned());
+    fn new(store: &'a Store, query: &ListQuery, after: Option<String>, limit: usize) -> Self {
+        let mut from = query.from.clone().unwrap_or_else(|| " ".to_owned());
+        let mut to = query.to.clone().unwrap_or_else(|| "~".to_owned());
         match after.clone() {
-            Some(after) if listing.descending => to = to.min(after),
+            Some(after) if query.descending => to = to.min(after),
             Some(after) => from = from.max(after),
             None => {}
         }
-        let shards =
-            listing.shelves.iter().flat_map(|shelf| (0..shelf.shards).map(move |shard| (shelf, shard)));
+        let shards = query
+            .partitions
+            .iter()
+            .flat_map(|partition| (0..partition.shards).map(move |shard| (partition, shard)));
         let shards: Vec<_> = shards
-            .map(|(shelf, shard)| Shard {
-                index: shelf.index,
-                partition: format!("{}#{shard}", shelf.name),
+            .map(|(partition, shard)| Shard {
+                index: partition.index,
+                partition: format!("{}#{shard}", partition.name),
                 rows: VecDeque::new(),
                 start: None,
                 exhausted: from > to,
             })
             .collect();
         let rows_per_read = if shards.len() > 1 { limit / 4 + 4 } else { limit + 2 };
-        Self { store, shards, bounds: (from, to), descending: listing.descending, rows_per_read, last: after }
+        Self { store, shards, bounds: (from, to), descending: query.descending, rows_per_read, last: after }
     }
 
-    /// Reads on until every shard has a row in hand or has ended, and gives the shard that comes next.
+    /// Reads until every shard has a row buffered or has ended, and returns the shard whose row comes next.
     async fn peek(&mut self) -> Result<Option<&mut Shard>, StoreError> {
         loop {
             for shard in &mut self.shards {
@@ -142,9 +154,9 @@ impl<'a> Merge<'a> {
                 break;
             }
         }
-        let stocked = self.shards.iter_mut().filter(|shard| !shard.rows.is_empty());
+        let with_rows = self.shards.iter_mut().filter(|shard| !shard.rows.is_empty());
         let by_head = |a: &&mut Shard, b: &&mut Shard| a.rows.front().cmp(&b.rows.front());
-        Ok(if self.descending { stocked.max_by(by_head) } else { stocked.min_by(by_head) })
+        Ok(if self.descending { with_rows.max_by(by_head) } else { with_rows.min_by(by_head) })
     }
 
     async fn take(&mut self, count: usize) -> Result<Vec<(String, Key)>, StoreError> {
@@ -189,20 +201,22 @@ impl Store {
         Ok(())
     }
 
-    /// Up to `limit` items after the position `after`. `select` turns a live record into an item, or drops it.
+    /// Up to `limit` items after the position `after`. `select` turns a record into an item, or drops it.
+    ///
+    /// A record is left out if it cannot be read, or if `select` needs another record that cannot be read.
     pub async fn page<T: Record, U, F: Future<Output = Result<Option<U>, StoreError>>>(
         &self,
-        listing: &Listing,
+        query: &ListQuery,
         after: Option<String>,
         limit: usize,
         now: Instant,
         select: impl Fn(Stored<T>) -> F,
-    ) -> Result<Page<U>, StoreError> {
-        let mut merge = Merge::new(self, listing, after, limit);
+    ) -> Result<ScanPage<U>, StoreError> {
+        let mut merge = Merge::new(self, query, after, limit);
         let mut items = Vec::new();
         let mut examined = 0;
-        while items.len() < limit && examined < MOST_EXAMINED {
-            // Once a filter has dropped some, rows are read by the hundred rather than as few as are missing.
+        while items.len() < limit && examined < MAX_EXAMINED {
+            // Once a filter has dropped some rows it will probably drop more, so they are then read by the hundred.
             let rows = merge.take(if examined == 0 { limit } else { 100 }).await?;
             if rows.is_empty() {
                 break;
@@ -213,14 +227,16 @@ impl Store {
             let mut positions = Vec::new();
             let mut selections = Vec::new();
             for (position, key) in rows {
-                let Some(record) = records.remove(&key).transpose()? else { continue };
-                if record.is_live(now) && record.rows().iter().any(|row| row.position == position) {
+                let Some(record) = skip_unreadable(records.remove(&key).transpose())?.flatten() else {
+                    continue;
+                };
+                if record.is_retained(now) && record.index_rows().iter().any(|row| row.position == position) {
                     positions.push(position);
-                    selections.push(select(record));
+                    selections.push(select(record).map(skip_unreadable));
                 }
             }
             let selected = positions.into_iter().zip(try_join_all(selections).await?);
-            items.extend(selected.filter_map(|(position, item)| Some((position, item?))));
+            items.extend(selected.filter_map(|(position, item)| Some((position, item??))));
         }
         let next = if items.len() > limit {
             items.truncate(limit);
@@ -230,6 +246,6 @@ impl Store {
         } else {
             None
         };
-        Ok(Page { items: items.into_iter().map(|(_, item)| item).collect(), next })
+        Ok(ScanPage { items: items.into_iter().map(|(_, item)| item).collect(), next })
     }
 }

@@ -5,19 +5,19 @@ use std::time::Duration;
 
 use aws_sdk_dynamodb::types::{AttributeValue, KeysAndAttributes};
 use futures::future::try_join_all;
-use ringback_core::event::{Dispatch, Event};
-use ringback_core::payload::Text;
+use ringback_core::events::{Event, EventDelivery};
+use ringback_core::payload::Payload;
 
 use crate::item::{Item, string};
-use crate::key::DISPATCH;
+use crate::key::DELIVERY_PREFIX;
 use crate::{Key, Record, Store, StoreError, Stored};
 
 const KEYS_IN_A_BATCH: usize = 100;
 /// How often a batch may come back with nothing done before storage counts as unavailable.
-const MOST_STALLS: u32 = 5;
+const MAX_STALLS: u32 = 5;
 
 impl Store {
-    /// The record, even if it has vanished and only awaits deletion: see [`Stored::is_live`].
+    /// Reads a record, even if its retention has passed: see [`Stored::is_retained`].
     pub async fn get<T: Record>(&self, key: &Key) -> Result<Option<Stored<T>>, StoreError> {
         self.item(key).await?.map(Stored::decode).transpose()
     }
@@ -69,32 +69,35 @@ impl Store {
             stalls += u32::from(wanted.len() >= asked);
             if wanted.is_empty() {
                 return Ok(items);
-            } else if stalls > MOST_STALLS {
+            } else if stalls > MAX_STALLS {
                 return Err(StoreError::Unavailable("a batch of reads stayed unprocessed".to_owned()));
             }
             tokio::time::sleep(Duration::from_millis(10 << stalls)).await;
         }
     }
 
-    /// Brings `text` to hand, if it is kept apart from the record at `owner`.
-    pub async fn fetch_text(&self, owner: &Key, text: Option<&mut Text>) -> Result<(), StoreError> {
-        let Some(text @ Text::Apart) = text else { return Ok(()) };
-        match self.item(&owner.text_part()).await?.and_then(|mut part| part.remove("text")) {
-            Some(AttributeValue::S(found)) => *text = Text::Here(found),
+    /// Loads `payload` if it is external. `owner` is the key of the record that it was stored with.
+    pub async fn load_payload(&self, owner: &Key, payload: Option<&mut Payload>) -> Result<(), StoreError> {
+        let Some(payload @ Payload::External) = payload else { return Ok(()) };
+        match self.item(&owner.external_payload()).await?.and_then(|mut item| item.remove("text")) {
+            Some(AttributeValue::S(text)) => *payload = Payload::Loaded(text),
             // The owner has been given another payload since it was read.
             _ => return Err(StoreError::Conflict),
         }
         Ok(())
     }
 
-    /// The record with its payload at hand.
-    pub async fn whole<T: Record>(&self, mut record: T) -> Result<T, StoreError> {
-        self.fetch_text(&record.key(), record.text_mut()).await?;
+    /// Returns the record with its payload loaded.
+    pub async fn with_payload<T: Record>(&self, mut record: T) -> Result<T, StoreError> {
+        self.load_payload(&record.key(), record.payload_mut()).await?;
         Ok(record)
     }
 
-    /// An event's deliveries, by endpoint.
-    pub async fn dispatches(&self, event: &Event) -> Result<Vec<Stored<Dispatch>>, StoreError> {
+    /// An event's deliveries, ordered by endpoint. One that cannot be read does not spoil the others.
+    pub async fn event_deliveries(
+        &self,
+        event: &Event,
+    ) -> Result<Vec<Result<Stored<EventDelivery>, StoreError>>, StoreError> {
         let mut found = Vec::new();
         let mut start = None;
         loop {
@@ -104,14 +107,14 @@ impl Store {
                 .table_name(&*self.table)
                 .key_condition_expression("pk = :pk AND begins_with(sk, :prefix)")
                 .expression_attribute_values(":pk", string(event.key().pk))
-                .expression_attribute_values(":prefix", string(DISPATCH))
+                .expression_attribute_values(":prefix", string(DELIVERY_PREFIX))
                 .consistent_read(true)
                 .set_exclusive_start_key(start);
             let output = self.send(|| request.send()).await?;
             found.extend(output.items.unwrap_or_default());
             start = output.last_evaluated_key;
             if start.is_none() {
-                return found.into_iter().map(Stored::decode).collect();
+                return Ok(found.into_iter().map(Stored::decode).collect());
             }
         }
     }

@@ -11,11 +11,11 @@ use serde_json::{Value, json};
 
 pub use meter::Usage;
 
-pub const MOST_WRITE_UNITS: f64 = 8.0;
-pub const MOST_WAKES: f64 = 1.2;
-pub const MOST_DOLLARS_A_MILLION: f64 = 8.0;
-pub const MOST_IDLE_DOLLARS: f64 = 5.0;
-pub const MOST_WRITES_TO_A_KEY: f64 = 700.0;
+pub const MAX_WRITE_UNITS: f64 = 8.0;
+pub const MAX_WAKES: f64 = 1.2;
+pub const MAX_DOLLARS_A_MILLION: f64 = 8.0;
+pub const MAX_IDLE_DOLLARS: f64 = 5.0;
+pub const MAX_WRITES_TO_A_KEY: f64 = 700.0;
 
 pub const SMALL: usize = 200;
 

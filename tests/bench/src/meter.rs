@@ -41,7 +41,7 @@ pub struct Usage {
 }
 
 impl Usage {
-    /// Leaves out the poller's marks, which it writes each minute whatever happens.
+    /// Leaves out the poller's watermarks, which it writes each minute whatever happens.
     pub fn write_units_a_job(&self) -> f64 {
         (self.write_units - self.writes_by_key["pk #marks#"]) / self.callbacks
     }

@@ -10,13 +10,13 @@ use std::time::Duration;
 use async_trait::async_trait;
 use aws_smithy_runtime_api::client::http::SharedHttpConnector;
 use futures::stream::{FuturesUnordered, StreamExt};
+use ringback_core::delivery::wake::Wake;
 use ringback_core::id::Entropy;
 use ringback_core::time::{Instant, MINUTE, SECOND};
-use ringback_core::wake::Wake;
-use ringback_delivery::Worker;
 use ringback_engine::Engine;
 use ringback_engine::counters::Counters;
-use ringback_poller::Tick;
+use ringback_engine::tick::Tick;
+use ringback_engine::worker::Worker;
 use ringback_queue::{Message, Queue, QueueError};
 use ringback_store::Store;
 use ringback_test_support::{Api, Reply, Rig, Value, json, text};
@@ -100,7 +100,7 @@ impl Queue for Sqs {
         Ok(())
     }
 
-    async fn backlog(&self) -> Result<u64, QueueError> {
+    async fn depth(&self) -> Result<u64, QueueError> {
         self.meter.usage().queue_requests += 1.0;
         sleep(QUEUE_TIME).await;
         Ok(self.visible() as u64)
@@ -132,8 +132,9 @@ impl Stack {
             Store::new(aws_sdk_dynamodb::Client::from_conf(config), ringback_embedded::TABLE);
         worker.engine.queue = sqs.clone();
         worker.engine.entropy = Arc::new(Seeded::default());
-        let engine = Engine { wakes_within: ringback_core::wake::DIRECT_WITHIN, ..worker.engine.clone() };
-        let operator = Api::of_engine(engine.clone(), worker.outbound.clone());
+        let engine =
+            Engine { wakes_within: ringback_core::delivery::wake::DIRECT_WITHIN, ..worker.engine.clone() };
+        let operator = Api::of_engine(engine.clone());
         operator.signing_secret().await;
         let key = operator.post("/api-keys", json!({"scopes": ["read", "write"]})).await.is(201);
         let api = operator.with_key(text(&key["key"]));

@@ -131,8 +131,8 @@ pub async fn waiting(jobs: usize) -> Waiting {
     let mut enqueuing = Vec::new();
     let mut times = Vec::new();
     for _ in 0..5 {
-        // Without its marks, the poller finds them all again.
-        stack.rig.worker.engine.store.delete(&Key::marks()).await.unwrap();
+        // Without its watermarks, the poller finds them all again.
+        stack.rig.worker.engine.store.delete(&Key::watermarks()).await.unwrap();
         let started = std::time::Instant::now();
         enqueuing = tick_until_all_are_enqueued(&stack).await;
         times.push(started.elapsed());

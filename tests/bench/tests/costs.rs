@@ -9,17 +9,17 @@ use ringback_core::time::MINUTE;
 async fn a_steady_flow_keeps_to_its_write_units_its_cost_and_its_share_of_each_key() {
     let usage = Flow { jobs: 600, ..Flow::STEADY }.count().await;
     let idle = workloads::idle().await;
-    assert_eq!(usage.write_units_a_job(), MOST_WRITE_UNITS);
+    assert_eq!(usage.write_units_a_job(), MAX_WRITE_UNITS);
     assert_eq!((usage.attempts, usage.wakes), (600.0, 600.0));
 
     let lines = prices::a_million(&usage, &idle);
     assert!(lines.iter().all(|dollars| *dollars > 0.0), "{:?}: {lines:?}", prices::LINES);
     assert!(usage.log_bytes > 100.0 * usage.attempts, "attempts are logged");
-    assert!(prices::all_in(&usage, &idle, 100.0) <= MOST_DOLLARS_A_MILLION, "{lines:?}");
-    assert!(prices::idle_month(&idle) <= MOST_IDLE_DOLLARS);
+    assert!(prices::all_in(&usage, &idle, 100.0) <= MAX_DOLLARS_A_MILLION, "{lines:?}");
+    assert!(prices::idle_month(&idle) <= MAX_IDLE_DOLLARS);
 
     let (key, writes) = workloads::hottest_key(&usage, 2000.0);
-    assert!(writes <= MOST_WRITES_TO_A_KEY, "{key} takes {writes} a second");
+    assert!(writes <= MAX_WRITES_TO_A_KEY, "{key} takes {writes} a second");
 }
 
 #[tokio::test(start_paused = true)]
@@ -27,7 +27,7 @@ async fn a_ten_minute_backlog_is_not_enqueued_again() {
     let flow = Flow { jobs: 200, per_second: 0.4, delay_seconds: 0, stall: MINUTE * 10, ..Flow::STEADY };
     let usage = flow.count().await;
     assert!(usage.seconds > 600.0);
-    assert!(usage.wakes / usage.attempts <= MOST_WAKES, "{} for {}", usage.wakes, usage.attempts);
+    assert!(usage.wakes / usage.attempts <= MAX_WAKES, "{} for {}", usage.wakes, usage.attempts);
 }
 
 #[tokio::test(start_paused = true)]

@@ -46,7 +46,7 @@ async fn a_refused_field_is_traced_to_its_flag() {
 async fn a_lost_reply_makes_one_job() {
     let (service, receiver, _) = start().await;
     let relay = Relay::to(&service.url).await;
-    relay.inject(&[Fault::LoseReply]);
+    relay.inject(&[NetworkFault::LoseReply]);
     let job = Cli::at(&relay.url).json(&format!("jobs create {} --in 1h", receiver.url("/"))).await;
     assert_eq!(
         (relay.requests().len(), column(&service.all("/scheduled-jobs").await, "id")),

@@ -4,6 +4,8 @@
 //! this release's folder, extend [`scenario`] and [`repeats`] with whatever it newly stores, and run
 //! `make record-release`.
 
+mod growth;
+mod migrations;
 mod repeats;
 mod scenario;
 
@@ -38,6 +40,13 @@ fn recorded(release: &Path) -> Value {
 fn items(release: &Path) -> Vec<Value> {
     let lines = fs::read_to_string(release.join("items.jsonl")).unwrap();
     lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+/// The kind in an item's partition key, and the start of its sort key.
+fn kind_of(item: &Value) -> String {
+    let pk = text(&item["pk"]["S"]);
+    let sk = text(&item["sk"]["S"]);
+    format!("{} {}", pk.split('#').nth(1).unwrap(), sk.split('#').next().unwrap())
 }
 
 fn copy_files(from: &Path, to: &Path) {
@@ -128,12 +137,7 @@ async fn the_binary_serves_the_data_folder_of_every_release() {
 
 #[test]
 fn this_releases_items_are_of_every_kind() {
-    let kind = |item: &Value| {
-        let pk = text(&item["pk"]["S"]);
-        let sk = text(&item["sk"]["S"]);
-        format!("{} {}", pk.split('#').nth(1).unwrap(), sk.split('#').next().unwrap())
-    };
-    let kinds: std::collections::BTreeSet<_> = items(&this_release()).iter().map(kind).collect();
+    let kinds: std::collections::BTreeSet<_> = items(&this_release()).iter().map(kind_of).collect();
     let records = "account data-key event gate job key marks reservation series threshold timer";
     let parts = ["event text", "event to", "job text", "series text"].map(str::to_owned);
     assert_eq!(kinds, records.split(' ').map(|kind| format!("{kind} -")).chain(parts).collect());

@@ -11,7 +11,7 @@ pub const ACCOUNT: &str = "acme";
 pub const SECRETS: [&str; 2] =
     ["whsec_dGhlIG5ldyBzZWNyZXQgb2YgYSB0ZXN0", "whsec_dGhlIG9sZCBzZWNyZXQgb2YgYSB0ZXN0"];
 
-/// Long enough to be stored apart from its record.
+/// Long enough to be stored as an external payload.
 fn large() -> String {
     "é".repeat(2100)
 }
@@ -78,7 +78,7 @@ async fn store_jobs(rig: &Rig, api: &Api) {
     tokio::time::timeout(Duration::from_secs(1), rig.deliver()).await.unwrap_err();
 }
 
-/// Gives what the API then answers, and a message that has not been handled.
+/// Returns what the API then answers, and a message that has not been handled.
 pub async fn build(rig: &Rig) -> (Value, String) {
     // So far ahead that what is finished here does not reach the end of its 30 days by the real clock.
     rig.jump(instant(&json!("2200-01-01T12:00Z")).since(rig.now()).as_secs());
@@ -121,7 +121,7 @@ pub async fn build(rig: &Rig) -> (Value, String) {
     (recorded, messages.remove(0).body)
 }
 
-/// Lets go of what is paused and runs for a day. Gives each call's path, planned time, attempt and length.
+/// Resumes what is paused and runs for a day. Returns each call's path, planned time, attempt and length.
 pub async fn run_on(rig: &Rig) -> Value {
     let api = rig.with("ringback-account", ACCOUNT);
     api.delete("/destinations/held.test").await.is(200);

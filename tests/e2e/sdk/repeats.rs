@@ -1,7 +1,7 @@
 //! Lost replies: what is sent again, and what is not.
 
 use ringback_client::*;
-use ringback_test_support::Fault::*;
+use ringback_test_support::NetworkFault::*;
 
 use super::*;
 

@@ -51,12 +51,12 @@ impl Caller {
         self.numbers.replace(self.numbers.get() + 1)
     }
 
-    /// Text that no other request holds, and that says whose it is.
+    /// Returns text that is unique to one request and names its account.
     pub fn tag(&self) -> String {
         format!("{}-{}", self.account, self.number())
     }
 
-    /// A tagged payload. Some are large enough to be stored apart from their owner.
+    /// A tagged payload. Some are large enough to be stored as external payloads.
     pub fn payload(&self) -> Value {
         json!({"tag": self.tag(), "padding": "x".repeat(if self.world().chance(0.15) { 4200 } else { 0 })})
     }
@@ -80,7 +80,7 @@ impl Caller {
             .fold(request, |request, (name, value)| request.header(name, value))
             .body(if body.is_null() { Body::empty() } else { body.to_string().into() });
         let process = Process::start(world, Function::Api);
-        world.note(|| {
+        world.log(|| {
             format!(
                 "{} (clock {:+} ms) gets {op:?} {target} {:.400}",
                 process.name,
@@ -93,8 +93,7 @@ impl Caller {
             Some((head, body)) => (Some(head.status.as_u16()), to_bytes(body, usize::MAX).await.unwrap()),
             None => (None, Default::default()),
         };
-        world
-            .note(|| format!("{} answers {status:?} {:.400}", process.name, String::from_utf8_lossy(&reply)));
+        world.log(|| format!("{} answers {status:?} {:.400}", process.name, String::from_utf8_lossy(&reply)));
         let exchange = Exchange {
             account: self.account,
             op,
@@ -113,7 +112,7 @@ impl Caller {
         exchange
     }
 
-    /// Sends a request once, whatever comes of it.
+    /// Sends a request once, and does not retry it.
     pub async fn send(&self, op: Op, target: &str, body: Value) -> Exchange {
         self.send_under(None, op, target, body).await
     }
@@ -128,13 +127,13 @@ impl Caller {
             if !exchange.is_in_doubt() {
                 return exchange;
             }
-            self.world().linger(SECOND..=10 * SECOND).await;
+            self.world().sleep_within(SECOND..=10 * SECOND).await;
         }
         panic!("{op:?} {target} is never answered");
     }
 
-    /// Sends a request until its answer leaves no doubt.
-    pub async fn insist(&self, op: Op, target: &str, body: Value) -> Exchange {
+    /// Retries a request until the response says for certain whether it took effect.
+    pub async fn send_until_certain(&self, op: Op, target: &str, body: Value) -> Exchange {
         self.insist_under(None, op, target, body).await
     }
 
@@ -155,7 +154,7 @@ impl Caller {
         let mut found = Vec::new();
         let mut target = query.to_owned();
         loop {
-            let page = self.insist(op, &target, Value::Null).await.reply;
+            let page = self.send_until_certain(op, &target, Value::Null).await.reply;
             found.extend_from_slice(items(&page["items"]));
             let Some(cursor) = page["nextCursor"].as_str() else { return found };
             target = format!("{query}&cursor={cursor}");

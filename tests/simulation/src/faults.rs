@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use crate::world::{Millis, SECOND};
 
 /// No clock is further than this from the true time.
-pub const MOST_SKEW: Millis = 3 * SECOND;
+pub const MAX_SKEW: Millis = 3 * SECOND;
 /// No request that was held up on its way lands later than this.
-pub const MOST_DELAY: Millis = 10 * SECOND;
+pub const MAX_DELAY: Millis = 10 * SECOND;
 /// No freeze, lag or outage lasts longer than this.
 pub const LONGEST_FAULT: Millis = 150 * SECOND;
 
@@ -71,10 +71,11 @@ faults! {
     ReceiverRedirects = 0.12,
 }
 
-/// One seed's faults. Each seed has only some kinds, since one kind can hide what another would show.
-pub struct Weather(BTreeMap<Fault, f64>);
+/// The faults of one seed, with their chances. A seed has only some kinds, since one kind can hide the bugs that
+/// another would reveal.
+pub struct FaultProfile(BTreeMap<Fault, f64>);
 
-impl Weather {
+impl FaultProfile {
     pub fn draw(random: &mut fastrand::Rng) -> Self {
         let share = [0.0, 0.15, 0.3, 0.5, 0.5, 0.7, 0.7, 1.0][random.usize(..8)];
         let chance = |fault: &Fault| {
@@ -85,15 +86,15 @@ impl Weather {
     }
 
     /// Whether only receivers misbehave.
-    pub fn is_fair(&self) -> bool {
+    pub fn has_only_receiver_faults(&self) -> bool {
         self.0.is_empty()
     }
 
     /// Receivers misbehave in every seed, and go on when the other faults have stopped.
-    pub fn chance(&self, fault: Fault, stormy: bool) -> f64 {
+    pub fn chance(&self, fault: Fault, injecting_faults: bool) -> f64 {
         match self.0.get(&fault) {
             _ if fault.is_a_receivers() => fault.chance(),
-            Some(chance) if stormy || fault == Fault::LateTtl => *chance,
+            Some(chance) if injecting_faults || fault == Fault::LateTtl => *chance,
             _ => 0.0,
         }
     }

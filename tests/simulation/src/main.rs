@@ -31,7 +31,7 @@ use world::Counted;
 
 /// Every so many seeds, one is run twice and must leave the same trace.
 const REPLAY_EVERY: u64 = 40;
-/// A run of at least this many seeds must meet everything that can be counted.
+/// A run of at least this many seeds must exercise every counted fault and situation.
 const SEEDS_FOR_COVERAGE: u64 = 200;
 
 #[derive(Parser)]
@@ -84,12 +84,12 @@ impl Totals {
         }
     }
 
-    /// Prints the counts, and gives what never happened.
+    /// Prints the counts, and returns the faults and situations that never occurred.
     fn report(&self) -> Vec<Counted> {
         let groups = [
             ("faults injected", Fault::ALL.iter().copied().map(Counted::Fault).collect::<Vec<_>>()),
             ("operations that succeeded", Op::ALL.iter().copied().map(Counted::Op).collect()),
-            ("seen", world::SIGHTS.iter().copied().map(Counted::Seen).collect()),
+            ("seen", world::SITUATIONS.iter().copied().map(Counted::Seen).collect()),
         ];
         let count = |what: &Counted| self.counts.get(what).copied().unwrap_or(0);
         for (title, group) in &groups {

@@ -9,11 +9,11 @@ use std::task::Poll;
 use ringback_core::time::{Instant, PreciseInstant};
 use ringback_engine::Clock;
 
-use crate::faults::{Fault, LONGEST_FAULT, MOST_SKEW};
+use crate::faults::{Fault, LONGEST_FAULT, MAX_SKEW};
 use crate::world::{Millis, SECOND, World, sleep};
 
-/// A worker asks storage six times before it gives an outcome up, and a lease has 15 s to spare, or five
-/// of the SDK's time-outs. So fewer failures than this excuse nothing.
+/// A worker tries six times to store an outcome, and a lease has 15 s to spare, which is five of the SDK's
+/// time-outs. So fewer storage failures than this must never lose the record of an attempt.
 const STORAGE_FAULTS_SURVIVED: u32 = 5;
 
 tokio::task_local! {
@@ -64,7 +64,7 @@ impl Process {
             function,
             name: format!("{function:?}-{:04x}", world.between(0..=0xffff)),
             started: world.now(),
-            skew: if world.strikes(Fault::ClockSkew) { world.between(-MOST_SKEW..=MOST_SKEW) } else { 0 },
+            skew: if world.injects(Fault::ClockSkew) { world.between(-MAX_SKEW..=MAX_SKEW) } else { 0 },
             died: AtomicBool::new(false),
             froze: AtomicBool::new(false),
             storage_faults: AtomicU32::new(0),
@@ -96,7 +96,7 @@ impl Process {
             || self.storage_faults.load(Relaxed) >= STORAGE_FAULTS_SURVIVED
     }
 
-    /// Gives `None` if it died or ran out of time. Requests that it had sent go on without it.
+    /// Returns `None` if it died or ran out of time. Requests that it had sent go on without it.
     pub async fn run<T>(self: &Arc<Self>, world: &World, handler: impl Future<Output = T>) -> Option<T> {
         let mut handler = Box::pin(CURRENT.scope(self.clone(), handler));
         let (death, freeze) = self.function.death_and_freeze();
@@ -106,13 +106,13 @@ impl Process {
             if time_is_up.as_mut().poll(context).is_ready() {
                 return Poll::Ready(None);
             }
-            if thaw.is_none() && world.strikes(death) {
+            if thaw.is_none() && world.injects(death) {
                 return Poll::Ready(None);
             }
-            if thaw.is_none() && world.strikes(freeze) {
+            if thaw.is_none() && world.injects(freeze) {
                 let longest = world.pick(&[5 * SECOND, LONGEST_FAULT, LONGEST_FAULT]);
                 let time = world.between(1..=longest.min(self.function.timeout()));
-                world.note(|| format!("{} freezes for {time} ms", self.name));
+                world.log(|| format!("{} freezes for {time} ms", self.name));
                 self.froze.store(true, Relaxed);
                 thaw = Some(Box::pin(sleep(time)));
             }
@@ -124,7 +124,7 @@ impl Process {
         })
         .await;
         if outcome.is_none() {
-            world.note(|| format!("{} dies", self.name));
+            world.log(|| format!("{} dies", self.name));
             self.died.store(true, Relaxed);
         }
         outcome

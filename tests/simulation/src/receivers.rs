@@ -8,7 +8,7 @@ use futures::{StreamExt, stream};
 use http::HeaderMap;
 use http::header::{LOCATION, RETRY_AFTER};
 use ringback_core::delivery::{Failure, FailureCode};
-use ringback_outbound::{Answer, Outgoing, Resolver, Wire};
+use ringback_outbound::{ReceiverRequest, ReceiverResponse, Resolver, Transport};
 
 use crate::faults::Fault;
 use crate::history::Call;
@@ -38,16 +38,16 @@ impl Drop for Connection<'_> {
 
 #[async_trait]
 impl Resolver for Receivers {
-    /// An address that the guard lets through. Nothing connects to it: the wire is [`Receivers`] too.
+    /// Returns an address that the guard allows. Nothing connects to it, since [`Receivers`] is also the transport.
     async fn resolve(&self, _: &str) -> Vec<IpAddr> {
-        self.0.linger(1..=5).await;
+        self.0.sleep_within(1..=5).await;
         vec![[8, 8, 8, 8].into()]
     }
 }
 
 impl Receivers {
-    /// Records a call, or finds the one that was redirected here. Gives its index.
-    fn record(&self, request: Outgoing) -> usize {
+    /// Records a call, or finds the one that was redirected here. Returns its index.
+    fn record(&self, request: ReceiverRequest) -> usize {
         let world = &self.0;
         let process = Process::current();
         let call = Call {
@@ -61,7 +61,7 @@ impl Receivers {
             headers: request.headers,
             status: None,
         };
-        world.note(|| format!("{} calls {} with {call}", call.process.name, request.url));
+        world.log(|| format!("{} calls {} with {call}", call.process.name, request.url));
         let calls = &mut world.history().calls;
         if request.url.url().path().ends_with(MOVED) {
             let first = calls.iter().rposition(|first| {
@@ -79,31 +79,31 @@ impl Receivers {
 }
 
 #[async_trait]
-impl Wire for Receivers {
-    async fn send(&self, request: Outgoing) -> Result<Answer, Failure> {
+impl Transport for Receivers {
+    async fn send(&self, request: ReceiverRequest) -> Result<ReceiverResponse, Failure> {
         let world = &*self.0;
         let url = request.url.clone();
         let connection = Connection(world, self.record(request));
         world.history().calls[connection.1].status = None;
-        world.linger(1..=world.pick(&[50, 2 * SECOND])).await;
-        let strikes = |fault| url.host() != GOOD && world.strikes(fault);
+        world.sleep_within(1..=world.pick(&[50, 2 * SECOND])).await;
+        let injects = |fault| url.host() != GOOD && world.injects(fault);
         let mut headers = HeaderMap::new();
-        let status = if strikes(Fault::ReceiverHangs) {
+        let status = if injects(Fault::ReceiverHangs) {
             std::future::pending().await
-        } else if strikes(Fault::ReceiverDisconnects) {
+        } else if injects(Fault::ReceiverDisconnects) {
             return Err(Failure::new(FailureCode::Connection, "the connection was reset"));
-        } else if !url.url().path().ends_with(MOVED) && strikes(Fault::ReceiverRedirects) {
+        } else if !url.url().path().ends_with(MOVED) && injects(Fault::ReceiverRedirects) {
             headers.insert(LOCATION, format!("{url}{MOVED}").parse().unwrap());
             world.pick(&[302, 307, 308])
-        } else if strikes(Fault::ReceiverAsksToWait) {
+        } else if injects(Fault::ReceiverAsksToWait) {
             headers.insert(RETRY_AFTER, (ASKED_WAIT / SECOND).into());
             429
-        } else if url.host() == DEAD || strikes(Fault::ReceiverFails) {
+        } else if url.host() == DEAD || injects(Fault::ReceiverFails) {
             world.pick(&[404, 500, 503])
         } else {
             world.pick(&[200, 202])
         };
         world.history().calls[connection.1].status = Some(status);
-        Ok(Answer { status, headers, body: stream::iter([Ok("{}".into())]).boxed() })
+        Ok(ReceiverResponse { status, headers, body: stream::iter([Ok("{}".into())]).boxed() })
     }
 }

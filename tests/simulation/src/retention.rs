@@ -1,4 +1,5 @@
-//! A month later: what had finished is gone whether or not TTL has deleted it, and what had not is whole.
+//! Checks, a month later, that finished work is gone whether or not TTL has deleted it, and that unfinished work is
+//! intact.
 
 use std::sync::Arc;
 
@@ -6,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::audit::Audit;
 use crate::caller::Caller;
-use crate::checks::promise::{KEPT, VANISHES};
+use crate::checks::promise::{EXPIRES, KEPT};
 use crate::history::{Op, text};
 use crate::receivers::GOOD;
 use crate::service::Service;
@@ -19,13 +20,13 @@ pub async fn pass_a_month(service: &Arc<Service>, caller: &Caller, audit: &Audit
         json!({"callbackUrl": url, "delaySeconds": delay / SECOND, "body": caller.tag().repeat(1000)})
     };
     let mut waiting = vec![caller.send_under(Some("monthly"), Op::CreateJob, "", job(32 * DAY)).await];
-    // The queue runs dry, as nothing ticks.
+    // The queue empties, since no tick runs.
     sleep(31 * DAY).await;
     service.table.expire();
 
     let listed = caller.list(Op::ListJobs, "limit=100").await;
-    world.require(listed.len() == 1, VANISHES, || format!("{} jobs are listed", listed.len()));
-    world.require(caller.list(Op::ListEvents, "limit=100").await.is_empty(), VANISHES, || {
+    world.require(listed.len() == 1, EXPIRES, || format!("{} jobs are listed", listed.len()));
+    world.require(caller.list(Op::ListEvents, "limit=100").await.is_empty(), EXPIRES, || {
         "events are listed".into()
     });
     let ids =
@@ -37,7 +38,7 @@ pub async fn pass_a_month(service: &Arc<Service>, caller: &Caller, audit: &Audit
     ];
     for (op, id) in old.into_iter().flatten() {
         let read = caller.ask(op, &id).await;
-        world.require(read.status == Some(404), VANISHES, || read.to_string());
+        world.require(read.status == Some(404), EXPIRES, || read.to_string());
     }
 
     // Keys are used again, over items that may still await deletion.

@@ -1,4 +1,4 @@
-//! One seed: stories under faults, then calm, then the audit and the checks.
+//! Runs one seed: stories under faults, then a period without faults, then the audit and the checks.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -39,19 +39,19 @@ async fn live(world: &Arc<World>) {
     let service = Service::new(world);
     world.spawn(service.clone().feed_workers());
     let callers = join_all(ACCOUNTS.map(|account| Caller::sign_up(&service, account))).await;
-    world.linger(0..=MINUTE).await;
+    world.sleep_within(0..=MINUTE).await;
 
-    world.state().stormy = true;
-    world.saw("seeds without faults", world.weather.is_fair().into());
+    world.state().injecting_faults = true;
+    world.saw("seeds without faults", world.fault_profile.has_only_receiver_faults().into());
     let gap_start = world.now() + world.between(0..=3 * MINUTE);
-    let missed = world.strikes(Fault::TicksMissedForHours);
+    let missed = world.injects(Fault::TicksMissedForHours);
     let gap = gap_start..gap_start + if missed { world.between(HOUR..=30 * HOUR) } else { 0 };
     let poller = world.spawn(service.clone().tick_each_minute(gap.clone()));
     stories::tell(&callers, if missed { gap.end - MINUTE } else { world.now() }).await;
     sleep((gap.end - world.now()).max(0) + world.between(0..=3 * MINUTE)).await;
 
-    world.state().stormy = false;
-    world.note(|| "faults stop".to_owned());
+    world.state().injecting_faults = false;
+    world.log(|| "faults stop".to_owned());
     sleep(LONGEST_FAULT).await;
     let calm = world.now();
     service.drain().await;

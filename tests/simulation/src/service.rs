@@ -4,19 +4,19 @@ use std::sync::Arc;
 
 use axum::Router;
 use ringback_api::App;
+use ringback_core::delivery::wake::{DIRECT_WITHIN, LONGEST_DELAY, LOOK_AHEAD};
 use ringback_core::settings::{KeyPair, Settings};
 use ringback_core::time::millis;
-use ringback_core::wake::{DIRECT_WITHIN, LONGEST_DELAY, LOOK_AHEAD};
-use ringback_delivery::Worker;
 use ringback_engine::counters::Counters;
+use ringback_engine::tick::Tick;
+use ringback_engine::worker::Worker;
 use ringback_engine::{Engine, Keyring};
 use ringback_outbound::Outbound;
-use ringback_poller::Tick;
 use ringback_queue::Sqs;
 use ringback_store::Store;
 
 use crate::aws::{self, Queue, Table};
-use crate::faults::{Fault, MOST_SKEW};
+use crate::faults::{Fault, MAX_SKEW};
 use crate::process::{Function, Process};
 use crate::receivers::Receivers;
 use crate::world::{DAY, HOUR, MINUTE, Millis, SECOND, World, duration, sleep};
@@ -36,9 +36,9 @@ pub struct Service {
     table_client: aws_sdk_dynamodb::Client,
 }
 
-fn outbound(world: &Arc<World>, engine: &Engine) -> Outbound {
+fn outbound(world: &Arc<World>, settings: &Settings) -> Outbound {
     let receivers = Arc::new(Receivers(world.clone()));
-    Outbound::new(engine.settings.guard.clone(), receivers.clone()).over(receivers)
+    Outbound::new(settings.guard.clone(), receivers.clone()).with_transport(receivers)
 }
 
 fn deadline(after: Millis) -> Option<tokio::time::Instant> {
@@ -50,21 +50,22 @@ impl Service {
         let table = Table::new(world.clone());
         let queue = Queue::new(world.clone());
         let table_client = aws::table_client(world, table.clone());
+        let settings = Settings::read(|_| None).unwrap();
         let engine = Engine {
             store: Store::new(table_client.clone(), ringback_embedded::TABLE),
             queue: Arc::new(Sqs::new(
                 aws::queue_client(world, queue.clone()),
                 "http://queue.invalid/due".into(),
             )),
+            outbound: outbound(world, &settings),
             clock: world.clone(),
             entropy: world.clone(),
-            settings: Arc::new(Settings::read(|_| None).unwrap()),
+            settings: Arc::new(settings),
             keyring: Arc::new(Keyring::new(KeyPair::encryption(&"k".repeat(32)).unwrap())),
             wakes_within: DIRECT_WITHIN,
         };
-        let app =
-            App::new(engine.clone(), outbound(world, &engine), KeyPair::operator(OPERATOR_KEY).unwrap());
-        let api = ringback_api::router(app, Default::default());
+        let app = App::new(engine.clone(), KeyPair::operator(OPERATOR_KEY).unwrap());
+        let api = ringback_api::router(app, Default::default()).unwrap();
         Arc::new(Self { world: world.clone(), table, api, queue, engine, table_client })
     }
 
@@ -83,12 +84,13 @@ impl Service {
             let service = self.clone();
             self.world.spawn(async move {
                 let world = &service.world;
-                let engine = Engine { wakes_within: LONGEST_DELAY, ..service.engine() };
-                let worker = Worker { outbound: outbound(world, &engine), engine };
+                let outbound = outbound(world, &service.engine.settings);
+                let worker =
+                    Worker { engine: Engine { outbound, wakes_within: LONGEST_DELAY, ..service.engine() } };
                 let process = Process::start(world, Function::Worker);
                 let counters = Counters::default();
                 let bodies: Vec<_> = batch.iter().map(|message| message.body.as_str()).collect();
-                world.note(|| {
+                world.log(|| {
                     format!("{} (clock {:+} ms) receives {}", process.name, process.skew, bodies.join(" "))
                 });
                 let handler = worker.handle(&bodies, deadline(Function::Worker.timeout()), &counters);
@@ -114,18 +116,18 @@ impl Service {
             let counters = Counters::default();
             let process = Process::start(world, Function::Poller);
             let time =
-                if world.strikes(Fault::TickOutOfTime) { 0 } else { Function::Poller.timeout() - WIND_DOWN };
+                if world.injects(Fault::TickOutOfTime) { 0 } else { Function::Poller.timeout() - WIND_DOWN };
             let tick = Tick { engine: &engine, stop_at: deadline(time), counters: &counters };
             world.saw("ticks", 1);
             let outcome = process.run(world, tick.run()).await;
-            world.note(|| format!("{} ticked: {:?}", process.name, outcome.as_ref().map(Result::is_ok)));
+            world.log(|| format!("{} ticked: {:?}", process.name, outcome.as_ref().map(Result::is_ok)));
         });
     }
 
-    /// A tick is most of what a seed costs, so most of those that would find nothing to do are left out.
+    /// Ticks take most of a seed's running time, so most of those that would find nothing to do are skipped.
     fn is_worth_a_tick(&self) -> bool {
         let now = self.world.now();
-        let in_sight = |queued| if queued { now - 20 * SECOND } else { now + millis(LOOK_AHEAD) + MOST_SKEW };
+        let in_sight = |queued| if queued { now - 20 * SECOND } else { now + millis(LOOK_AHEAD) + MAX_SKEW };
         self.table.work().iter().any(|work| !work.is_held && work.due <= in_sight(work.queued))
     }
 
@@ -137,12 +139,12 @@ impl Service {
                 sleep(gap.end - world.now()).await;
                 self.table.expire();
             }
-            if (self.is_worth_a_tick() || world.chance(0.01)) && !world.strikes(Fault::TickMissed) {
+            if (self.is_worth_a_tick() || world.chance(0.01)) && !world.injects(Fault::TickMissed) {
                 self.tick_after(0);
-                if world.strikes(Fault::TicksOverlap) {
+                if world.injects(Fault::TicksOverlap) {
                     self.tick_after(world.between(0..=60));
                 }
-                if world.strikes(Fault::TickDoubled) {
+                if world.injects(Fault::TickDoubled) {
                     self.tick_after(world.between(SECOND..=MINUTE));
                 }
             }
@@ -150,11 +152,11 @@ impl Service {
         }
     }
 
-    /// Waits until nothing is due within a day, or for longer than that can honestly take.
+    /// Waits until nothing is due within a day, or until a correct service would certainly have finished.
     pub async fn drain(&self) {
         let give_up = self.world.now() + LONGEST_DRAIN;
         let is_busy =
-            || self.table.work().iter().any(|work| !work.is_gate && work.due < self.world.now() + DAY);
+            || self.table.work().iter().any(|work| !work.is_limiter && work.due < self.world.now() + DAY);
         while is_busy() && self.world.now() < give_up {
             sleep(MINUTE).await;
         }

@@ -1,4 +1,4 @@
-//! What all parts of one run share: the true time, the dice, and the record of what happened.
+//! What all parts of one run share: the true time, the random generator, and the record of what happened.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -12,7 +12,7 @@ use ringback_core::id::Entropy;
 use ringback_core::time::Instant;
 use tokio::task::JoinHandle;
 
-use crate::faults::{Fault, Weather};
+use crate::faults::{Fault, FaultProfile};
 use crate::history::{History, Op};
 
 /// A duration, or an instant since 1970.
@@ -24,8 +24,8 @@ pub const DAY: Millis = 24 * HOUR;
 /// Midnight UTC on 4 January 2027.
 pub const START: Millis = 1_799_020_800_000;
 
-/// What else is counted, so that no check passes for want of anything to check.
-pub const SIGHTS: &[&str] = &[
+/// Situations that are counted, so that no check passes only because it had nothing to check.
+pub const SITUATIONS: &[&str] = &[
     "calls",
     "duplicate calls",
     "retries",
@@ -68,7 +68,7 @@ impl fmt::Display for Counted {
 pub struct State {
     random: fastrand::Rng,
     /// Whether faults are being injected.
-    pub stormy: bool,
+    pub injecting_faults: bool,
     pub counts: BTreeMap<Counted, u64>,
     pub trace: Vec<String>,
     pub violations: Vec<String>,
@@ -77,7 +77,7 @@ pub struct State {
 pub struct World {
     began: tokio::time::Instant,
     traced: bool,
-    pub weather: Weather,
+    pub fault_profile: FaultProfile,
     state: Mutex<State>,
     history: Mutex<History>,
 }
@@ -97,11 +97,16 @@ pub fn rfc3339(at: Millis) -> String {
 impl World {
     pub fn new(seed: u64, traced: bool) -> Arc<Self> {
         let mut random = fastrand::Rng::with_seed(seed);
-        let weather = Weather::draw(&mut random);
-        let state =
-            State { random, stormy: false, counts: BTreeMap::new(), trace: vec![], violations: vec![] };
+        let fault_profile = FaultProfile::draw(&mut random);
+        let state = State {
+            random,
+            injecting_faults: false,
+            counts: BTreeMap::new(),
+            trace: vec![],
+            violations: vec![],
+        };
         let began = tokio::time::Instant::now();
-        Arc::new(Self { began, traced, weather, state: Mutex::new(state), history: Mutex::default() })
+        Arc::new(Self { began, traced, fault_profile, state: Mutex::new(state), history: Mutex::default() })
     }
 
     pub fn state(&self) -> MutexGuard<'_, State> {
@@ -134,17 +139,17 @@ impl World {
     }
 
     /// Sleeps for a time within `range`.
-    pub async fn linger(&self, range: RangeInclusive<Millis>) {
+    pub async fn sleep_within(&self, range: RangeInclusive<Millis>) {
         sleep(self.between(range)).await;
     }
 
     /// Whether `fault` happens at this opportunity.
-    pub fn strikes(&self, fault: Fault) -> bool {
-        let chance = self.weather.chance(fault, self.state().stormy);
+    pub fn injects(&self, fault: Fault) -> bool {
+        let chance = self.fault_profile.chance(fault, self.state().injecting_faults);
         let struck = chance > 0.0 && self.chance(chance);
         if struck {
             self.count(Counted::Fault(fault), 1);
-            self.note(|| format!("fault {fault:?}"));
+            self.log(|| format!("fault {fault:?}"));
         }
         struck
     }
@@ -154,12 +159,12 @@ impl World {
     }
 
     pub fn saw(&self, what: &'static str, times: usize) {
-        assert!(SIGHTS.contains(&what), "{what} is not among the sights");
+        assert!(SITUATIONS.contains(&what), "{what} is not among the sights");
         self.count(Counted::Seen(what), times);
     }
 
     /// Adds a line to the trace.
-    pub fn note(&self, line: impl FnOnce() -> String) {
+    pub fn log(&self, line: impl FnOnce() -> String) {
         if self.traced {
             let line = format!("{} {}", rfc3339(self.now()), line());
             self.state().trace.push(line);
@@ -174,7 +179,7 @@ impl World {
         }
     }
 
-    /// Runs `task` by itself. tokio would swallow its panic.
+    /// Spawns `task`, and reports a panic in it, which tokio would otherwise discard.
     pub fn spawn(self: &Arc<Self>, task: impl Future<Output = ()> + Send + 'static) -> JoinHandle<()> {
         let world = self.clone();
         tokio::spawn(async move {

@@ -6,7 +6,6 @@ use http::HeaderMap;
 use ringback_api::App;
 use ringback_core::settings::KeyPair;
 use ringback_engine::Engine;
-use ringback_outbound::Outbound;
 use tower::ServiceExt;
 
 use super::{OPERATOR_KEY, Value, eventually, text};
@@ -24,13 +23,13 @@ pub struct Api {
 }
 
 #[derive(Debug)]
-pub struct Answer {
+pub struct ApiResponse {
     pub status: u16,
     pub headers: HeaderMap,
     pub text: String,
 }
 
-impl Answer {
+impl ApiResponse {
     /// The body, which must have come with this status.
     #[track_caller]
     pub fn is(&self, status: u16) -> Value {
@@ -38,7 +37,7 @@ impl Answer {
         serde_json::from_str(&self.text).unwrap_or_default()
     }
 
-    /// Asserts a problem with this status and code, and gives it.
+    /// Asserts a problem with this status and code, and returns it.
     #[track_caller]
     pub fn problem(&self, status: u16, code: &str) -> Value {
         let problem = self.is(status);
@@ -71,9 +70,9 @@ impl Api {
         Self::new(Transport::InProcess(router))
     }
 
-    pub fn of_engine(engine: Engine, outbound: Outbound) -> Self {
-        let app = App::new(engine, outbound, KeyPair::operator(OPERATOR_KEY).unwrap());
-        Self::in_process(ringback_api::router(app, Default::default()))
+    pub fn of_engine(engine: Engine) -> Self {
+        let app = App::new(engine, KeyPair::operator(OPERATOR_KEY).unwrap());
+        Self::in_process(ringback_api::router(app, Default::default()).unwrap())
     }
 
     pub fn with(&self, name: &'static str, value: &str) -> Self {
@@ -86,7 +85,7 @@ impl Api {
         self.with("authorization", &format!("Bearer {key}"))
     }
 
-    pub async fn send(&self, method: &str, path: &str, body: impl Into<Vec<u8>>) -> Answer {
+    pub async fn send(&self, method: &str, path: &str, body: impl Into<Vec<u8>>) -> ApiResponse {
         let method = method.parse::<http::Method>().unwrap();
         let body = body.into();
         let response: http::Response<Body> = match &self.transport {
@@ -103,31 +102,31 @@ impl Api {
         };
         let (parts, body) = response.into_parts();
         let text = String::from_utf8(axum::body::to_bytes(body, usize::MAX).await.unwrap().into()).unwrap();
-        Answer { status: parts.status.as_u16(), headers: parts.headers, text }
+        ApiResponse { status: parts.status.as_u16(), headers: parts.headers, text }
     }
 
-    pub async fn get(&self, path: &str) -> Answer {
+    pub async fn get(&self, path: &str) -> ApiResponse {
         self.send("GET", path, "").await
     }
 
-    pub async fn delete(&self, path: &str) -> Answer {
+    pub async fn delete(&self, path: &str) -> ApiResponse {
         self.send("DELETE", path, "").await
     }
 
     /// A POST with no body.
-    pub async fn act(&self, path: &str) -> Answer {
+    pub async fn act(&self, path: &str) -> ApiResponse {
         self.send("POST", path, "").await
     }
 
-    pub async fn post(&self, path: &str, body: Value) -> Answer {
+    pub async fn post(&self, path: &str, body: Value) -> ApiResponse {
         self.send("POST", path, body.to_string()).await
     }
 
-    pub async fn put(&self, path: &str, body: Value) -> Answer {
+    pub async fn put(&self, path: &str, body: Value) -> ApiResponse {
         self.send("PUT", path, body.to_string()).await
     }
 
-    pub async fn patch(&self, path: &str, body: Value) -> Answer {
+    pub async fn patch(&self, path: &str, body: Value) -> ApiResponse {
         self.send("PATCH", path, body.to_string()).await
     }
 
@@ -144,7 +143,7 @@ impl Api {
         }
     }
 
-    /// Creates a job, and gives its path.
+    /// Creates a job, and returns its path.
     pub async fn schedule(&self, job: Value) -> String {
         Self::path_of(&self.post("/scheduled-jobs", job).await.is(201))
     }
@@ -157,7 +156,7 @@ impl Api {
         self.get(path).await.is(200)
     }
 
-    /// Waits until what is at `path` has `expected` at the JSON pointer, and gives it.
+    /// Waits until what is at `path` has `expected` at the JSON pointer, and returns it.
     pub async fn until(&self, path: &str, pointer: &str, expected: impl Into<Value>) -> Value {
         let expected = expected.into();
         let probe =
@@ -165,7 +164,7 @@ impl Api {
         eventually(&format!("{pointer} = {expected} at {path}"), probe).await
     }
 
-    /// Makes or rotates the signing secret, and gives it.
+    /// Makes or rotates the signing secret, and returns it.
     pub async fn signing_secret(&self) -> String {
         text(&self.act("/signing-secret").await.is(200)["secret"]).to_owned()
     }

@@ -16,7 +16,7 @@ use std::time::Duration;
 pub use api::Api;
 pub use process::Process;
 pub use receiver::{Call, Receiver, Reply};
-pub use relay::{Fault, Relay, closed_port};
+pub use relay::{NetworkFault, Relay, closed_port};
 pub use rig::Rig;
 use ringback_core::time::{Instant, PreciseInstant};
 pub use serde_json::{Value, json};
@@ -28,10 +28,10 @@ pub const MINUTE: u64 = 60;
 pub const HOUR: u64 = 3600;
 pub const DAY: u64 = 86_400;
 
-/// Only a failing test waits this long.
+/// How long a test waits for a condition. Only a failing test waits this long.
 const PATIENCE: Duration = Duration::from_secs(60);
 
-/// Polls until `probe` gives something.
+/// Polls until `probe` returns a value.
 pub async fn eventually<T>(what: &str, mut probe: impl AsyncFnMut() -> Option<T>) -> T {
     let deadline = tokio::time::Instant::now() + PATIENCE;
     loop {

@@ -1,4 +1,5 @@
-//! A receiver that records its calls and answers from a script: on a loopback port, or as the rig's wire.
+//! A receiver that records its calls and answers from a script. It listens on a loopback port, or is the rig's
+//! transport.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::convert::Infallible;
@@ -11,7 +12,7 @@ use futures::stream::{self, BoxStream, StreamExt};
 use hmac::{Hmac, KeyInit, Mac};
 use http::{HeaderMap, Method, Uri};
 use ringback_core::delivery::Failure;
-use ringback_outbound::{Answer, Outgoing, Wire};
+use ringback_outbound::{ReceiverRequest, ReceiverResponse, Transport};
 use tokio::sync::watch;
 
 use super::{Value, eventually};
@@ -132,7 +133,7 @@ impl Receiver {
         format!("{}{path}", self.base)
     }
 
-    /// Has `path` answer with each reply in turn, and with the last from then on. Gives its URL.
+    /// Has `path` answer with each reply in turn, and with the last from then on. Returns its URL.
     /// A path with no script answers 200.
     pub fn script(&self, path: &str, replies: impl IntoIterator<Item = impl Into<Reply>>) -> String {
         self.scripts.lock().unwrap().insert(path.to_owned(), replies.into_iter().map(Into::into).collect());
@@ -181,11 +182,15 @@ impl Receiver {
 }
 
 #[async_trait]
-impl Wire for Receiver {
-    async fn send(&self, mut request: Outgoing) -> Result<Answer, Failure> {
+impl Transport for Receiver {
+    async fn send(&self, mut request: ReceiverRequest) -> Result<ReceiverResponse, Failure> {
         request.headers.insert("host", request.url.host().parse().unwrap());
         let uri = request.url.url().as_str().parse().unwrap();
         let reply = self.answer(request.method.as_str(), &uri, request.headers, &request.body).await;
-        Ok(Answer { status: reply.status, body: reply.chunks().map(Ok).boxed(), headers: reply.headers })
+        Ok(ReceiverResponse {
+            status: reply.status,
+            body: reply.chunks().map(Ok).boxed(),
+            headers: reply.headers,
+        })
     }
 }

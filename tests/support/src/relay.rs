@@ -1,4 +1,4 @@
-//! Stands between a client and the service, and loses or replaces answers.
+//! A proxy between a client and the service that loses or replaces responses.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
@@ -8,7 +8,7 @@ use axum::response::{IntoResponse, Response};
 use http::{HeaderMap, Method, StatusCode, Uri};
 
 #[derive(Clone, Copy, Debug)]
-pub enum Fault {
+pub enum NetworkFault {
     /// The service carries the request out, and the connection then breaks.
     LoseReply,
     /// The service carries the request out, and a gateway then says that it timed out.
@@ -20,7 +20,7 @@ pub enum Fault {
 #[derive(Clone, Default)]
 pub struct Relay {
     pub url: String,
-    faults: Arc<Mutex<VecDeque<Fault>>>,
+    faults: Arc<Mutex<VecDeque<NetworkFault>>>,
     requests: Arc<Mutex<Vec<HeaderMap>>>,
 }
 
@@ -34,7 +34,7 @@ impl Relay {
         let forward = async move |method: Method, uri: Uri, headers: HeaderMap, body: Bytes| -> Response {
             own.requests.lock().unwrap().push(headers.clone());
             let fault = own.faults.lock().unwrap().pop_front();
-            if let Some(Fault::Throttle) = fault {
+            if let Some(NetworkFault::Throttle) = fault {
                 return (StatusCode::TOO_MANY_REQUESTS, r#"{"message":"Too Many Requests"}"#).into_response();
             }
             let answer =
@@ -42,7 +42,7 @@ impl Relay {
             let answer = http::Response::from(answer.unwrap()).map(Body::new);
             match fault {
                 None => answer,
-                Some(Fault::LoseReply) => {
+                Some(NetworkFault::LoseReply) => {
                     let broken = futures::stream::iter([Err::<Bytes, _>(std::io::Error::other("lost"))]);
                     Body::from_stream(broken).into_response()
                 }
@@ -54,7 +54,7 @@ impl Relay {
     }
 
     /// The next requests meet these faults, one each. Earlier requests are forgotten.
-    pub fn inject(&self, faults: &[Fault]) {
+    pub fn inject(&self, faults: &[NetworkFault]) {
         *self.faults.lock().unwrap() = faults.iter().copied().collect();
         self.requests.lock().unwrap().clear();
     }

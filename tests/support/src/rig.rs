@@ -8,15 +8,15 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use aws_smithy_runtime_api::client::http::SharedHttpConnector;
+use ringback_core::delivery::wake::{DIRECT_WITHIN, LONGEST_DELAY, Wake};
 use ringback_core::settings::{KeyPair, Settings};
 use ringback_core::time::{Instant, PreciseInstant};
-use ringback_core::wake::{DIRECT_WITHIN, LONGEST_DELAY, Wake};
-use ringback_delivery::Worker;
 use ringback_embedded::Database;
 use ringback_engine::counters::Counters;
+use ringback_engine::tick::Tick;
+use ringback_engine::worker::Worker;
 use ringback_engine::{Clock, Engine, Keyring, SystemClock, SystemEntropy};
 use ringback_outbound::{Outbound, Resolver};
-use ringback_poller::Tick;
 use ringback_queue::{Queue, QueueError};
 use ringback_store::Store;
 
@@ -25,7 +25,7 @@ use super::{Api, ENCRYPTION_KEY, Receiver, Value, json, merged};
 
 /// The clock, the queue and DNS.
 pub struct World {
-    /// The service's time at one instant of the test's.
+    /// The service's time and the test's paused time at the same moment.
     origin: Mutex<(PreciseInstant, tokio::time::Instant)>,
     pub wakes: Mutex<Vec<Wake>>,
     /// Every other name has a public address, to which nothing ever connects.
@@ -51,7 +51,7 @@ impl Queue for World {
         Ok(())
     }
 
-    async fn backlog(&self) -> Result<u64, QueueError> {
+    async fn depth(&self) -> Result<u64, QueueError> {
         Ok(0)
     }
 }
@@ -99,19 +99,20 @@ impl Rig {
         let config = ringback_embedded::sdk_config(SharedHttpConnector::new(tap.clone()))
             .retry_config(ringback_runtime::aws::retries())
             .timeout_config(aws_sdk_dynamodb::config::timeout::TimeoutConfig::disabled());
+        let settings = Settings::read(|_| None).unwrap();
         let engine = Engine {
             store: Store::new(aws_sdk_dynamodb::Client::from_conf(config.build()), ringback_embedded::TABLE),
             queue: world.clone(),
+            outbound: Outbound::new(settings.guard.clone(), world.clone())
+                .with_transport(Arc::new(receiver.clone())),
             clock: world.clone(),
             entropy: Arc::new(SystemEntropy),
-            settings: Arc::new(Settings::read(|_| None).unwrap()),
+            settings: Arc::new(settings),
             keyring: Arc::new(Keyring::new(KeyPair::encryption(ENCRYPTION_KEY).unwrap())),
             wakes_within: DIRECT_WITHIN,
         };
-        let outbound =
-            Outbound::new(engine.settings.guard.clone(), world.clone()).over(Arc::new(receiver.clone()));
-        let api = Api::of_engine(engine.clone(), outbound.clone());
-        let worker = Worker { engine: Engine { wakes_within: LONGEST_DELAY, ..engine }, outbound };
+        let api = Api::of_engine(engine.clone());
+        let worker = Worker { engine: Engine { wakes_within: LONGEST_DELAY, ..engine } };
         Self { api, worker, world, tap, receiver }
     }
 
@@ -124,7 +125,7 @@ impl Rig {
         merged(json!({"callbackUrl": self.receiver.url("/hook")}), more)
     }
 
-    /// Schedules [`Rig::job`], and gives its path.
+    /// Schedules [`Rig::job`], and returns its path.
     pub async fn add(&self, more: Value) -> String {
         self.schedule(self.job(more)).await
     }

@@ -18,17 +18,17 @@ pub struct Hold {
 }
 
 #[derive(Debug)]
-enum Fault {
+enum StorageFault {
     Hold(Arc<Hold>),
     LoseReply,
-    Answer(u16, Value),
+    Respond(u16, Value),
 }
 
 #[derive(Clone, Debug)]
 pub struct Tap {
     database: Arc<Database>,
-    /// Each befalls the next request of its operation.
-    faults: Arc<Mutex<Vec<(&'static str, Fault)>>>,
+    /// Each fault applies to the next request of its operation.
+    faults: Arc<Mutex<Vec<(&'static str, StorageFault)>>>,
     seen: Arc<Mutex<Vec<(String, Value)>>>,
 }
 
@@ -39,17 +39,17 @@ impl Tap {
 
     pub fn hold(&self, operation: &'static str) -> Arc<Hold> {
         let hold = Arc::<Hold>::default();
-        self.faults.lock().unwrap().push((operation, Fault::Hold(hold.clone())));
+        self.faults.lock().unwrap().push((operation, StorageFault::Hold(hold.clone())));
         hold
     }
 
     pub fn lose_reply(&self, operation: &'static str) {
-        self.faults.lock().unwrap().push((operation, Fault::LoseReply));
+        self.faults.lock().unwrap().push((operation, StorageFault::LoseReply));
     }
 
-    /// Answers in the database's place.
+    /// Answers the next request of `operation` instead of the database.
     pub fn answer(&self, operation: &'static str, status: u16, body: Value) {
-        self.faults.lock().unwrap().push((operation, Fault::Answer(status, body)));
+        self.faults.lock().unwrap().push((operation, StorageFault::Respond(status, body)));
     }
 
     /// The operations and their answers since this was last asked. Every planned fault must have happened.
@@ -88,19 +88,19 @@ impl HttpConnector for Tap {
                 let mut faults = tap.faults.lock().unwrap();
                 faults.iter().position(|(name, _)| *name == operation).map(|index| faults.remove(index).1)
             };
-            if let Some(Fault::Hold(hold)) = &fault {
+            if let Some(StorageFault::Hold(hold)) = &fault {
                 hold.reached.notify_one();
                 hold.resume.notified().await;
             }
-            // So that concurrent requests interleave.
+            // Yield, so that concurrent requests interleave.
             tokio::task::yield_now().await;
             let (status, body) = match &fault {
-                Some(Fault::Answer(status, body)) => (*status, body.to_string().into_bytes()),
+                Some(StorageFault::Respond(status, body)) => (*status, body.to_string().into_bytes()),
                 _ => tap.database.handle(operation, request.body().bytes().unwrap()),
             };
             tap.seen.lock().unwrap().push((operation.to_owned(), serde_json::from_slice(&body).unwrap()));
             match fault {
-                Some(Fault::LoseReply) => Err(ConnectorError::io("the reply was lost".into())),
+                Some(StorageFault::LoseReply) => Err(ConnectorError::io("the reply was lost".into())),
                 _ => Ok(HttpResponse::new(status.try_into().unwrap(), body.into())),
             }
         })

@@ -2,42 +2,15 @@
 
 use axum::Json;
 use axum::extract::State;
-use ringback_core::account::{Account, MOST_DESTINATIONS};
-use ringback_core::destination::{self, Limit};
-use ringback_core::gate::Gate;
-use ringback_store::Key;
+use ringback_contract::accounts::requests::DestinationLimit;
+use ringback_contract::accounts::views::Destination;
+use ringback_contract::paging::{Page, Paging};
+use ringback_core::accounts;
 
-use super::Answer;
+use super::ApiResult;
+use crate::App;
 use crate::access::Caller;
 use crate::extract::{Body, Id, Query};
-use crate::paging::{Page, Paging};
-use crate::views::accounts::Destination;
-use crate::{App, Code, Problem, body_schema};
-
-body_schema!(DestinationLimit, Limit, {"maxPerSecond": 10, "maxConcurrent": 4});
-
-/// Has a changed limit applied to the deliveries in line at once. If this fails, the gate's own next look does it.
-async fn hurry_line(app: &App, caller: &Caller, host: &destination::Destination) {
-    let hurry = || async {
-        let found = app.engine.store.get::<Gate>(&Key::gate(&caller.account, &host.gate())).await?;
-        let Some(old) = found.filter(|gate| gate.has_line()) else { return Ok(()) };
-        let mut gate = old.value.clone();
-        gate.hurry(app.engine.now());
-        app.engine.save(Some(&old), gate).await.map(drop)
-    };
-    if let Err(error) = app.engine.retry(hurry).await {
-        tracing::warn!(account = %caller.account, %error, "a changed limit will apply at the gate's next look");
-    }
-}
-
-async fn find(app: &App, caller: &Caller, host: &destination::Destination) -> Answer<Destination> {
-    let account = app.engine.account(&caller.account).await?;
-    account
-        .destinations
-        .get(host)
-        .map(|limit| Json(Destination::of(host, limit)))
-        .ok_or_else(|| Problem::not_found("destination"))
-}
 
 /// Limit or pause a destination
 ///
@@ -55,22 +28,12 @@ async fn find(app: &App, caller: &Caller, host: &destination::Destination) -> An
 pub async fn put_destination(
     State(app): State<App>,
     caller: Caller,
-    Id(host): Id<destination::Destination>,
-    Body(limit): Body<Limit>,
-) -> Answer<Destination> {
-    let put = |account: &mut Account| {
-        account.destinations.insert(host.clone(), limit);
-        if account.destinations.len() > MOST_DESTINATIONS {
-            return Err(Problem::new(
-                Code::LimitReached,
-                format!("An account limits at most {MOST_DESTINATIONS} destinations. Delete one first."),
-            ));
-        }
-        Ok(())
-    };
-    app.change_account(&caller.account, put).await?;
-    hurry_line(&app, &caller, &host).await;
-    Ok(Json(Destination::of(&host, &limit)))
+    Id(host): Id<accounts::Destination>,
+    Body(limit): Body<DestinationLimit>,
+) -> ApiResult<Json<Destination>> {
+    let limit = limit.into();
+    app.engine.put_destination(&caller.account, &host, &limit).await?;
+    Ok(Json(Destination::new(&host, &limit)))
 }
 
 /// Read a destination's limit
@@ -82,9 +45,10 @@ pub async fn put_destination(
 pub async fn get_destination(
     State(app): State<App>,
     caller: Caller,
-    Id(host): Id<destination::Destination>,
-) -> Answer<Destination> {
-    find(&app, &caller, &host).await
+    Id(host): Id<accounts::Destination>,
+) -> ApiResult<Json<Destination>> {
+    let limit = app.engine.get_destination(&caller.account, &host).await?;
+    Ok(Json(Destination::new(&host, &limit)))
 }
 
 /// Remove a destination's limit
@@ -98,12 +62,10 @@ pub async fn get_destination(
 pub async fn delete_destination(
     State(app): State<App>,
     caller: Caller,
-    Id(host): Id<destination::Destination>,
-) -> Answer<Destination> {
-    let found = find(&app, &caller, &host).await?;
-    app.change_account(&caller.account, |account| Ok(account.destinations.remove(&host))).await?;
-    hurry_line(&app, &caller, &host).await;
-    Ok(found)
+    Id(host): Id<accounts::Destination>,
+) -> ApiResult<Json<Destination>> {
+    let limit = app.engine.delete_destination(&caller.account, &host).await?;
+    Ok(Json(Destination::new(&host, &limit)))
 }
 
 /// List destination limits
@@ -116,12 +78,7 @@ pub async fn list_destinations(
     State(app): State<App>,
     caller: Caller,
     Query(paging): Query<Paging>,
-) -> Answer<Page<Destination>> {
-    let account = app.engine.account(&caller.account).await?;
-    let all = account
-        .destinations
-        .iter()
-        .map(|(host, limit)| (host.clone(), Destination::of(host, limit)))
-        .collect();
-    paging.in_hand(&app, &caller, all).await.map(Json)
+) -> ApiResult<Json<Page<Destination>>> {
+    let page = app.engine.list_destinations(&caller.account, &paging.into()).await?;
+    Ok(Json(Page::new(page, |(host, limit)| Destination::new(host, limit))))
 }

@@ -1,61 +1,59 @@
-//! Reading jobs.
-
-use std::future::ready;
+//! Jobs.
 
 use axum::Json;
 use axum::extract::State;
-use ringback_core::form::{Fields, Form, Given, Input, Rejection};
+use axum::http::StatusCode;
+use ringback_contract::attempts::Attempt;
+use ringback_contract::fields::NoFields;
+use ringback_contract::jobs::requests::{DeadLetterReplay, JobChanges, JobQuery, NewJob, NewJobs};
+use ringback_contract::jobs::views::{CreatedJobs, Job, JobSummary};
+use ringback_contract::paging::{Page, Paging, Replayed};
 use ringback_core::id::JobId;
-use ringback_core::job;
-use ringback_store::{JobFilter, Key, Stored};
-use serde_json::{Value, json};
+use ringback_engine::{JobDetails, RunOutcome};
 
-use super::Answer;
+use super::ApiResult;
+use crate::App;
 use crate::access::Caller;
-use crate::extract::{Id, Query};
-use crate::forms::query_parameters;
-use crate::paging::{Page, Paging};
-use crate::views::Attempt;
-use crate::views::jobs::{Job, JobSummary};
-use crate::{App, Problem};
+use crate::extract::{Body, Id, IdempotencyHeader, IdempotentBody, Query};
 
-pub async fn find_job(app: &App, caller: &Caller, id: JobId) -> Result<Stored<job::Job>, Problem> {
-    app.engine.live(&Key::job(&caller.account, id)).await?.ok_or_else(|| Problem::not_found("job"))
+pub(super) fn render_job(details: JobDetails) -> Json<Job> {
+    Json(Job::new(&details.job, &details.headers))
 }
 
-struct Descending(bool);
-
-impl Input for Descending {
-    fn read(given: &Given<'_>) -> Result<Self, Rejection> {
-        match given.string()?.to_ascii_lowercase().as_str() {
-            "asc" => Ok(Self(false)),
-            "desc" => Ok(Self(true)),
-            _ => Err("must be asc or desc".into()),
-        }
-    }
-
-    fn schema() -> Value {
-        json!({"type": "string", "enum": ["asc", "desc"]})
-    }
+/// Schedule a job
+///
+/// With `recurrenceSeconds`, `scheduleTimes` or `cron` it is the first occurrence of a series.
+#[utoipa::path(
+    post, path = "/scheduled-jobs", tag = "Jobs", security(("key" = ["write"])),
+    params(IdempotencyHeader),
+    request_body = NewJob,
+    responses((status = 201, description = "The job.", body = Job))
+)]
+pub async fn create_job(
+    State(app): State<App>,
+    caller: Caller,
+    IdempotentBody(request, key): IdempotentBody<NewJob>,
+) -> ApiResult<(StatusCode, Json<Job>)> {
+    let job = app.engine.create_job(&caller.account, &request.into(), key.as_ref()).await?;
+    Ok((StatusCode::CREATED, render_job(job)))
 }
 
-pub struct JobQuery(JobFilter, Paging);
-
-query_parameters!(JobQuery);
-
-impl Form for JobQuery {
-    fn read(fields: &mut Fields<'_>) -> Option<Self> {
-        let filter = JobFilter {
-            status: fields.optional("status", "Only jobs in this state."),
-            from: fields.optional("from", "Only jobs whose `fireAtUtc` is this or later."),
-            to: fields.optional("to", "Only jobs whose `fireAtUtc` is before this."),
-            series: fields.optional("seriesId", "Only occurrences of this series."),
-            correlation_id: fields
-                .optional("correlationId", "Only jobs with this correlation id, or under this timer key."),
-            descending: fields.optional::<Descending>("order", "Default asc.").is_some_and(|order| order.0),
-        };
-        Some(Self(filter, Paging::read(fields)?))
-    }
+/// Schedule up to 100 jobs
+///
+/// After a 503 some may exist. The same `Idempotency-Key` then completes the rest.
+#[utoipa::path(
+    post, path = "/scheduled-jobs/batch", tag = "Jobs", security(("key" = ["write"])),
+    params(IdempotencyHeader),
+    request_body = NewJobs,
+    responses((status = 201, description = "The jobs.", body = CreatedJobs))
+)]
+pub async fn create_jobs(
+    State(app): State<App>,
+    caller: Caller,
+    IdempotentBody(batch, key): IdempotentBody<NewJobs>,
+) -> ApiResult<(StatusCode, Json<CreatedJobs>)> {
+    let jobs = app.engine.create_jobs(&caller.account, &Vec::from(batch), key.as_ref()).await?;
+    Ok((StatusCode::CREATED, Json(CreatedJobs::new(&jobs))))
 }
 
 /// List jobs
@@ -69,10 +67,11 @@ impl Form for JobQuery {
 pub async fn list_jobs(
     State(app): State<App>,
     caller: Caller,
-    Query(JobQuery(filter, paging)): Query<JobQuery>,
-) -> Answer<Page<JobSummary>> {
-    let select = |job: Stored<job::Job>| ready(Ok(filter.matches(&job).then(|| JobSummary::from(&*job))));
-    paging.stored(&app, &caller, filter.listing(&caller.account, app.engine.now()), select).await.map(Json)
+    Query(query): Query<JobQuery>,
+) -> ApiResult<Json<Page<JobSummary>>> {
+    let (filter, paging) = query.into_parts();
+    let page = app.engine.list_jobs(&caller.account, &filter, &paging).await?;
+    Ok(Json(Page::new(page, |job| job.into())))
 }
 
 /// Read a job
@@ -81,11 +80,8 @@ pub async fn list_jobs(
     params(("id" = String, Path)),
     responses((status = 200, description = "The job.", body = Job))
 )]
-pub async fn get_job(State(app): State<App>, caller: Caller, Id(id): Id<JobId>) -> Answer<Job> {
-    app.engine
-        .retry(|| async { Job::of(&app, find_job(&app, &caller, id).await?.value).await })
-        .await
-        .map(Json)
+pub async fn get_job(State(app): State<App>, caller: Caller, Id(id): Id<JobId>) -> ApiResult<Json<Job>> {
+    Ok(render_job(app.engine.get_job(&caller.account, id).await?))
 }
 
 /// List a job's attempts
@@ -101,9 +97,109 @@ pub async fn list_attempts(
     caller: Caller,
     Id(id): Id<JobId>,
     Query(paging): Query<Paging>,
-) -> Answer<Page<Attempt>> {
-    let job = find_job(&app, &caller, id).await?;
-    let attempts =
-        job.delivery.attempts.iter().map(|attempt| (attempt.number, Attempt::from(attempt))).collect();
-    paging.in_hand(&app, &caller, attempts).await.map(Json)
+) -> ApiResult<Json<Page<Attempt>>> {
+    let page = app.engine.list_attempts(&caller.account, id, &paging.into()).await?;
+    Ok(Json(Page::new(page, |attempt| attempt.into())))
+}
+
+/// Cancel a job
+///
+/// After a 200 no attempt starts. Cancelling an occurrence ends its series.
+#[utoipa::path(
+    delete, path = "/scheduled-jobs/{id}", tag = "Jobs", security(("key" = ["write"])),
+    params(("id" = String, Path)),
+    responses(
+        (status = 200, description = "The job, `Cancelled`.", body = Job),
+        (status = 409, description = "`wrong_state`: it is neither `Pending` nor `Cancelled`."),
+    )
+)]
+pub async fn cancel_job(State(app): State<App>, caller: Caller, Id(id): Id<JobId>) -> ApiResult<Json<Job>> {
+    Ok(render_job(app.engine.cancel_job(&caller.account, id).await?))
+}
+
+/// Change a job's time or request
+///
+/// In a series, this changes one occurrence only. `[redacted]` as a header's value keeps the stored one.
+#[utoipa::path(
+    patch, path = "/scheduled-jobs/{id}", tag = "Jobs", security(("key" = ["write"])),
+    params(("id" = String, Path)),
+    request_body = JobChanges,
+    responses(
+        (status = 200, description = "The job.", body = Job),
+        (status = 409, description = "`wrong_state`: it is not `Pending`."),
+    )
+)]
+pub async fn change_job(
+    State(app): State<App>,
+    caller: Caller,
+    Id(id): Id<JobId>,
+    Body(changes): Body<JobChanges>,
+) -> ApiResult<Json<Job>> {
+    Ok(render_job(app.engine.change_job(&caller.account, id, &changes.into()).await?))
+}
+
+/// Run a job now
+///
+/// An occurrence of a series stays as it is, and an extra one-shot job is made.
+#[utoipa::path(
+    post, path = "/scheduled-jobs/{id}/run", tag = "Jobs", security(("key" = ["write"])),
+    params(("id" = String, Path), IdempotencyHeader),
+    responses(
+        (status = 200, description = "The job, due now.", body = Job),
+        (status = 201, description = "The extra job.", body = Job),
+        (status = 409, description = "`wrong_state`: it is not `Pending`."),
+    )
+)]
+pub async fn run_job(
+    State(app): State<App>,
+    caller: Caller,
+    Id(id): Id<JobId>,
+    IdempotentBody(NoFields {}, key): IdempotentBody<NoFields>,
+) -> ApiResult<(StatusCode, Json<Job>)> {
+    Ok(match app.engine.run_job(&caller.account, id, key.as_ref()).await? {
+        RunOutcome::BroughtForward(job) => (StatusCode::OK, render_job(job)),
+        RunOutcome::ExtraJob(job) => (StatusCode::CREATED, render_job(job)),
+    })
+}
+
+/// Replay a job
+///
+/// A new one-shot job, due now, with the original's `idempotencyKey` and `webhook-id`.
+#[utoipa::path(
+    post, path = "/scheduled-jobs/{id}/replay", tag = "Jobs", security(("key" = ["write"])),
+    params(("id" = String, Path), IdempotencyHeader),
+    responses(
+        (status = 201, description = "The new job.", body = Job),
+        (status = 409, description = "`wrong_state`: it has not finished."),
+    )
+)]
+pub async fn replay_job(
+    State(app): State<App>,
+    caller: Caller,
+    Id(id): Id<JobId>,
+    IdempotentBody(NoFields {}, key): IdempotentBody<NoFields>,
+) -> ApiResult<(StatusCode, Json<Job>)> {
+    let replay = app.engine.replay_job(&caller.account, id, key.as_ref()).await?;
+    Ok((StatusCode::CREATED, render_job(replay)))
+}
+
+/// Replay dead letters
+///
+/// Up to 100, by `fireAtUtc`. It leaves out those replayed before, expired ones, occurrences of a series, and
+/// timers since replaced or deleted.
+#[utoipa::path(
+    post, path = "/scheduled-jobs/replay", tag = "Jobs", security(("key" = ["write"])),
+    params(IdempotencyHeader),
+    request_body = Option<DeadLetterReplay>,
+    responses((status = 200, description = "How many were replayed.", body = Replayed))
+)]
+pub async fn replay_dead_letters(
+    State(app): State<App>,
+    caller: Caller,
+    IdempotentBody(request, key): IdempotentBody<DeadLetterReplay>,
+) -> ApiResult<Json<Replayed>> {
+    let (filter, cursor) = request.into_parts();
+    let progress =
+        app.engine.replay_dead_letters(&caller.account, &filter, cursor.as_ref(), key.as_ref()).await?;
+    Ok(Json(progress.into()))
 }

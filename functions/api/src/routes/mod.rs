@@ -4,11 +4,7 @@ mod accounts;
 mod api_keys;
 mod destinations;
 mod endpoints;
-mod event_replay;
 mod events;
-mod job_changes;
-mod job_creation;
-mod job_replay;
 mod jobs;
 mod series;
 mod service;
@@ -16,25 +12,22 @@ mod signing_secret;
 mod thresholds;
 mod timers;
 
-use axum::Json;
-use axum::http::StatusCode;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use crate::{App, Problem};
+use crate::{ApiError, App};
 
-type Answer<T> = Result<Json<T>, Problem>;
-type AnswerWithStatus<T> = Result<(StatusCode, Json<T>), Problem>;
+type ApiResult<T> = Result<T, ApiError>;
 
 pub fn all() -> OpenApiRouter<App> {
     OpenApiRouter::new()
-        .routes(routes!(job_creation::create_job, jobs::list_jobs))
-        .routes(routes!(job_creation::create_jobs))
-        .routes(routes!(jobs::get_job, job_changes::change_job, job_changes::cancel_job))
+        .routes(routes!(jobs::create_job, jobs::list_jobs))
+        .routes(routes!(jobs::create_jobs))
+        .routes(routes!(jobs::get_job, jobs::change_job, jobs::cancel_job))
         .routes(routes!(jobs::list_attempts))
-        .routes(routes!(job_changes::run_job))
-        .routes(routes!(job_replay::replay_job))
-        .routes(routes!(job_replay::replay_dead_letters))
+        .routes(routes!(jobs::run_job))
+        .routes(routes!(jobs::replay_job))
+        .routes(routes!(jobs::replay_dead_letters))
         .routes(routes!(series::preview_schedule))
         .routes(routes!(series::list_series))
         .routes(routes!(series::get_series, series::end_series))
@@ -51,10 +44,10 @@ pub fn all() -> OpenApiRouter<App> {
         ))
         .routes(routes!(endpoints::rotate_endpoint_secret))
         .routes(routes!(events::test_endpoint))
-        .routes(routes!(event_replay::recover_endpoint))
+        .routes(routes!(events::recover_endpoint))
         .routes(routes!(events::publish_event, events::list_events))
         .routes(routes!(events::get_event))
-        .routes(routes!(event_replay::replay_event))
+        .routes(routes!(events::replay_event))
         .routes(routes!(thresholds::list_thresholds))
         .routes(routes!(thresholds::report_balance, thresholds::delete_balance_threshold))
         .routes(routes!(thresholds::report_key_spend, thresholds::delete_key_threshold))

@@ -2,37 +2,22 @@
 
 use axum::Json;
 use axum::extract::State;
-use ringback_core::form::{Fields, Form};
+use ringback_contract::fields::NoFields;
+use ringback_contract::jobs::requests::SeriesQuery;
+use ringback_contract::jobs::timing::SchedulePreview;
+use ringback_contract::jobs::views::{Occurrences, Series};
+use ringback_contract::paging::Page;
 use ringback_core::id::SeriesId;
-use ringback_core::job::Job;
-use ringback_core::schedule::Preview;
-use ringback_core::series::{self, Progress, SeriesStatus};
-use ringback_store::{Key, Listing, StoreError, Stored};
-use serde::Serialize;
-use utoipa::ToSchema;
+use ringback_core::jobs::SeriesStatus;
+use ringback_engine::SeriesDetails;
 
-use super::Answer;
+use super::ApiResult;
+use crate::App;
 use crate::access::Caller;
 use crate::extract::{Body, Id, Query};
-use crate::forms::query_parameters;
-use crate::paging::{Page, Paging};
-use crate::views::jobs::Series;
-use crate::views::{Utc, utc};
-use crate::{App, Problem, body_schema};
 
-body_schema!(SchedulePreview, Preview, {"scheduleTimes": ["10:00", "15:00"], "scheduleDaysOfWeek": [1, 2], "timeZone": "Europe/Rome"});
-
-#[derive(Serialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct Occurrence {
-    fire_at_utc: Utc,
-    /// The same instant on the clocks of the rule's zone, with their offset.
-    local: String,
-}
-
-#[derive(Serialize, ToSchema)]
-pub struct Occurrences {
-    occurrences: Vec<Occurrence>,
+fn render(details: &SeriesDetails) -> Series {
+    Series::new(&details.series, details.next_fire_at)
 }
 
 /// Preview a schedule
@@ -43,43 +28,12 @@ pub struct Occurrences {
     request_body = SchedulePreview,
     responses((status = 200, description = "When it would fire.", body = Occurrences))
 )]
-pub async fn preview_schedule(State(app): State<App>, Body(preview): Body<Preview>) -> Answer<Occurrences> {
-    let slots = preview.occurrences(app.engine.now(), &app.engine.settings.default_zone)?;
-    Ok(Json(Occurrences {
-        occurrences: slots
-            .into_iter()
-            .map(|(at, local)| Occurrence { fire_at_utc: utc(at), local })
-            .collect(),
-    }))
-}
-
-async fn current_job(app: &App, series: &series::Series) -> Result<Option<Stored<Job>>, StoreError> {
-    let Some(id) = series.current() else { return Ok(None) };
-    app.engine.store.get(&Key::job(&series.account, id)).await
-}
-
-async fn find(
-    app: &App,
-    caller: &Caller,
-    id: SeriesId,
-) -> Result<(Stored<series::Series>, Option<Stored<Job>>), Problem> {
-    let series = app
-        .engine
-        .live(&Key::series(&caller.account, id))
-        .await?
-        .ok_or_else(|| Problem::not_found("series"))?;
-    let current = current_job(app, &series).await?;
-    Ok((series, current))
-}
-
-pub struct SeriesQuery(Option<SeriesStatus>, Paging);
-
-query_parameters!(SeriesQuery);
-
-impl Form for SeriesQuery {
-    fn read(fields: &mut Fields<'_>) -> Option<Self> {
-        Some(Self(fields.optional("status", "Only series in this state."), Paging::read(fields)?))
-    }
+pub async fn preview_schedule(
+    State(app): State<App>,
+    Body(request): Body<SchedulePreview>,
+) -> ApiResult<Json<Occurrences>> {
+    let count = request.count();
+    Ok(Json(app.engine.preview_schedule(&request.timing.into(), count)?.into()))
 }
 
 /// List series
@@ -93,16 +47,10 @@ impl Form for SeriesQuery {
 pub async fn list_series(
     State(app): State<App>,
     caller: Caller,
-    Query(SeriesQuery(status, paging)): Query<SeriesQuery>,
-) -> Answer<Page<Series>> {
-    let app = &app;
-    let select = |series: Stored<series::Series>| async move {
-        if status.is_some_and(|status| status != series.status()) {
-            return Ok(None);
-        }
-        Ok(Some(Series::of(&series, current_job(app, &series).await?.as_deref(), app.engine.now())))
-    };
-    paging.stored(app, &caller, Listing::series(&caller.account), select).await.map(Json)
+    Query(query): Query<SeriesQuery>,
+) -> ApiResult<Json<Page<Series>>> {
+    let page = app.engine.list_series(&caller.account, query.status, &query.paging.into()).await?;
+    Ok(Json(Page::new(page, render)))
 }
 
 /// Read a series
@@ -111,49 +59,12 @@ pub async fn list_series(
     params(("id" = String, Path)),
     responses((status = 200, description = "The series.", body = Series))
 )]
-pub async fn get_series(State(app): State<App>, caller: Caller, Id(id): Id<SeriesId>) -> Answer<Series> {
-    let (series, current) = find(&app, &caller, id).await?;
-    Ok(Json(Series::of(&series, current.as_deref(), app.engine.now())))
-}
-
-/// Brings a series to `wanted`. Its current job is written in the same transaction, which is what orders
-/// this against a claim or a settle.
-async fn steer(app: &App, caller: &Caller, id: SeriesId, wanted: SeriesStatus) -> Answer<Series> {
-    let engine = &app.engine;
-    let attempt = || async {
-        let (old, current) = find(app, caller, id).await?;
-        let now = engine.now();
-        if old.status() == wanted {
-            return Ok(Series::of(&old, current.as_deref(), now));
-        }
-        if old.status() == SeriesStatus::Ended {
-            let detail = "The series has ended, so it cannot be paused or resumed. Create a new one.";
-            return Err(Problem::wrong_state(detail));
-        }
-        // If it is missing, the transaction that made it is still becoming visible.
-        let current = current.ok_or(StoreError::Conflict)?;
-        let mut series = old.value.clone();
-        let mut job = current.value.clone();
-        let mut writes = engine.writes();
-        let goes_on = match wanted {
-            SeriesStatus::Paused => {
-                series.pause(&mut job);
-                true
-            }
-            SeriesStatus::Active => series.resume(&mut job, now),
-            SeriesStatus::Ended => false,
-        };
-        if !goes_on {
-            series.progress = Progress::Ended { at: now };
-            job.withdraw(now);
-            engine.stage_timer(&mut writes, &job, None).await?;
-        }
-        let job = engine.stage_job(&mut writes, &current, job, None).await?;
-        let series = writes.replace(&old, series)?;
-        engine.commit(writes).await?;
-        Ok::<_, Problem>(Series::of(&series, Some(&job), now))
-    };
-    engine.retry(attempt).await.map(Json)
+pub async fn get_series(
+    State(app): State<App>,
+    caller: Caller,
+    Id(id): Id<SeriesId>,
+) -> ApiResult<Json<Series>> {
+    Ok(Json(render(&app.engine.get_series(&caller.account, id).await?)))
 }
 
 /// Pause a series
@@ -171,9 +82,9 @@ pub async fn pause_series(
     State(app): State<App>,
     caller: Caller,
     Id(id): Id<SeriesId>,
-    _: Body<()>,
-) -> Answer<Series> {
-    steer(&app, &caller, id, SeriesStatus::Paused).await
+    _: Body<NoFields>,
+) -> ApiResult<Json<Series>> {
+    Ok(Json(render(&app.engine.set_series_status(&caller.account, id, SeriesStatus::Paused).await?)))
 }
 
 /// Resume a series
@@ -191,9 +102,9 @@ pub async fn resume_series(
     State(app): State<App>,
     caller: Caller,
     Id(id): Id<SeriesId>,
-    _: Body<()>,
-) -> Answer<Series> {
-    steer(&app, &caller, id, SeriesStatus::Active).await
+    _: Body<NoFields>,
+) -> ApiResult<Json<Series>> {
+    Ok(Json(render(&app.engine.set_series_status(&caller.account, id, SeriesStatus::Active).await?)))
 }
 
 /// End a series
@@ -204,6 +115,10 @@ pub async fn resume_series(
     params(("id" = String, Path)),
     responses((status = 200, description = "The series, `Ended`.", body = Series))
 )]
-pub async fn end_series(State(app): State<App>, caller: Caller, Id(id): Id<SeriesId>) -> Answer<Series> {
-    steer(&app, &caller, id, SeriesStatus::Ended).await
+pub async fn end_series(
+    State(app): State<App>,
+    caller: Caller,
+    Id(id): Id<SeriesId>,
+) -> ApiResult<Json<Series>> {
+    Ok(Json(render(&app.engine.set_series_status(&caller.account, id, SeriesStatus::Ended).await?)))
 }

@@ -2,19 +2,10 @@
 
 use axum::Json;
 use axum::extract::State;
-use serde::Serialize;
-use utoipa::ToSchema;
+use ringback_contract::accounts::views::{Health, Me};
 
 use crate::App;
 use crate::access::Caller;
-use crate::views::accounts::Scope;
-use crate::views::{Utc, utc};
-
-#[derive(Serialize, ToSchema)]
-pub struct Health {
-    status: &'static str,
-    version: &'static str,
-}
 
 /// Check that the API is up
 ///
@@ -24,19 +15,7 @@ pub struct Health {
     responses((status = 200, description = "`status` is `ok`.", body = Health))
 )]
 pub async fn get_health() -> Json<Health> {
-    Json(Health { status: "ok", version: env!("CARGO_PKG_VERSION") })
-}
-
-#[derive(Serialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct Me {
-    account_id: String,
-    scopes: Vec<Scope>,
-    operator: bool,
-    /// The zone of `scheduleTimes` that name none.
-    default_time_zone: String,
-    /// The service's time.
-    now_utc: Utc,
+    Json(Health::OK)
 }
 
 /// See what the calling key can do
@@ -45,11 +24,6 @@ pub struct Me {
     responses((status = 200, description = "The key's account and scopes.", body = Me))
 )]
 pub async fn get_caller(State(app): State<App>, caller: Caller) -> Json<Me> {
-    Json(Me {
-        account_id: caller.account.to_string(),
-        scopes: caller.scopes.into_iter().map(Scope).collect(),
-        operator: caller.operator,
-        default_time_zone: app.engine.settings.default_zone.to_string(),
-        now_utc: utc(app.engine.now()),
-    })
+    let zone = &app.engine.settings.default_zone;
+    Json(Me::new(&caller.account, &caller.scopes, caller.is_operator, zone, app.engine.now()))
 }

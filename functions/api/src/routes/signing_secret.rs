@@ -2,29 +2,13 @@
 
 use axum::Json;
 use axum::extract::State;
-use ringback_core::account::Account;
-use ringback_core::secret::{Rotation, Secret, SigningSecrets};
+use ringback_contract::accounts::requests::SecretRotation;
+use ringback_contract::accounts::views::SigningSecret;
 
-use super::Answer;
+use super::ApiResult;
+use crate::App;
 use crate::access::Caller;
 use crate::extract::Body;
-use crate::views::accounts::SigningSecret;
-use crate::{App, Problem, body_schema};
-
-body_schema!(SecretRotation, Rotation, {"overlapSeconds": 3600});
-
-/// The imported secret or a generated one, in the clear and sealed.
-pub async fn new_secret(
-    app: &App,
-    caller: &Caller,
-    imported: Option<&Secret>,
-) -> Result<(Secret, SigningSecrets), Problem> {
-    let engine = &app.engine;
-    let entropy = &*app.engine.entropy;
-    let secret = imported.cloned().unwrap_or_else(|| Secret::generate(entropy));
-    let sealed = SigningSecrets::new(&secret, &caller.account, engine.now(), engine.vault().await?, entropy);
-    Ok((secret, sealed))
-}
 
 /// Make or rotate the signing secret
 ///
@@ -37,18 +21,10 @@ pub async fn new_secret(
 pub async fn rotate_signing_secret(
     State(app): State<App>,
     caller: Caller,
-    Body(rotation): Body<Rotation>,
-) -> Answer<SigningSecret> {
-    let (secret, fresh) = new_secret(&app, &caller, rotation.secret.as_ref()).await?;
-    let vault = app.engine.vault().await?;
-    let rotate = |account: &mut Account| {
-        account.secrets = Some(match &account.secrets {
-            Some(old) => fresh.clone().after(old, rotation.overlap, &account.id, vault)?,
-            None => fresh.clone(),
-        });
-        Ok(Json(SigningSecret::of(account.secrets.as_ref(), Some(&secret), app.engine.now())))
-    };
-    app.change_account(&caller.account, rotate).await
+    Body(rotation): Body<SecretRotation>,
+) -> ApiResult<Json<SigningSecret>> {
+    let (secrets, secret) = app.engine.rotate_signing_secret(&caller.account, &rotation.into()).await?;
+    Ok(Json(SigningSecret::new(Some(&secrets), Some(&secret), app.engine.now())))
 }
 
 /// See whether a signing secret is set
@@ -56,12 +32,9 @@ pub async fn rotate_signing_secret(
     get, path = "/signing-secret", tag = "Keys", security(("key" = ["manage"])),
     responses((status = 200, description = "Whether one is set; never the secret.", body = SigningSecret))
 )]
-pub async fn get_signing_secret(State(app): State<App>, caller: Caller) -> Answer<SigningSecret> {
-    Ok(Json(SigningSecret::of(
-        app.engine.account(&caller.account).await?.secrets.as_ref(),
-        None,
-        app.engine.now(),
-    )))
+pub async fn get_signing_secret(State(app): State<App>, caller: Caller) -> ApiResult<Json<SigningSecret>> {
+    let secrets = app.engine.get_signing_secret(&caller.account).await?;
+    Ok(Json(SigningSecret::new(secrets.as_ref(), None, app.engine.now())))
 }
 
 /// Remove the signing secret
@@ -71,7 +44,7 @@ pub async fn get_signing_secret(State(app): State<App>, caller: Caller) -> Answe
     delete, path = "/signing-secret", tag = "Keys", security(("key" = ["manage"])),
     responses((status = 200, description = "None is set now.", body = SigningSecret))
 )]
-pub async fn delete_signing_secret(State(app): State<App>, caller: Caller) -> Answer<SigningSecret> {
-    app.change_account(&caller.account, |account| Ok(account.secrets.take())).await?;
-    Ok(Json(SigningSecret::of(None, None, app.engine.now())))
+pub async fn delete_signing_secret(State(app): State<App>, caller: Caller) -> ApiResult<Json<SigningSecret>> {
+    app.engine.delete_signing_secret(&caller.account).await?;
+    Ok(Json(SigningSecret::new(None, None, app.engine.now())))
 }

@@ -1,45 +1,20 @@
-//! Reporting the values that the minute tick judges.
-
-use std::future::ready;
+//! Thresholds.
 
 use axum::Json;
 use axum::extract::State;
+use ringback_contract::events::thresholds::{Balance, Spend, Threshold};
+use ringback_contract::paging::{Page, Paging};
+use ringback_core::events::Subject;
 use ringback_core::id::SpenderId;
-use ringback_core::threshold::{self, BalanceReport, Report, SpendReport, Subject};
-use ringback_store::{Key, Listing};
+use ringback_engine::ThresholdDetails;
 
-use super::Answer;
+use super::ApiResult;
+use crate::App;
 use crate::access::Caller;
 use crate::extract::{Body, Id, Query};
-use crate::paging::{Page, Paging};
-use crate::views::events::Threshold;
-use crate::{App, Problem, body_schema};
 
-body_schema!(Balance, BalanceReport, {"balance": "104.20", "threshold": "20"});
-body_schema!(Spend, SpendReport, {"name": "Production", "usage": "81.50", "spendLimit": "100", "thresholdPercent": 80});
-
-async fn report(app: &App, caller: Caller, subject: Subject, report: Report) -> Answer<Threshold> {
-    let engine = &app.engine;
-    let threshold = threshold::Threshold {
-        account: caller.account,
-        subject,
-        report,
-        reported_at: engine.clock.now(),
-        alerting: false,
-    };
-    // It has no condition to lose on, but it may collide with the transaction that is judging it.
-    engine
-        .retry(|| async {
-            Ok(Json(Threshold::from(&engine.store.report(&threshold, engine.token()).await?)))
-        })
-        .await
-}
-
-async fn delete(app: &App, caller: Caller, subject: Subject) -> Answer<Threshold> {
-    let key = Key::threshold(&caller.account, &subject);
-    let stored = app.engine.store.get(&key).await?.ok_or_else(|| Problem::not_found("threshold"))?;
-    app.engine.retry(|| async { Ok::<_, Problem>(app.engine.store.delete(&key).await?) }).await?;
-    Ok(Json(Threshold::from(&stored)))
+fn render(details: &ThresholdDetails) -> Threshold {
+    Threshold::new(&details.threshold, details.evaluated)
 }
 
 /// Report the balance
@@ -53,9 +28,9 @@ async fn delete(app: &App, caller: Caller, subject: Subject) -> Answer<Threshold
 pub async fn report_balance(
     State(app): State<App>,
     caller: Caller,
-    Body(body): Body<BalanceReport>,
-) -> Answer<Threshold> {
-    report(&app, caller, Subject::Balance, body.0).await
+    Body(report): Body<Balance>,
+) -> ApiResult<Json<Threshold>> {
+    Ok(Json(render(&app.engine.report_threshold(&caller.account, Subject::Balance, report.into()).await?)))
 }
 
 /// Report a key's usage
@@ -64,16 +39,16 @@ pub async fn report_balance(
 #[utoipa::path(
     put, path = "/thresholds/keys/{id}", tag = "Thresholds", security(("key" = ["write"])),
     request_body = Spend,
-    params(("id" = String, Path, pattern = "^[A-Za-z0-9_:@-][A-Za-z0-9._:@-]{0,127}$")),
+    params(Id<SpenderId>),
     responses((status = 200, description = "The threshold as stored.", body = Threshold))
 )]
 pub async fn report_key_spend(
     State(app): State<App>,
     caller: Caller,
     Id(id): Id<SpenderId>,
-    Body(body): Body<SpendReport>,
-) -> Answer<Threshold> {
-    report(&app, caller, Subject::Key(id), body.0).await
+    Body(report): Body<Spend>,
+) -> ApiResult<Json<Threshold>> {
+    Ok(Json(render(&app.engine.report_threshold(&caller.account, Subject::Key(id), report.into()).await?)))
 }
 
 /// Report a group's usage
@@ -82,16 +57,16 @@ pub async fn report_key_spend(
 #[utoipa::path(
     put, path = "/thresholds/groups/{id}", tag = "Thresholds", security(("key" = ["write"])),
     request_body = Spend,
-    params(("id" = String, Path, pattern = "^[A-Za-z0-9_:@-][A-Za-z0-9._:@-]{0,127}$")),
+    params(Id<SpenderId>),
     responses((status = 200, description = "The threshold as stored.", body = Threshold))
 )]
 pub async fn report_group_spend(
     State(app): State<App>,
     caller: Caller,
     Id(id): Id<SpenderId>,
-    Body(body): Body<SpendReport>,
-) -> Answer<Threshold> {
-    report(&app, caller, Subject::Group(id), body.0).await
+    Body(report): Body<Spend>,
+) -> ApiResult<Json<Threshold>> {
+    Ok(Json(render(&app.engine.report_threshold(&caller.account, Subject::Group(id), report.into()).await?)))
 }
 
 /// Stop watching the balance
@@ -99,8 +74,8 @@ pub async fn report_group_spend(
     delete, path = "/thresholds/balance", tag = "Thresholds", security(("key" = ["write"])),
     responses((status = 200, description = "The threshold as it was.", body = Threshold))
 )]
-pub async fn delete_balance_threshold(State(app): State<App>, caller: Caller) -> Answer<Threshold> {
-    delete(&app, caller, Subject::Balance).await
+pub async fn delete_balance_threshold(State(app): State<App>, caller: Caller) -> ApiResult<Json<Threshold>> {
+    Ok(Json(render(&app.engine.delete_threshold(&caller.account, Subject::Balance).await?)))
 }
 
 /// Stop watching a key
@@ -113,8 +88,8 @@ pub async fn delete_key_threshold(
     State(app): State<App>,
     caller: Caller,
     Id(id): Id<SpenderId>,
-) -> Answer<Threshold> {
-    delete(&app, caller, Subject::Key(id)).await
+) -> ApiResult<Json<Threshold>> {
+    Ok(Json(render(&app.engine.delete_threshold(&caller.account, Subject::Key(id)).await?)))
 }
 
 /// Stop watching a group
@@ -127,8 +102,8 @@ pub async fn delete_group_threshold(
     State(app): State<App>,
     caller: Caller,
     Id(id): Id<SpenderId>,
-) -> Answer<Threshold> {
-    delete(&app, caller, Subject::Group(id)).await
+) -> ApiResult<Json<Threshold>> {
+    Ok(Json(render(&app.engine.delete_threshold(&caller.account, Subject::Group(id)).await?)))
 }
 
 /// List thresholds
@@ -143,11 +118,7 @@ pub async fn list_thresholds(
     State(app): State<App>,
     caller: Caller,
     Query(paging): Query<Paging>,
-) -> Answer<Page<Threshold>> {
-    paging
-        .stored(&app, &caller, Listing::thresholds(&caller.account), |stored| {
-            ready(Ok(Some(Threshold::from(&stored))))
-        })
-        .await
-        .map(Json)
+) -> ApiResult<Json<Page<Threshold>>> {
+    let page = app.engine.list_thresholds(&caller.account, &paging.into()).await?;
+    Ok(Json(Page::new(page, render)))
 }

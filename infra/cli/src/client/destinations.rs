@@ -2,7 +2,7 @@
 
 use ringback_client::{Client, Destination, Limit};
 
-use super::Given;
+use super::SetIfSome;
 use super::output::{Extent, Output, Row, cell};
 
 #[derive(clap::Subcommand)]
@@ -32,8 +32,8 @@ pub async fn run(command: Command, client: &Client, output: Output) -> anyhow::R
     match command {
         Command::Put { host, max_per_second, max_concurrent, paused } => {
             let limit = (Limit::default().paused(paused))
-                .given(max_per_second, Limit::max_per_second)
-                .given(max_concurrent, Limit::max_concurrent);
+                .set_if_some(max_per_second, Limit::max_per_second)
+                .set_if_some(max_concurrent, Limit::max_concurrent);
             output.one(&destinations.put(host.trim(), &limit).await?)
         }
         Command::List => output.list(destinations.list(), Extent::ALL).await,

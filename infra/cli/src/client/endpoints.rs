@@ -8,7 +8,7 @@ use ringback_client::{Client, Endpoint, EndpointChanges, NewEndpoint, Recovery};
 use super::keys::RotationOptions;
 use super::output::{Extent, Output, Row, cell};
 use super::when::When;
-use super::{Given, input, progress};
+use super::{SetIfSome, input, progress};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -80,9 +80,9 @@ pub async fn run(command: Command, client: &Client, output: Output) -> anyhow::R
     match command {
         Command::Create { url, id, settings, secret_file } => {
             let endpoint = NewEndpoint::new(url.trim())
-                .given(settings.events, NewEndpoint::events)
-                .given(settings.description, NewEndpoint::description)
-                .given(input::secret(secret_file.as_deref())?, NewEndpoint::secret);
+                .set_if_some(settings.events, NewEndpoint::events)
+                .set_if_some(settings.description, NewEndpoint::description)
+                .set_if_some(input::secret(secret_file.as_deref())?, NewEndpoint::secret);
             output.one(&match id {
                 Some(id) => endpoints.put(id.trim(), &endpoint).await?,
                 None => endpoints.create(&endpoint).await?,
@@ -92,9 +92,9 @@ pub async fn run(command: Command, client: &Client, output: Output) -> anyhow::R
         Command::Get { id } => output.one(&endpoints.get(id.trim()).await?),
         Command::Update { id, url, settings } => {
             let changes = changes
-                .given(url, EndpointChanges::url)
-                .given(settings.events, EndpointChanges::events)
-                .given(settings.description, EndpointChanges::description);
+                .set_if_some(url, EndpointChanges::url)
+                .set_if_some(settings.events, EndpointChanges::events)
+                .set_if_some(settings.description, EndpointChanges::description);
             output.one(&endpoints.update(id.trim(), &changes).await?)
         }
         Command::Enable { id } => output.one(&endpoints.update(id.trim(), &changes.enabled(true)).await?),
@@ -108,7 +108,7 @@ pub async fn run(command: Command, client: &Client, output: Output) -> anyhow::R
         }
         Command::Test { id } => output.one(&endpoints.test(id.trim()).await?),
         Command::Recover { id, from, to } => {
-            let recovery = Recovery::since(from).given(to, Recovery::to);
+            let recovery = Recovery::since(from).set_if_some(to, Recovery::to);
             progress::replay(endpoints.recover(id.trim(), &recovery), output).await
         }
     }

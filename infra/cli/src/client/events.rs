@@ -9,7 +9,7 @@ use ringback_client::{
 use super::jobs::Period;
 use super::output::{Extent, Output, Row, cell, failure};
 use super::when::When;
-use super::{Given, input};
+use super::{SetIfSome, input};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -62,24 +62,24 @@ pub async fn run(command: Command, client: &Client, output: Output) -> anyhow::R
     };
     match command {
         Command::Publish { event, data, occurred_at, idempotency_key } => {
-            let event =
-                NewEvent::new(event, input::json("--data", &data)?).given(occurred_at, NewEvent::occurred_at);
+            let event = NewEvent::new(event, input::json("--data", &data)?)
+                .set_if_some(occurred_at, NewEvent::occurred_at);
             let client =
-                client.clone().given(idempotency_key, |client, key| client.with_idempotency_key(key));
+                client.clone().set_if_some(idempotency_key, |client, key| client.with_idempotency_key(key));
             output.one(&client.events().publish(&event).await?)
         }
         Command::List { event, endpoint, status, period, extent } => {
             let filter = EventFilter::default()
-                .given(event, EventFilter::event)
-                .given(endpoint, EventFilter::endpoint_id)
-                .given(status, EventFilter::status)
-                .given(period.from, EventFilter::from)
-                .given(period.to, EventFilter::to);
+                .set_if_some(event, EventFilter::event)
+                .set_if_some(endpoint, EventFilter::endpoint_id)
+                .set_if_some(status, EventFilter::status)
+                .set_if_some(period.from, EventFilter::from)
+                .set_if_some(period.to, EventFilter::to);
             output.list(events.list(&filter), extent).await
         }
         Command::Get { id } => show(events.get(id.trim()).await?),
         Command::Replay { id, endpoint } => {
-            let replay = EventReplay::default().given(endpoint, EventReplay::endpoint_id);
+            let replay = EventReplay::default().set_if_some(endpoint, EventReplay::endpoint_id);
             show(events.replay(id.trim(), &replay).await?)
         }
     }

@@ -1,4 +1,4 @@
-//! The service names a field at fault as the API does. These lines say which flag set it.
+//! The service reports invalid fields by their API names. These hints say which flag set each one.
 
 use ringback_client::Error;
 
@@ -20,7 +20,7 @@ const FLAGS: [(&str, &str); 11] = [
 pub fn hints(error: &anyhow::Error) -> Vec<String> {
     let Some(Error::Api(problem)) = error.downcast_ref() else { return Vec::new() };
     // An item of a list is named with its index.
-    let at_fault = |field: &str| problem.errors.iter().any(|fault| fault.field.starts_with(field));
-    let flags = FLAGS.iter().filter(|(field, _)| at_fault(field));
+    let is_invalid = |field: &str| problem.errors.iter().any(|error| error.field.starts_with(field));
+    let flags = FLAGS.iter().filter(|(field, _)| is_invalid(field));
     flags.map(|(field, flag)| format!("`{field}` is set by {flag}.")).collect()
 }

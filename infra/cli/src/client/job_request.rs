@@ -8,7 +8,7 @@ use ringback_client::NewJob;
 
 use super::exit::usage;
 use super::schedule::Timing;
-use super::{Given, input, when};
+use super::{SetIfSome, input, when};
 
 #[derive(clap::Args)]
 pub struct JobRequest {
@@ -60,17 +60,17 @@ impl JobRequest {
         let payload = self.payload.map(|argument| input::json("--payload", &argument)).transpose()?;
         let body = self.body_file.as_deref().map(input::read_file).transpose()?.or(self.body);
         Ok(NewJob::new(self.url.trim())
-            .given(self.timing.delay, NewJob::delay)
-            .given(self.timing.at()?, NewJob::at)
-            .given(self.timing.rule()?, NewJob::repeat)
-            .given(payload, NewJob::payload)
-            .given(body, NewJob::body)
-            .given(self.name, NewJob::name)
-            .given(self.method, NewJob::method)
-            .given(self.max_retries, NewJob::max_retries)
-            .given(self.timeout, NewJob::timeout)
-            .given(self.expires_after, NewJob::expires_after)
-            .given(self.correlation_id, NewJob::correlation_id)
+            .set_if_some(self.timing.delay, NewJob::delay)
+            .set_if_some(self.timing.at()?, NewJob::at)
+            .set_if_some(self.timing.rule()?, NewJob::repeat)
+            .set_if_some(payload, NewJob::payload)
+            .set_if_some(body, NewJob::body)
+            .set_if_some(self.name, NewJob::name)
+            .set_if_some(self.method, NewJob::method)
+            .set_if_some(self.max_retries, NewJob::max_retries)
+            .set_if_some(self.timeout, NewJob::timeout)
+            .set_if_some(self.expires_after, NewJob::expires_after)
+            .set_if_some(self.correlation_id, NewJob::correlation_id)
             .headers(self.headers)
             .report_result(self.report_result))
     }

@@ -9,7 +9,7 @@ use super::job_request::JobRequest;
 use super::output::{Extent, Output, Row, cell, failure};
 use super::progress::{self, Progress};
 use super::when::When;
-use super::{Given, input};
+use super::{SetIfSome, input};
 use crate::terminal::note;
 
 #[derive(clap::Subcommand)]
@@ -89,17 +89,17 @@ pub async fn run(command: Command, client: &Client, output: Output) -> anyhow::R
     let jobs = client.jobs();
     match command {
         Command::Create { idempotency_key: key, job } => {
-            let job = job.build()?.given(key.as_deref(), NewJob::idempotency_key);
-            let client = client.clone().given(key, |client, key| client.with_idempotency_key(key));
+            let job = job.build()?.set_if_some(key.as_deref(), NewJob::idempotency_key);
+            let client = client.clone().set_if_some(key, |client, key| client.with_idempotency_key(key));
             output.one(&client.jobs().create(&job).await?)
         }
         Command::List { status, period, series, correlation_id, desc, extent } => {
             let filter = (JobFilter::default().descending(desc))
-                .given(status, JobFilter::status)
-                .given(period.from, JobFilter::from)
-                .given(period.to, JobFilter::to)
-                .given(series, JobFilter::series_id)
-                .given(correlation_id, JobFilter::correlation_id);
+                .set_if_some(status, JobFilter::status)
+                .set_if_some(period.from, JobFilter::from)
+                .set_if_some(period.to, JobFilter::to)
+                .set_if_some(series, JobFilter::series_id)
+                .set_if_some(correlation_id, JobFilter::correlation_id);
             output.list(jobs.list(&filter), extent).await
         }
         Command::Get { id } => output.one(&jobs.get(id.trim()).await?),
@@ -111,9 +111,9 @@ pub async fn run(command: Command, client: &Client, output: Output) -> anyhow::R
         }
         Command::Replay { period, host, .. } => {
             let which = DeadLetters::default()
-                .given(period.from, DeadLetters::from)
-                .given(period.to, DeadLetters::to)
-                .given(host, DeadLetters::host);
+                .set_if_some(period.from, DeadLetters::from)
+                .set_if_some(period.to, DeadLetters::to)
+                .set_if_some(host, DeadLetters::host);
             progress::replay(jobs.replay_dead_letters(&which), output).await
         }
     }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use ringback_client::{ApiKey, Client, NewApiKey, Rotation, Scope};
 
 use super::output::{Extent, Output, Row, cell};
-use super::{Given, input, when};
+use super::{SetIfSome, input, when};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -29,7 +29,7 @@ pub async fn run(command: Command, client: &Client, output: Output) -> anyhow::R
     let keys = client.api_keys();
     match command {
         Command::Create { scopes, name } => {
-            output.one(&keys.create(&NewApiKey::new(&scopes).given(name, NewApiKey::name)).await?)
+            output.one(&keys.create(&NewApiKey::new(&scopes).set_if_some(name, NewApiKey::name)).await?)
         }
         Command::List(extent) => output.list(keys.list(), extent).await,
         Command::Revoke { id } => {
@@ -75,7 +75,9 @@ pub struct RotationOptions {
 impl RotationOptions {
     pub fn build(self) -> anyhow::Result<Rotation> {
         let secret = input::secret(self.secret_file.as_deref())?;
-        Ok(Rotation::default().given(self.overlap, Rotation::overlap).given(secret, Rotation::secret))
+        Ok(Rotation::default()
+            .set_if_some(self.overlap, Rotation::overlap)
+            .set_if_some(secret, Rotation::secret))
     }
 }
 

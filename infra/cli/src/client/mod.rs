@@ -69,7 +69,7 @@ pub struct Group<C: Subcommand> {
     connection: Connection,
 }
 
-/// The key has no flag, so that it stays out of shell histories and process lists.
+/// The API key has no flag, so that it stays out of shell histories and process lists.
 #[derive(Args)]
 #[command(next_help_heading = "Connection (the key is read from RINGBACK_API_KEY)", about = None, long_about = None)]
 pub struct Connection {
@@ -86,7 +86,8 @@ pub struct Connection {
 
 impl Connection {
     fn open(self) -> anyhow::Result<(Client, Output)> {
-        // An empty setting is unset, as for the service. An empty account is not, lest it mean `default`.
+        // An empty setting counts as unset, as it does for the service. An empty account is the exception, because
+        // it would silently mean the `default` account.
         let set = |value: Option<String>| value.filter(|value| !value.trim().is_empty());
         let key = set(std::env::var("RINGBACK_API_KEY").ok()).ok_or_else(|| {
             usage("Set RINGBACK_API_KEY to an API key, or to the operator key that `ringback dev` prints.")
@@ -94,7 +95,7 @@ impl Connection {
         let url = set(self.service_url).unwrap_or_else(|| format!("http://{DEFAULT_ADDRESS}"));
         let client = Client::new(&url, &key)?;
         Ok((
-            client.given(self.account, |client, id| client.with_account(id.trim())),
+            client.set_if_some(self.account, |client, id| client.with_account(id.trim())),
             Output { json: self.json },
         ))
     }
@@ -132,8 +133,8 @@ pub async fn run(command: Command) -> anyhow::Result<()> {
 }
 
 /// Lets optional flags be applied to the SDK's builders in one chain.
-trait Given: Sized {
-    fn given<T>(self, value: Option<T>, set: impl FnOnce(Self, T) -> Self) -> Self {
+trait SetIfSome: Sized {
+    fn set_if_some<T>(self, value: Option<T>, set: impl FnOnce(Self, T) -> Self) -> Self {
         match value {
             Some(value) => set(self, value),
             None => self,
@@ -141,4 +142,4 @@ trait Given: Sized {
     }
 }
 
-impl<T> Given for T {}
+impl<T> SetIfSome for T {}

@@ -14,7 +14,7 @@ use crate::terminal::{is_active, note, print, printable};
 
 const ROWS_FOR_PEOPLE: usize = 50;
 
-/// What a table shows of something.
+/// A value that can be shown as one row of a table.
 pub trait Row: Serialize {
     const HEADINGS: &[&str];
     fn cells(&self) -> Vec<String>;
@@ -53,7 +53,8 @@ impl Output {
         self.one_without(value, "")
     }
 
-    /// The same, but people see the list in `field` as a table, which the caller adds with [`Self::section`].
+    /// Like [`Self::one`], but leaves the list in `field` out for people. The caller shows it with
+    /// [`Self::section`].
     pub fn one_without(self, value: &impl Serialize, field: &str) -> anyhow::Result<()> {
         if self.json {
             return print_json(value);
@@ -104,7 +105,7 @@ impl Output {
         self.table(&rows)
     }
 
-    /// Tells people of a change that leaves nothing to show. Scripts have the exit code.
+    /// Reports a change that has no result to show. With `--json` it prints nothing, as the exit code says enough.
     pub fn done(self, message: &str) -> anyhow::Result<()> {
         Ok(if self.json { Ok(()) } else { print(&format!("{}\n", printable(message))) }?)
     }
@@ -134,7 +135,8 @@ fn print_json(value: &impl Serialize) -> anyhow::Result<()> {
     let mut line = String::new();
     for c in serde_json::to_string(value)?.chars() {
         match c {
-            // JSON has these only between its tokens, and the others only within its strings.
+            // Valid JSON has these characters only between tokens, and other control characters only inside
+            // strings.
             '\n' | '\r' | '\t' => line.push(' '),
             c if is_active(c) => line += &format!("\\u{:04x}", u32::from(c)),
             c => line.push(c),

@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 use clap::{ArgGroup, Args};
 use ringback_client::{Client, Occurrence, Preview, Recurrence, Schedule};
 
-use super::Given;
+use super::SetIfSome;
 use super::exit::usage;
 use super::input::{joined, trimmed};
 use super::output::{Output, Row};
@@ -65,13 +65,14 @@ impl Timing {
         let zone = self.time_zone.as_deref();
         let until = self.resolve("--until", self.until)?;
         let weekly = |times: &Vec<String>| {
-            Recurrence::times(times).days_of_week(self.days.concat()).given(zone, Recurrence::time_zone)
+            Recurrence::times(times).days_of_week(self.days.concat()).set_if_some(zone, Recurrence::time_zone)
         };
         let rule = (self.every.map(Recurrence::every))
             .or(self.cron.as_ref().zip(zone).map(|(cron, zone)| Recurrence::cron(cron, zone)))
             .or(self.times.as_ref().map(weekly));
         let limit = |rule: Recurrence| {
-            rule.given(until, Recurrence::end_at).given(self.max_occurrences, Recurrence::max_occurrences)
+            rule.set_if_some(until, Recurrence::end_at)
+                .set_if_some(self.max_occurrences, Recurrence::max_occurrences)
         };
         Ok(rule.map(limit))
     }
@@ -107,9 +108,9 @@ pub async fn preview(options: PreviewOptions, client: &Client, output: Output) -
     let PreviewOptions { count, timing } = options;
     let rule = timing.rule()?.ok_or_else(|| usage("Give a rule to preview: --every, --cron or --times."))?;
     let preview = Preview::new(rule)
-        .given(timing.delay, Preview::delay)
-        .given(timing.at()?, Preview::at)
-        .given(count, Preview::count);
+        .set_if_some(timing.delay, Preview::delay)
+        .set_if_some(timing.at()?, Preview::at)
+        .set_if_some(count, Preview::count);
     output.table(&client.series().preview(&preview).await?)
 }
 

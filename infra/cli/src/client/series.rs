@@ -3,7 +3,7 @@
 use ringback_client::{Client, Series, SeriesFilter, SeriesStatus};
 
 use super::output::{Extent, Output, Row, cell};
-use super::{Given, input, schedule};
+use super::{SetIfSome, input, schedule};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -30,7 +30,7 @@ pub async fn run(command: Command, client: &Client, output: Output) -> anyhow::R
     match command {
         Command::List { status, extent } => {
             output
-                .list(series.list(&SeriesFilter::default().given(status, SeriesFilter::status)), extent)
+                .list(series.list(&SeriesFilter::default().set_if_some(status, SeriesFilter::status)), extent)
                 .await
         }
         Command::Get { id } => output.one(&series.get(id.trim()).await?),

@@ -2,7 +2,7 @@
 
 use ringback_client::{Client, TimerFilter};
 
-use super::Given;
+use super::SetIfSome;
 use super::job_request::JobRequest;
 use super::output::{Extent, Output};
 
@@ -40,7 +40,9 @@ pub async fn run(command: Command, client: &Client, output: Output) -> anyhow::R
         }
         Command::Put { key, job, .. } => output.one(&timers.put_if_absent(key.trim(), &job.build()?).await?),
         Command::List { prefix, extent } => {
-            output.list(timers.list(&TimerFilter::default().given(prefix, TimerFilter::prefix)), extent).await
+            output
+                .list(timers.list(&TimerFilter::default().set_if_some(prefix, TimerFilter::prefix)), extent)
+                .await
         }
         Command::Get { key } => output.one(&timers.get(key.trim()).await?),
         Command::Delete { key } => {

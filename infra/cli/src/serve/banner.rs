@@ -12,7 +12,7 @@ pub fn text(service: &Service, mode: Mode, mut address: SocketAddr, receiver: Op
     if address.ip().is_unspecified() {
         address.set_ip(Ipv4Addr::LOCALHOST.into());
     }
-    // A server's output is often kept, so there the key is shown only when it is made.
+    // A server's output is often logged, so `serve` shows the key only when it has just been generated.
     let (shown, in_shell) = match &service.folder.operator_key_source {
         KeySource::Environment => {
             ("in RINGBACK_OPERATOR_KEY".to_owned(), "${RINGBACK_OPERATOR_KEY%%,*}".to_owned())

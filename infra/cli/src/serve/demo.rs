@@ -3,11 +3,11 @@
 use std::net::SocketAddr;
 use std::sync::Arc;
 
-use anyhow::anyhow;
+use anyhow::Context;
 use axum::http::StatusCode;
 use futures::FutureExt;
+use ringback_core::accounts::{Rotation, Secret};
 use ringback_core::id::AccountId;
-use ringback_core::secret::{Secret, SigningSecrets};
 use ringback_engine::{Engine, Error};
 use ringback_local::Service;
 use tokio::net::TcpListener;
@@ -16,7 +16,7 @@ use crate::listen;
 
 /// The secrets of the default account and of its endpoints.
 async fn secrets(engine: Engine) -> Result<Vec<Secret>, Error> {
-    let account = engine.account(&AccountId::default()).await?;
+    let account = engine.get_account(&AccountId::default()).await?;
     let vault = engine.vault().await?;
     let all = account.secrets.iter().chain(account.endpoints.values().map(|endpoint| &endpoint.secrets));
     Ok(all
@@ -25,22 +25,14 @@ async fn secrets(engine: Engine) -> Result<Vec<Secret>, Error> {
         .concat())
 }
 
-/// Gives the receiver's address.
+/// Makes a signing secret if there is none, starts the receiver, and returns its address.
 pub async fn start(service: &Service) -> anyhow::Result<SocketAddr> {
     let engine = service.app.engine.clone();
     let account = AccountId::default();
-    let fresh = SigningSecrets::new(
-        &Secret::generate(&*engine.entropy),
-        &account,
-        engine.now(),
-        engine.vault().await?,
-        &*engine.entropy,
-    );
-    let signed = service
-        .app
-        .change_account(&account, |account| Ok(account.secrets.get_or_insert(fresh.clone()).created_at))
-        .await;
-    signed.map_err(|problem| anyhow!("cannot store a signing secret: {problem:?}"))?;
+    if engine.get_signing_secret(&account).await?.is_none() {
+        let rotation = Rotation { secret: None, overlap: Rotation::DEFAULT_OVERLAP };
+        engine.rotate_signing_secret(&account, &rotation).await.context("cannot store a signing secret")?;
+    }
 
     // The usual port if it is free, so that jobs from an earlier run still find their receiver.
     let listener =

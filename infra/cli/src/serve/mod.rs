@@ -56,12 +56,12 @@ pub async fn run(options: Options, mode: Mode) -> anyhow::Result<()> {
     let listener = bind(&options.listen, mode).await?;
     let service =
         Service::start(folder, settings, mode, Arc::new(SystemResolver), sockets as usize / 2).await?;
+    let router = service.router()?;
     let receiver = if mode == (Mode::Dev { demo: true }) { Some(demo::start(&service).await?) } else { None };
     println!("{}", banner::text(&service, mode, listener.local_addr()?, receiver));
 
     let (stop, stopped) = tokio::sync::oneshot::channel::<()>();
-    let server =
-        axum::serve(listener, service.router()).with_graceful_shutdown(async { drop(stopped.await) });
+    let server = axum::serve(listener, router).with_graceful_shutdown(async { drop(stopped.await) });
     let server = tokio::spawn(server.into_future());
     stop_signal().await;
     drop(stop);

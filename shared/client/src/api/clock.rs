@@ -10,7 +10,7 @@ use crate::{Client, Result, Timestamp};
 
 const CLOCK: &[&str] = &["dev", "clock"];
 
-/// The clock of `ringback dev`, for your own tests. It needs the operator key. Each method gives the new time.
+/// The clock of `ringback dev`, for your own tests. It needs the operator key. Each method returns the new time.
 #[derive(Clone, Copy, Debug)]
 pub struct DevClock<'a>(pub(crate) &'a Client);
 
@@ -36,6 +36,13 @@ impl DevClock<'_> {
     }
 
     async fn jump(self, fields: Fields) -> Result<Timestamp> {
-        Ok(self.0.request(Method::POST, CLOCK).fields(&fields).once().send::<Reading>().await?.now_utc)
+        Ok(self
+            .0
+            .request(Method::POST, CLOCK)
+            .fields(&fields)
+            .without_retries()
+            .send::<Reading>()
+            .await?
+            .now_utc)
     }
 }

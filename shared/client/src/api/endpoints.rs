@@ -12,7 +12,7 @@ pub struct Endpoints<'a>(pub(crate) &'a Client);
 impl Endpoints<'_> {
     /// The answer holds the secret. Sent once, as a repeat would make a second endpoint.
     pub async fn create(self, endpoint: &NewEndpoint) -> Result<Endpoint> {
-        self.0.request(Method::POST, &["endpoints"]).fields(&endpoint.0).once().send().await
+        self.0.request(Method::POST, &["endpoints"]).fields(&endpoint.0).without_retries().send().await
     }
 
     /// Creates or replaces an endpoint under your own id. Sent once unless you give the secret, as only the
@@ -45,7 +45,7 @@ impl Endpoints<'_> {
 
     /// Sends it a `ringback.test` event.
     pub async fn test(self, id: &str) -> Result<Envelope> {
-        self.0.request(Method::POST, &["endpoints", id, "test"]).keyed().send().await
+        self.0.request(Method::POST, &["endpoints", id, "test"]).with_idempotency_key().send().await
     }
 
     /// Sends it the events published in this period that it wants and has not accepted.

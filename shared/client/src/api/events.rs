@@ -15,7 +15,7 @@ pub struct Events<'a>(pub(crate) &'a Client);
 impl Events<'_> {
     /// Stores the event for every enabled endpoint that wants it. It does not wait for them.
     pub async fn publish(self, event: &NewEvent) -> Result<Envelope> {
-        self.0.request(Method::POST, &["events"]).fields(&event.0).keyed().send().await
+        self.0.request(Method::POST, &["events"]).fields(&event.0).with_idempotency_key().send().await
     }
 
     pub async fn get(self, id: &str) -> Result<Event> {
@@ -30,7 +30,7 @@ impl Events<'_> {
     /// Starts a fresh round of attempts, to one endpoint or to all that want the event. Sent once.
     pub async fn replay(self, id: &str, replay: &EventReplay) -> Result<Event> {
         let request = self.0.request(Method::POST, &["events", id, "replay"]);
-        request.fields(&replay.0).once().send().await
+        request.fields(&replay.0).without_retries().send().await
     }
 }
 

@@ -19,10 +19,10 @@ pub struct Jobs<'a>(pub(crate) &'a Client);
 
 impl Jobs<'_> {
     pub async fn create(self, job: &NewJob) -> Result<Job> {
-        self.0.request(Method::POST, &[JOBS]).fields(&job.0).keyed().send().await
+        self.0.request(Method::POST, &[JOBS]).fields(&job.0).with_idempotency_key().send().await
     }
 
-    /// Creates up to 100 jobs, and gives them in order. One invalid job refuses them all.
+    /// Creates up to 100 jobs, and returns them in order. One invalid job refuses them all.
     pub async fn create_batch(self, jobs: &[NewJob]) -> Result<Vec<JobSummary>> {
         #[derive(Deserialize)]
         struct Created {
@@ -33,7 +33,7 @@ impl Jobs<'_> {
             .0
             .request(Method::POST, &[JOBS, "batch"])
             .fields(&batch)
-            .keyed()
+            .with_idempotency_key()
             .send::<Created>()
             .await?
             .items)
@@ -62,19 +62,19 @@ impl Jobs<'_> {
         self.0.request(Method::DELETE, &[JOBS, id]).send().await
     }
 
-    /// Fires a pending job now. For an occurrence of a series it makes, and gives, an extra one-shot job.
+    /// Fires a pending job now. For an occurrence of a series it creates and returns an extra one-shot job.
     pub async fn run(self, id: &str) -> Result<Job> {
-        self.0.request(Method::POST, &[JOBS, id, "run"]).keyed().send().await
+        self.0.request(Method::POST, &[JOBS, id, "run"]).with_idempotency_key().send().await
     }
 
     /// Sends a finished job again, as a new one.
     pub async fn replay(self, id: &str) -> Result<Job> {
-        self.0.request(Method::POST, &[JOBS, id, "replay"]).keyed().send().await
+        self.0.request(Method::POST, &[JOBS, id, "replay"]).with_idempotency_key().send().await
     }
 
     /// Leaves out those replayed before, expired ones, occurrences of a series, and timers since replaced.
     pub fn replay_dead_letters(self, which: &DeadLetters) -> Replay {
-        Replay::new(self.0.request(Method::POST, &[JOBS, "replay"]).fields(&which.0).keyed())
+        Replay::new(self.0.request(Method::POST, &[JOBS, "replay"]).fields(&which.0).with_idempotency_key())
     }
 }
 

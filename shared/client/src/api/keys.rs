@@ -15,7 +15,7 @@ pub struct ApiKeys<'a>(pub(crate) &'a Client);
 impl ApiKeys<'_> {
     /// The answer holds the key. Sent once, as a repeat would make a second key.
     pub async fn create(self, key: &NewApiKey) -> Result<ApiKey> {
-        self.0.request(Method::POST, &["api-keys"]).fields(&key.0).once().send().await
+        self.0.request(Method::POST, &["api-keys"]).fields(&key.0).without_retries().send().await
     }
 
     pub fn list(self) -> List<ApiKey> {

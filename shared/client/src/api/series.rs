@@ -38,11 +38,11 @@ impl AllSeries<'_> {
     /// When a rule would fire. Stores nothing.
     pub async fn preview(self, preview: &Preview) -> Result<Vec<Occurrence>> {
         #[derive(Deserialize)]
-        struct Answer {
+        struct Preview {
             occurrences: Vec<Occurrence>,
         }
         let request = self.0.request(Method::POST, &["schedules", "preview"]).fields(&preview.0);
-        Ok(request.send::<Answer>().await?.occurrences)
+        Ok(request.send::<Preview>().await?.occurrences)
     }
 }
 

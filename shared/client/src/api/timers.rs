@@ -23,7 +23,7 @@ impl Timers<'_> {
     /// its own job there.
     pub async fn put_if_absent(self, key: &str, job: &NewJob) -> Result<Job> {
         let request = self.0.request(Method::PUT, &["timers", key]).header("If-None-Match", "*");
-        request.fields(&job.0).once().send().await
+        request.fields(&job.0).without_retries().send().await
     }
 
     /// The latest job under the key, finished or not.

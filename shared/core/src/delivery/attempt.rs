@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::form::words;
-use crate::is_default;
+use crate::stored::{UnknownFields, is_default};
 use crate::time::Instant;
 
 pub const EXCERPT_BYTES: usize = 1024;
@@ -23,33 +22,38 @@ pub struct Attempt {
     #[serde(default, skip_serializing_if = "is_default")]
     pub error: Option<Failure>,
     #[serde(default, skip_serializing_if = "is_default")]
+    /// The start of the response's body.
     pub excerpt: Option<String>,
+    #[serde(flatten)]
+    pub(super) unknown: UnknownFields,
 }
 
-words! {
-    FailureCode {
-        HttpStatus = "http_status",
-        Timeout = "timeout",
-        Dns = "dns",
-        Connection = "connection",
-        AddressRefused = "address_refused",
-        Redirect = "redirect",
-        Expired = "expired",
-        WorkerLost = "worker_lost",
-    }
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum FailureCode {
+    HttpStatus,
+    Timeout,
+    Dns,
+    Connection,
+    AddressRefused,
+    Redirect,
+    Expired,
+    WorkerLost,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Failure {
     pub code: FailureCode,
     pub message: String,
+    #[serde(flatten)]
+    unknown: UnknownFields,
 }
 
 impl Failure {
-    /// The message is cut short, because part of it may come from the receiver and a hundred are kept.
+    /// The message is cut short, because part of it may come from the receiver, and a job keeps up to a hundred.
     pub fn new(code: FailureCode, message: impl Into<String>) -> Self {
         let mut message = message.into();
         message.truncate(message.floor_char_boundary(500));
-        Self { code, message }
+        Self { code, message, unknown: UnknownFields::default() }
     }
 }

@@ -19,7 +19,7 @@ pub struct Policy {
     pub timeout: Duration,
     /// No attempt starts after this.
     pub not_after: Option<Instant>,
-    /// Its series, timer or endpoint is gone: a call under way may finish, but no other starts.
+    /// Whether its series, timer or endpoint is gone. If so, a call that is under way may finish, but no other starts.
     pub withdrawn: bool,
 }
 

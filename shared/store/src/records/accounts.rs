@@ -1,23 +1,23 @@
-//! Accounts, their keys, and the gates of their destinations.
+//! Accounts, their keys, and the limiters of their destinations.
 
-use ringback_core::account::Account;
-use ringback_core::api_key::ApiKey;
-use ringback_core::callback_url::ReceiverId;
-use ringback_core::gate::Gate;
+use ringback_core::accounts::Account;
+use ringback_core::accounts::ApiKey;
+use ringback_core::delivery::Limiter;
+use ringback_core::delivery::ReceiverId;
 use ringback_core::id::AccountId;
 use ringback_core::time::Instant;
 
-use super::shelf;
-use crate::due::Due;
-use crate::listing::{Index, Row, Shelf};
-use crate::{Key, Listing, Record};
+use super::account_partition;
+use crate::due::DueEntry;
+use crate::listing::{Index, IndexPartition, IndexRow};
+use crate::{Key, ListQuery, Record};
 
-fn accounts() -> Shelf {
-    Shelf { index: Index::List, name: "#accounts".to_owned(), shards: 1 }
+fn accounts() -> IndexPartition {
+    IndexPartition { index: Index::List, name: "#accounts".to_owned(), shards: 1 }
 }
 
-fn api_keys(account: &AccountId) -> Shelf {
-    Shelf { shards: 1, ..shelf(Index::List, account, "keys") }
+fn api_keys(account: &AccountId) -> IndexPartition {
+    IndexPartition { shards: 1, ..account_partition(Index::List, account, "keys") }
 }
 
 impl Record for Account {
@@ -25,7 +25,7 @@ impl Record for Account {
         Key::account(&self.id)
     }
 
-    fn rows(&self) -> Vec<Row> {
+    fn index_rows(&self) -> Vec<IndexRow> {
         (self.id != AccountId::default())
             .then(|| accounts().row(&self.key(), self.id.to_string()))
             .into_iter()
@@ -38,26 +38,26 @@ impl Record for ApiKey {
         Key::api_key(self.id)
     }
 
-    fn rows(&self) -> Vec<Row> {
+    fn index_rows(&self) -> Vec<IndexRow> {
         vec![api_keys(&self.account).row(&self.key(), self.id.to_string())]
     }
 }
 
-impl Record for Gate {
+impl Record for Limiter {
     fn key(&self) -> Key {
-        Key::gate(&self.account, &self.destination.gate())
+        Key::limiter(&self.account, &self.destination.limiter_id())
     }
 
-    fn due(&self) -> Option<Due> {
-        self.due().map(|at| Due::at(&self.key(), at, ReceiverId(self.destination.gate().0)))
+    fn due_entry(&self) -> Option<DueEntry> {
+        self.due().map(|at| DueEntry::at(&self.key(), at, ReceiverId(self.destination.limiter_id().0)))
     }
 
-    fn vanishes_at(&self) -> Option<Instant> {
-        self.vanishes_at()
+    fn retained_until(&self) -> Option<Instant> {
+        self.retained_until()
     }
 }
 
-impl Listing {
+impl ListQuery {
     /// Every account but the default one, which exists whether it is stored or not.
     pub fn accounts() -> Self {
         Self::of(accounts())

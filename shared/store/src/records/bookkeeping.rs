@@ -1,11 +1,12 @@
 //! Records that the service keeps for itself.
 
-use ringback_core::id::{AccountId, Ids};
+use ringback_core::id::{AccountId, IdSequence};
+use ringback_core::stored::UnknownFields;
 use ringback_core::time::{DAY, Instant};
 use ringback_core::vault::{DataKey, Sealed};
 use serde::{Deserialize, Serialize};
 
-use crate::{DuePosition, Key, Record};
+use crate::{DUE_SHARDS, DuePosition, Key, Record};
 
 impl Record for DataKey {
     fn key(&self) -> Key {
@@ -15,43 +16,80 @@ impl Record for DataKey {
 
 /// How far the poller has enqueued one shard of the due index.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Mark {
+pub struct Watermark {
     pub through: Instant,
-    /// The last row enqueued beyond `through`, if a tick stopped partway.
+    /// The last row that was enqueued beyond `through`, if a tick ran out of time.
     pub partway: Option<DuePosition>,
+    #[serde(flatten)]
+    unknown: UnknownFields,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Marks {
-    pub shards: Vec<Mark>,
+pub struct Watermarks {
+    pub shards: Vec<Watermark>,
     /// When a rescue last ran to its end.
     pub rescued_at: Instant,
+    #[serde(flatten)]
+    unknown: UnknownFields,
 }
 
-impl Record for Marks {
-    fn key(&self) -> Key {
-        Key::marks()
+impl Watermarks {
+    /// The watermarks before anything has been enqueued.
+    pub fn new(now: Instant) -> Self {
+        let start = Watermark { through: Instant::MIN, partway: None, unknown: UnknownFields::default() };
+        Self { shards: vec![start; DUE_SHARDS as usize], rescued_at: now, unknown: UnknownFields::default() }
+    }
+
+    pub fn move_all_to(&mut self, through: Instant) {
+        for watermark in &mut self.shards {
+            watermark.through = through;
+            watermark.partway = None;
+        }
     }
 }
 
-/// What the first request under an `Idempotency-Key` set out to create.
+impl Record for Watermarks {
+    fn key(&self) -> Key {
+        Key::watermarks()
+    }
+}
+
+/// What the first request with an idempotency key set out to create. It is never changed.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Reservation {
+pub struct IdempotencyRecord {
     pub account: AccountId,
+    /// A digest of the operation and the key.
     pub scope: String,
-    /// The digest of the request's body. It is sealed, as the body may hold credentials.
+    /// The digest of the request's body. It is encrypted, as the body may hold credentials.
     pub body: Sealed,
-    pub ids: Ids,
-    /// Whatever else the route needs in order to do the same again.
+    pub ids: IdSequence,
+    /// Whatever else the operation needs in order to do the same again.
     pub plan: serde_json::Value,
 }
 
-impl Record for Reservation {
+impl Record for IdempotencyRecord {
     fn key(&self) -> Key {
-        Key::reservation(&self.account, &self.scope)
+        Key::idempotency(&self.account, &self.scope)
     }
 
-    fn vanishes_at(&self) -> Option<Instant> {
+    fn retained_until(&self) -> Option<Instant> {
         Some(self.ids.at + DAY)
+    }
+}
+
+/// How far a migration has got.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct MigrationCheckpoint {
+    pub name: String,
+    /// Where its next step starts. `None` is the beginning.
+    pub position: Option<String>,
+    pub finished: bool,
+    #[serde(flatten)]
+    unknown: UnknownFields,
+}
+
+impl Record for MigrationCheckpoint {
+    fn key(&self) -> Key {
+        Key::migration(&self.name)
     }
 }

@@ -1,24 +1,24 @@
 //! Events and their deliveries.
 
-use ringback_core::event::{Dispatch, Event, EventName};
+use ringback_core::events::{Event, EventDelivery, EventName};
 use ringback_core::id::AccountId;
-use ringback_core::payload::Text;
+use ringback_core::payload::Payload;
 use ringback_core::time::{Instant, PreciseInstant};
 
-use super::shelf;
-use crate::due::Due;
-use crate::listing::{Index, Row, Shelf};
-use crate::{Key, Listing, Record};
+use super::account_partition;
+use crate::due::DueEntry;
+use crate::listing::{Index, IndexPartition, IndexRow};
+use crate::{Key, ListQuery, Record};
 
-fn by_occurrence(account: &AccountId, name: Option<&EventName>) -> Shelf {
+fn by_occurrence(account: &AccountId, name: Option<&EventName>) -> IndexPartition {
     match name {
-        Some(name) => shelf(Index::Label, account, &format!("event#{name}")),
-        None => shelf(Index::List, account, "events"),
+        Some(name) => account_partition(Index::Label, account, &format!("event#{name}")),
+        None => account_partition(Index::List, account, "events"),
     }
 }
 
-fn by_publication(account: &AccountId) -> Shelf {
-    shelf(Index::Group, account, "published")
+fn by_publication(account: &AccountId) -> IndexPartition {
+    account_partition(Index::Group, account, "published")
 }
 
 impl Record for Event {
@@ -26,7 +26,7 @@ impl Record for Event {
         Key::event(&self.account, self.id)
     }
 
-    fn rows(&self) -> Vec<Row> {
+    fn index_rows(&self) -> Vec<IndexRow> {
         let key = self.key();
         let occurred = format!("{}{}", self.occurred_at.sort_key(), self.id);
         vec![
@@ -37,30 +37,30 @@ impl Record for Event {
         ]
     }
 
-    fn vanishes_at(&self) -> Option<Instant> {
-        Some(self.vanishes_at())
+    fn retained_until(&self) -> Option<Instant> {
+        Some(self.retained_until())
     }
 
-    fn text_mut(&mut self) -> Option<&mut Text> {
+    fn payload_mut(&mut self) -> Option<&mut Payload> {
         Some(&mut self.data)
     }
 }
 
-impl Record for Dispatch {
+impl Record for EventDelivery {
     fn key(&self) -> Key {
-        Key::dispatch(&self.account, self.event, &self.endpoint)
+        Key::event_delivery(&self.account, self.event, &self.endpoint)
     }
 
-    fn due(&self) -> Option<Due> {
-        Due::of(&self.key(), &self.account, &self.delivery, self.receiver.clone())
+    fn due_entry(&self) -> Option<DueEntry> {
+        DueEntry::of(&self.key(), &self.account, &self.delivery, self.receiver.clone())
     }
 
-    fn vanishes_at(&self) -> Option<Instant> {
-        self.delivery.ended().map(|_| self.event_vanishes_at())
+    fn retained_until(&self) -> Option<Instant> {
+        self.delivery.ended().map(|_| self.event_retained_until())
     }
 }
 
-impl Listing {
+impl ListQuery {
     /// Events that occurred from `from` until before `to`, newest first.
     pub fn events(
         account: &AccountId,

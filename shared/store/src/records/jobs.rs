@@ -1,34 +1,34 @@
 //! Jobs, series and timers.
 
 use ringback_core::id::{AccountId, Label, SeriesId};
-use ringback_core::job::{Job, JobStatus};
-use ringback_core::payload::Text;
-use ringback_core::series::Series;
+use ringback_core::jobs::Series;
+use ringback_core::jobs::Timer;
+use ringback_core::jobs::{Job, JobFilter, JobStatus};
+use ringback_core::payload::Payload;
 use ringback_core::time::{Instant, MINUTE};
-use ringback_core::timer::Timer;
 
-use super::shelf;
-use crate::due::Due;
-use crate::listing::{Index, Row, Shelf};
-use crate::{Key, Listing, Record};
+use super::account_partition;
+use crate::due::DueEntry;
+use crate::listing::{Index, IndexPartition, IndexRow};
+use crate::{Key, ListQuery, Record};
 
-/// `Pending` and `Firing` share a shelf, so that a claim writes to no index.
-fn by_status(account: &AccountId, status: JobStatus) -> Shelf {
+/// `Pending` and `Firing` share a partition, so that a claim writes to no index.
+fn by_status(account: &AccountId, status: JobStatus) -> IndexPartition {
     let name = match status {
         JobStatus::Pending | JobStatus::Firing => "open",
         JobStatus::Done => "done",
         JobStatus::Cancelled => "cancelled",
         JobStatus::DeadLetter => "dead",
     };
-    shelf(Index::List, account, name)
+    account_partition(Index::List, account, name)
 }
 
-fn by_series(account: &AccountId, series: SeriesId) -> Shelf {
-    Shelf { shards: 1, ..shelf(Index::Group, account, &format!("series#{series}")) }
+fn by_series(account: &AccountId, series: SeriesId) -> IndexPartition {
+    IndexPartition { shards: 1, ..account_partition(Index::Group, account, &format!("series#{series}")) }
 }
 
-fn by_correlation(account: &AccountId, id: &Label) -> Shelf {
-    shelf(Index::Label, account, &format!("correlation#{}", id.0))
+fn by_correlation(account: &AccountId, id: &Label) -> IndexPartition {
+    account_partition(Index::Label, account, &format!("correlation#{}", id.0))
 }
 
 impl Record for Job {
@@ -36,71 +36,32 @@ impl Record for Job {
         Key::job(&self.account, self.id)
     }
 
-    fn due(&self) -> Option<Due> {
+    fn due_entry(&self) -> Option<DueEntry> {
         let receiver = self.request.url.receiver();
-        if self.is_parked() {
-            return Some(Due::at(&self.key(), Instant::MAX, receiver));
+        if self.awaits_resume() {
+            // It keeps a row, as every unfinished job does, but one that never comes due.
+            return Some(DueEntry::at(&self.key(), Instant::MAX, receiver));
         }
-        Due::of(&self.key(), &self.account, &self.delivery, receiver)
+        DueEntry::of(&self.key(), &self.account, &self.delivery, receiver)
     }
 
-    fn rows(&self) -> Vec<Row> {
-        let shelves = [
+    fn index_rows(&self) -> Vec<IndexRow> {
+        let partitions = [
             Some(by_status(&self.account, self.status())),
-            self.occurrence.as_ref().map(|occurrence| by_series(&self.account, occurrence.series)),
+            self.occurrence().map(|occurrence| by_series(&self.account, occurrence.series)),
             self.request.correlation_id.as_ref().map(|id| by_correlation(&self.account, id)),
         ];
         let key = self.key();
-        let position = format!("{}{}", self.fire_at.sort_key(), self.id);
-        shelves.iter().flatten().map(|shelf| shelf.row(&key, position.clone())).collect()
+        let position = format!("{}{}", self.fire_at().sort_key(), self.id);
+        partitions.iter().flatten().map(|partition| partition.row(&key, position.clone())).collect()
     }
 
-    fn vanishes_at(&self) -> Option<Instant> {
-        self.vanishes_at()
+    fn retained_until(&self) -> Option<Instant> {
+        self.retained_until()
     }
 
-    fn text_mut(&mut self) -> Option<&mut Text> {
-        self.request.text_mut()
-    }
-}
-
-#[derive(Default)]
-pub struct JobFilter {
-    pub status: Option<JobStatus>,
-    pub from: Option<Instant>,
-    pub to: Option<Instant>,
-    pub series: Option<SeriesId>,
-    pub correlation_id: Option<Label>,
-    pub descending: bool,
-}
-
-impl JobFilter {
-    /// The narrowest shelves that hold every match. [`JobFilter::matches`] does the rest.
-    pub fn listing(&self, account: &AccountId, now: Instant) -> Listing {
-        let shelves = match (self.series, &self.correlation_id, self.status) {
-            (Some(series), ..) => vec![by_series(account, series)],
-            (_, Some(id), _) => vec![by_correlation(account, id)],
-            (.., Some(status)) => vec![by_status(account, status)],
-            _ => JobStatus::ALL
-                .iter()
-                .filter(|status| **status != JobStatus::Firing)
-                .map(|status| by_status(account, *status))
-                .collect(),
-        };
-        // Nothing fires ahead of its time, so there is no need to read through all that is planned.
-        let firing_before = (self.status == Some(JobStatus::Firing)).then(|| now + MINUTE);
-        let to = self.to.into_iter().chain(firing_before).min();
-        Listing {
-            shelves,
-            from: self.from.map(Instant::sort_key),
-            to: to.map(Instant::sort_key),
-            descending: self.descending,
-        }
-    }
-
-    pub fn matches(&self, job: &Job) -> bool {
-        self.status.is_none_or(|status| status == job.status())
-            && (self.correlation_id.is_none() || self.correlation_id == job.request.correlation_id)
+    fn payload_mut(&mut self) -> Option<&mut Payload> {
+        self.request.payload_mut()
     }
 }
 
@@ -109,16 +70,16 @@ impl Record for Series {
         Key::series(&self.account, self.id)
     }
 
-    fn rows(&self) -> Vec<Row> {
-        vec![shelf(Index::List, &self.account, "series").row(&self.key(), self.id.to_string())]
+    fn index_rows(&self) -> Vec<IndexRow> {
+        vec![account_partition(Index::List, &self.account, "series").row(&self.key(), self.id.to_string())]
     }
 
-    fn vanishes_at(&self) -> Option<Instant> {
-        self.vanishes_at()
+    fn retained_until(&self) -> Option<Instant> {
+        self.retained_until()
     }
 
-    fn text_mut(&mut self) -> Option<&mut Text> {
-        self.template.text_mut()
+    fn payload_mut(&mut self) -> Option<&mut Payload> {
+        self.template.payload_mut()
     }
 }
 
@@ -127,27 +88,50 @@ impl Record for Timer {
         Key::timer(&self.account, &self.key)
     }
 
-    fn rows(&self) -> Vec<Row> {
-        let row =
-            || shelf(Index::List, &self.account, "timers").row(&Record::key(self), self.key.to_string());
-        self.ended_at.is_none().then(row).into_iter().collect()
+    fn index_rows(&self) -> Vec<IndexRow> {
+        let row = || {
+            account_partition(Index::List, &self.account, "timers")
+                .row(&Record::key(self), self.key.to_string())
+        };
+        (!self.has_ended()).then(row).into_iter().collect()
     }
 
-    fn vanishes_at(&self) -> Option<Instant> {
-        self.vanishes_at()
+    fn retained_until(&self) -> Option<Instant> {
+        self.retained_until()
     }
 }
 
-impl Listing {
+impl ListQuery {
+    /// Reads the smallest partitions that hold every match. The caller applies [`JobFilter::matches`] for the rest.
+    pub fn jobs(account: &AccountId, filter: &JobFilter, now: Instant) -> Self {
+        let partitions = match (filter.series, &filter.correlation_id, filter.status) {
+            (Some(series), ..) => vec![by_series(account, series)],
+            (_, Some(id), _) => vec![by_correlation(account, id)],
+            (.., Some(status)) => vec![by_status(account, status)],
+            _ => [JobStatus::Pending, JobStatus::Done, JobStatus::Cancelled, JobStatus::DeadLetter]
+                .map(|status| by_status(account, status))
+                .into(),
+        };
+        // Nothing fires ahead of its time, so a list of firing jobs need not read through all that is planned.
+        let firing_before = (filter.status == Some(JobStatus::Firing)).then(|| now + MINUTE);
+        let to = filter.to.into_iter().chain(firing_before).min();
+        Self {
+            partitions,
+            from: filter.from.map(Instant::sort_key),
+            to: to.map(Instant::sort_key),
+            descending: filter.descending,
+        }
+    }
+
     /// Newest first.
     pub fn series(account: &AccountId) -> Self {
-        Self { descending: true, ..Self::of(shelf(Index::List, account, "series")) }
+        Self { descending: true, ..Self::of(account_partition(Index::List, account, "series")) }
     }
 
     /// Unfinished timers, by key. `~` sorts after every character that a key can hold.
     pub fn timers(account: &AccountId, prefix: Option<&str>) -> Self {
         let from = prefix.map(str::to_owned);
         let to = prefix.map(|prefix| format!("{prefix}~"));
-        Self { from, to, ..Self::of(shelf(Index::List, account, "timers")) }
+        Self { from, to, ..Self::of(account_partition(Index::List, account, "timers")) }
     }
 }

@@ -8,12 +8,11 @@ mod thresholds;
 
 use ringback_core::id::AccountId;
 
-pub use bookkeeping::{Mark, Marks, Reservation};
-pub use jobs::JobFilter;
+pub use bookkeeping::{IdempotencyRecord, MigrationCheckpoint, Watermark, Watermarks};
 
-use crate::listing::{Index, Shelf};
+use crate::listing::{Index, IndexPartition};
 
-/// A shelf of one account's records. It is spread, so that no key takes all of that account's writes.
-fn shelf(index: Index, account: &AccountId, name: &str) -> Shelf {
-    Shelf { index, name: format!("{account}#{name}"), shards: 8 }
+/// A partition of one account's records. It is sharded, so that no key takes all of that account's writes.
+fn account_partition(index: Index, account: &AccountId, name: &str) -> IndexPartition {
+    IndexPartition { index, name: format!("{account}#{name}"), shards: 8 }
 }

@@ -18,7 +18,7 @@ fn label(x: f64, y: f64, anchor: &str, colour: &str, text: &str) -> String {
     format!(r#"<text x="{x:.0}" y="{y:.0}" text-anchor="{anchor}" fill="{colour}">{text}</text>"#)
 }
 
-/// Writes the chart, and gives its place in the repository.
+/// Writes the chart, and returns its place in the repository.
 pub fn draw(samples: [(&str, &Sample); 2]) -> &'static str {
     let title = "Share of callbacks that had arrived, by lateness, at 200 a second";
     let mut lines = vec![

@@ -31,7 +31,7 @@ pub async fn workloads(report: &mut Report) {
         "Write units from creation to `Done`, indexes included",
         "at most 8",
         format!("{units:.2}"),
-        units <= MOST_WRITE_UNITS,
+        units <= MAX_WRITE_UNITS,
     );
     let backlog = Flow { jobs: 12_000, per_second: 20.0, delay_seconds: 0, stall: MINUTE * 10, ..steady };
     let in_backlog = wakes(&backlog.count().await);
@@ -40,7 +40,7 @@ pub async fn workloads(report: &mut Report) {
         "Wake-ups for each attempt",
         "at most 1.2",
         format!("{worst:.2} in the worst workload, {in_backlog:.2} in a ten-minute backlog"),
-        worst.max(in_backlog) <= MOST_WAKES,
+        worst.max(in_backlog) <= MAX_WAKES,
     );
     let a_million = prices::all_in(&usual, &idle, 100.0);
     let idle_month = prices::idle_month(&idle);
@@ -48,7 +48,7 @@ pub async fn workloads(report: &mut Report) {
         "Modelled AWS cost, steady and idle",
         "at most $8 a million, and $5 a month",
         format!("${a_million:.2} a million, and ${idle_month:.2} a month"),
-        a_million <= MOST_DOLLARS_A_MILLION && idle_month <= MOST_IDLE_DOLLARS,
+        a_million <= MAX_DOLLARS_A_MILLION && idle_month <= MAX_IDLE_DOLLARS,
     );
     let busy = Flow { jobs: 10_000, per_second: 2000.0, delay_seconds: 1, ..steady }.count().await;
     let (key, writes) = workloads::hottest_key(&busy, 2000.0);
@@ -56,7 +56,7 @@ pub async fn workloads(report: &mut Report) {
         "The hottest key, with one account at 2,000 callbacks a second",
         "at most 700 writes a second",
         format!("{writes:.0}, on `{key}`"),
-        writes <= MOST_WRITES_TO_A_KEY,
+        writes <= MAX_WRITES_TO_A_KEY,
     );
 
     let heads = prices::LINES.join(" | ");

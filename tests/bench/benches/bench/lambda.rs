@@ -136,7 +136,7 @@ pub async fn measure(report: &mut Report) {
     // What is created through this is left for the poller to enqueue.
     let engine =
         Engine { clock: Arc::new(SystemClock), wakes_within: Duration::ZERO, ..rig.worker.engine.clone() };
-    let seeder = Api::of_engine(engine, rig.worker.outbound.clone());
+    let seeder = Api::of_engine(engine);
     seeder.post("/signing-secret", json!({"secret": SECRET})).await.is(200);
 
     // The receiver is slow enough that the whole batch is under way at once.

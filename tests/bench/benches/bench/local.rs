@@ -18,7 +18,7 @@ fn two_hundred_a_second(from: Instant, seconds: u32) -> impl Iterator<Item = Ins
     (0..200 * seconds).map(move |number| from + Duration::from_millis(5) * number)
 }
 
-/// Creates jobs from `lead` ahead on. Gives how long that took, and how late each came.
+/// Creates jobs from `lead` ahead on. Returns how long that took, and how late each came.
 async fn round<D: Iterator<Item = Instant>>(
     scheduler: &mut impl Scheduler,
     sink: &Sink,

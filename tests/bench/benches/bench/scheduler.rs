@@ -15,7 +15,7 @@ const WORKER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/peer/worker.js");
 pub trait Scheduler {
     async fn add(&mut self, batch: Value);
 
-    /// Adds batches one after another, and gives how long that took.
+    /// Adds batches one after another, and returns how long that took.
     async fn add_all(&mut self, batches: impl Iterator<Item = Value>) -> Duration {
         let started = std::time::Instant::now();
         for batch in batches {

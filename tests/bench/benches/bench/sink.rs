@@ -7,8 +7,8 @@ use axum::Router;
 use axum::body::Bytes;
 use http::HeaderMap;
 use ringback_bench::{SMALL, padded};
-use ringback_core::secret::Secret;
-use ringback_core::signature;
+use ringback_core::accounts::Secret;
+use ringback_core::delivery::signature;
 use ringback_core::time::Instant;
 use ringback_engine::{Clock, SystemClock};
 use ringback_test_support::{Value, json};
@@ -38,7 +38,7 @@ pub struct Sink {
     arrivals: Arc<Mutex<Vec<Arrival>>>,
 }
 
-/// Serves on a free loopback port, with room for a burst of connections, and gives the address.
+/// Serves on a free loopback port, with room for a burst of connections, and returns the address.
 pub fn serve(router: Router) -> String {
     let socket = TcpSocket::new_v4().unwrap();
     socket.bind(([127, 0, 0, 1], 0).into()).unwrap();
@@ -86,7 +86,7 @@ impl Sink {
         self.arrivals.lock().unwrap().len()
     }
 
-    /// Waits for `expected` jobs, and gives how late each was, in the order they came. A figure would mean
+    /// Waits for `expected` jobs, and returns how late each was, in the order they came. A figure would mean
     /// nothing after a loss, a duplicate or a wrong signature, so those stop the benchmark.
     pub async fn collect(&self, expected: usize) -> Vec<f64> {
         let mut seen = 0;

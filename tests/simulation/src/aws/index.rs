@@ -1,5 +1,5 @@
-//! The table's global indexes. Each row comes and goes in its own time, so an item that has moved may show
-//! in two partitions, or in none.
+//! The table's global indexes. Each row is updated after its own delay, so an item that has moved may appear in two
+//! partitions or in none.
 
 use std::collections::BTreeMap;
 
@@ -51,9 +51,9 @@ impl Schema {
 pub struct Indexes {
     schemas: BTreeMap<String, Schema>,
     rows: BTreeMap<Partition, BTreeMap<Position, Value>>,
-    /// Changes on their way, by when they show, in the order they were made.
+    /// Pending changes, by the time when they become visible, in the order they were made.
     lagging: BTreeMap<Millis, Vec<(Partition, Position, Option<Value>)>>,
-    /// When an item's latest change to a partition shows. The next cannot overtake it.
+    /// When an item's latest change to a partition becomes visible. A later change is never visible before it.
     latest: BTreeMap<(Partition, Key), Millis>,
 }
 
@@ -80,7 +80,7 @@ impl Indexes {
             }
             for (row, stays) in old.map(|row| (row, false)).into_iter().chain(new.map(|row| (row, true))) {
                 let partition = (name.clone(), text(&row[&schema.keys[0]]["S"]).to_owned());
-                let lag = world.between(0..=if world.strikes(Fault::IndexLag) { LONGEST_FAULT } else { 30 });
+                let lag = world.between(0..=if world.injects(Fault::IndexLag) { LONGEST_FAULT } else { 30 });
                 let shows = self.latest.entry((partition.clone(), key_of(&row))).or_default();
                 *shows = (world.now() + lag).max(*shows);
                 let change = (partition, schema.position(&row), stays.then_some(row));
@@ -119,7 +119,7 @@ impl Indexes {
         );
 
         let forward = request["ScanIndexForward"] != false;
-        if world.strikes(Fault::EmptyPage) {
+        if world.injects(Fault::EmptyPage) {
             let (bound, edge) = if forward { (":from", " ") } else { (":to", "~") };
             let before_all = json!({
                 &schema.keys[0]: values[":partition"], &schema.keys[1]: values[bound],
@@ -140,7 +140,7 @@ impl Indexes {
         if !forward {
             rows.reverse();
         }
-        if !rows.is_empty() && world.strikes(Fault::ShortPage) {
+        if !rows.is_empty() && world.injects(Fault::ShortPage) {
             limit = world.between(1..=limit.min(rows.len() as i64));
         }
         rows.truncate(limit as usize);

@@ -1,4 +1,4 @@
-//! DynamoDB and SQS as the SDK's HTTP client meets them.
+//! Simulated DynamoDB and SQS, behind the AWS SDK's HTTP client.
 
 mod index;
 mod queue;
@@ -65,7 +65,7 @@ impl std::fmt::Debug for Network {
 }
 
 impl HttpConnector for Network {
-    /// A request is a task of its own, so it lands whatever becomes of its sender.
+    /// Each request runs as its own task, so it takes effect even if its sender dies.
     fn call(&self, request: HttpRequest) -> HttpConnectorFuture {
         let world = self.0.clone();
         let backend = self.1.clone();
@@ -74,9 +74,9 @@ impl HttpConnector for Network {
         self.0.spawn(async move {
             let operation = request.headers().get("x-amz-target").unwrap().rsplit('.').next().unwrap();
             let body = serde_json::from_slice(request.body().bytes().unwrap()).unwrap();
-            world.linger(1..=10).await;
+            world.sleep_within(1..=10).await;
             let answer = backend.serve(&sender, operation, body).await;
-            world.linger(1..=10).await;
+            world.sleep_within(1..=10).await;
             drop(reply.send(answer));
         });
         HttpConnectorFuture::new(async {
@@ -91,7 +91,7 @@ impl HttpConnector for Network {
     }
 }
 
-/// By default all clients of a process share one allowance of retries, and so would all seeds.
+/// By default all clients in a process share one retry budget, which would make seeds depend on each other.
 fn own_retry_allowance() -> RetryPartition {
     RetryPartition::custom("simulation").token_bucket(TokenBucket::default()).build()
 }

@@ -14,7 +14,7 @@ use crate::world::{MINUTE, Millis, SECOND, World, sleep};
 
 // As in the template.
 const VISIBILITY: Millis = 420 * SECOND;
-const MOST_RECEIVES: u32 = 5;
+const MAX_RECEIVES: u32 = 5;
 const BATCH: usize = 10;
 
 #[derive(Clone)]
@@ -59,17 +59,17 @@ impl Queue {
         while self.state().visible.is_empty() {
             self.arrived.notified().await;
         }
-        if world.strikes(Fault::QueueBacklog) {
+        if world.injects(Fault::QueueBacklog) {
             let until = world.now() + world.between(MINUTE..=20 * MINUTE);
             self.state().backlog_until = until;
-            while world.now() < until && world.state().stormy {
+            while world.now() < until && world.state().injecting_faults {
                 sleep(10 * SECOND).await;
             }
             self.state().backlog_until = 0;
         }
-        world.linger(0..=20).await;
+        world.sleep_within(0..=20).await;
         let visible = &mut self.state().visible;
-        if visible.len() > 1 && world.strikes(Fault::MessagesReordered) {
+        if visible.len() > 1 && world.injects(Fault::MessagesReordered) {
             world.shuffle(visible);
         }
         let count = world.between(1..=visible.len().min(BATCH) as i64) as usize;
@@ -79,7 +79,7 @@ impl Queue {
     /// Takes back a message that was received at `received` and not deleted.
     pub fn give_back(self: &Arc<Self>, mut message: Message, received: Millis) {
         message.receives += 1;
-        if message.receives < MOST_RECEIVES {
+        if message.receives < MAX_RECEIVES {
             self.show_after(received + VISIBILITY - self.world.now(), message);
         }
     }
@@ -89,14 +89,14 @@ impl Queue {
         let body = text(&entry["MessageBody"]);
         let delay = entry["DelaySeconds"].as_i64().unwrap_or(0) * SECOND;
         assert!((0..=900 * SECOND).contains(&delay));
-        world.note(|| format!("{} enqueues for {delay} ms {body}", sender.name));
-        if world.strikes(Fault::MessageLost) {
+        world.log(|| format!("{} enqueues for {delay} ms {body}", sender.name));
+        if world.injects(Fault::MessageLost) {
             return;
         }
-        for _ in 0..=u8::from(world.strikes(Fault::MessageDoubled)) {
-            let delay = if delay > 0 && world.strikes(Fault::MessageEarly) {
+        for _ in 0..=u8::from(world.injects(Fault::MessageDoubled)) {
+            let delay = if delay > 0 && world.injects(Fault::MessageEarly) {
                 world.between(0..=delay - 1)
-            } else if world.strikes(Fault::MessageLate) {
+            } else if world.injects(Fault::MessageLate) {
                 delay + world.between(SECOND..=LONGEST_FAULT)
             } else {
                 delay + world.between(0..=20)
@@ -111,7 +111,7 @@ impl Queue {
         let mut sent = Vec::new();
         let mut failed = Vec::new();
         for entry in entries {
-            if self.world.strikes(Fault::BatchEntryFailed) {
+            if self.world.injects(Fault::BatchEntryFailed) {
                 failed.push(json!({"Id": entry["Id"], "SenderFault": false, "Code": "InternalError"}));
             } else {
                 self.accept(sender, entry);
@@ -125,7 +125,7 @@ impl Queue {
 #[async_trait]
 impl Backend for Queue {
     async fn serve(self: Arc<Self>, sender: &Process, operation: &str, request: Value) -> Reply {
-        if self.world.strikes(Fault::QueueError) {
+        if self.world.injects(Fault::QueueError) {
             return Reply::error(500, "InternalError");
         }
         let answer = match operation {
@@ -138,7 +138,7 @@ impl Backend for Queue {
             }
             _ => panic!("{operation} is not simulated"),
         };
-        if self.world.strikes(Fault::QueueReplyLost) {
+        if self.world.injects(Fault::QueueReplyLost) {
             sender.meet_storage_fault();
             return Reply::lost(&self.world);
         }

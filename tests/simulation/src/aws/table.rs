@@ -1,4 +1,4 @@
-//! DynamoDB: the embedded database for items and conditions, and around it all that the database never does.
+//! DynamoDB. The embedded database evaluates items and conditions, and this adds lag, conflicts and failures.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::index::{Indexes, Key, key_of};
 use super::{Backend, Reply};
-use crate::faults::{Fault, LONGEST_FAULT, MOST_DELAY};
+use crate::faults::{Fault, LONGEST_FAULT, MAX_DELAY};
 use crate::history::text;
 use crate::process::Process;
 use crate::world::{Millis, SECOND, World};
@@ -29,11 +29,11 @@ pub struct Table {
     state: Mutex<State>,
 }
 
-/// Unfinished work, as the due index will come to show it.
+/// An unfinished item, as the due index will eventually list it.
 pub struct Work {
     pub due: Millis,
     pub queued: bool,
-    pub is_gate: bool,
+    pub is_limiter: bool,
     pub is_held: bool,
 }
 
@@ -72,13 +72,13 @@ impl Table {
         self.state.lock().unwrap()
     }
 
-    /// Only for deciding when to tick and when to stop. No check reads the table.
+    /// Used only to decide when to tick and when to stop. No check reads the table.
     pub fn work(&self) -> Vec<Work> {
         let work = |((pk, _), item): (&Key, &Value)| {
             Some(Work {
                 due: number(item, "dueAt")?,
                 queued: item.get("queued").is_some(),
-                is_gate: pk.contains("#gate#"),
+                is_limiter: pk.contains("#gate#"),
                 is_held: text(&item["duePk"]["S"]).contains("#line#"),
             })
         };
@@ -90,7 +90,7 @@ impl Table {
         let has_expired =
             |item: &&Value| number(item, TTL_ATTRIBUTE).is_some_and(|ttl| ttl * SECOND < self.world.now());
         let expired: Vec<_> = self.state().items.values().filter(has_expired).map(key_of).collect();
-        for (pk, sk) in expired.into_iter().filter(|_| !self.world.strikes(Fault::LateTtl)) {
+        for (pk, sk) in expired.into_iter().filter(|_| !self.world.injects(Fault::LateTtl)) {
             self.write(
                 "TTL",
                 "DeleteItem",
@@ -115,7 +115,7 @@ impl Table {
         let mut state = self.state();
         let token = request["ClientRequestToken"].as_str();
         if status != 200 || token.is_some_and(|token| !state.applied.insert(token.to_owned())) {
-            self.world.note(|| format!("{sender} {operation} changes nothing: {status}"));
+            self.world.log(|| format!("{sender} {operation} changes nothing: {status}"));
             return Reply::Http(status, body);
         }
         for action in actions(request) {
@@ -124,7 +124,7 @@ impl Table {
                 self.read("GetItem", &json!({"TableName": TABLE, "Key": action["Key"]})).get("Item").cloned()
             });
             let document = new.as_ref().map_or("deleted", |item| text(&item["doc"]["S"]));
-            self.world.note(|| format!("{sender} {operation} {} {} {document}", key.0, key.1));
+            self.world.log(|| format!("{sender} {operation} {} {} {document}", key.0, key.1));
             let old = state.items.remove(&key);
             state.indexes.change(&self.world, old.as_ref(), new.as_ref());
             state.items.extend(new.map(|item| (key, item)));
@@ -135,7 +135,7 @@ impl Table {
     fn batch_get(&self, sender: &Process, mut request: Value) -> Value {
         let mut left = request["RequestItems"].clone();
         let keys = request["RequestItems"][TABLE]["Keys"].as_array_mut().unwrap();
-        let partial = self.world.strikes(Fault::UnprocessedKeys);
+        let partial = self.world.injects(Fault::UnprocessedKeys);
         if partial {
             sender.meet_storage_fault();
             self.world.shuffle(keys);
@@ -154,24 +154,24 @@ impl Table {
         answer
     }
 
-    /// The error, if this request is turned away before it has any effect.
-    fn refusal(&self, operation: &str, request: &Value, is_write: bool) -> Option<Reply> {
+    /// The error to return, if this request is rejected before it has any effect.
+    fn rejection(&self, operation: &str, request: &Value, is_write: bool) -> Option<Reply> {
         let world = &self.world;
         let mut state = self.state();
-        if world.now() >= state.away_until && world.strikes(Fault::TableOutage) {
+        if world.now() >= state.away_until && world.injects(Fault::TableOutage) {
             state.away_until = world.now() + world.between(SECOND..=LONGEST_FAULT / 3);
         }
         // A transaction that has been applied is answered from its token, and touches no item.
         let contends = is_write && !state.applied.contains(text(&request["ClientRequestToken"]));
         let is_transaction = operation == "TransactWriteItems";
-        if world.now() < state.away_until || world.strikes(Fault::TableThrottled) {
+        if world.now() < state.away_until || world.injects(Fault::TableThrottled) {
             Some(match world.pick(&["ThrottlingException", "ProvisionedThroughputExceededException"]) {
                 "ThrottlingException" if is_transaction && contends => cancelled(request, "ThrottlingError"),
                 code => Reply::error(400, code),
             })
-        } else if world.strikes(Fault::TableError) {
+        } else if world.injects(Fault::TableError) {
             Some(Reply::error(500, "InternalServerError"))
-        } else if contends && world.strikes(Fault::TransactionConflict) {
+        } else if contends && world.injects(Fault::TransactionConflict) {
             Some(match is_transaction {
                 true => cancelled(request, "TransactionConflict"),
                 false => Reply::error(400, "TransactionConflictException"),
@@ -188,13 +188,13 @@ impl Backend for Table {
         let world = &self.world;
         let is_write = !matches!(operation, "GetItem" | "BatchGetItem" | "Query");
         world.saw("storage requests", 1);
-        if world.strikes(Fault::TableRequestDelayed) {
+        if world.injects(Fault::TableRequestDelayed) {
             sender.meet_storage_fault();
-            world.linger(SECOND..=MOST_DELAY).await;
+            world.sleep_within(SECOND..=MAX_DELAY).await;
         }
-        if let Some(refusal) = self.refusal(operation, &request, is_write) {
+        if let Some(refusal) = self.rejection(operation, &request, is_write) {
             sender.meet_storage_fault();
-            world.note(|| format!("{} {operation} is refused", sender.name));
+            world.log(|| format!("{} {operation} is refused", sender.name));
             return refusal;
         }
         match operation {
@@ -208,14 +208,14 @@ impl Backend for Table {
                 Reply::ok(&self.state().indexes.query(world, &request))
             }
             "Query" => {
-                if world.strikes(Fault::ShortPage) {
+                if world.injects(Fault::ShortPage) {
                     request["Limit"] = 1.into();
                 }
                 Reply::ok(&self.read(operation, &request))
             }
             "PutItem" | "UpdateItem" | "DeleteItem" | "TransactWriteItems" => {
                 let reply = self.write(&sender.name, operation, &request);
-                if world.strikes(Fault::WriteReplyLost) {
+                if world.injects(Fault::WriteReplyLost) {
                     sender.meet_storage_fault();
                     return Reply::lost(world);
                 }

@@ -1,7 +1,7 @@
-//! What any answer or call may hold.
+//! Checks which statuses and which accounts' data may appear in a response or a call.
 
-use ringback_core::secret::Secret;
-use ringback_core::signature::verifies;
+use ringback_core::accounts::Secret;
+use ringback_core::delivery::signature::verifies;
 
 use super::Case;
 use super::promise::{ANSWERS, ONCE, PRIVATE};

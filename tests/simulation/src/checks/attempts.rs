@@ -1,4 +1,4 @@
-//! What holds for every delivery, a job's or an event's: its calls, set against its recorded attempts.
+//! Checks that apply to every delivery of a job or an event. They compare its calls with its recorded attempts.
 
 use serde_json::Value;
 
@@ -13,7 +13,7 @@ const PUNCTUAL: Millis = 1500;
 /// How long after its time-out an attempt that was cut off is made again.
 const RECOVERY: Millis = 3 * MINUTE;
 /// How long the calls of one story can keep each other waiting at a limited destination.
-const LONGEST_LINE: Millis = 6 * MINUTE;
+const LONGEST_BACKLOG: Millis = 6 * MINUTE;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Fate {
@@ -43,9 +43,10 @@ impl Case<'_> {
         let world = self.world;
         let Delivery { name, calls, attempts, .. } = delivery;
         let in_a_round = delivery.waits.len() + 1;
-        let most = in_a_round * (delivery.restarts + 1);
-        let within = attempts.len() <= most && calls.iter().all(|call| call.attempt() as usize <= most);
-        world.require(within, ATTEMPT_LIMITS, || format!("{name} had more than {most}"));
+        let max_attempts = in_a_round * (delivery.restarts + 1);
+        let within = attempts.len() <= max_attempts
+            && calls.iter().all(|call| call.attempt() as usize <= max_attempts);
+        world.require(within, ATTEMPT_LIMITS, || format!("{name} had more than {max_attempts}"));
         match delivery.fate {
             None => world.require(false, FINISHES, || format!("{name} has not")),
             Some(Fate::Accepted) => {
@@ -56,7 +57,7 @@ impl Case<'_> {
             Some(Fate::Failed) => {
                 let gave_up = match delivery.last_error {
                     "expired" => true,
-                    "worker_lost" => !world.weather.is_fair(),
+                    "worker_lost" => !world.fault_profile.has_only_receiver_faults(),
                     _ => attempts.len() >= in_a_round,
                 };
                 world.require(gave_up, KEPT, || format!("{name} failed with attempts left"));
@@ -85,9 +86,9 @@ impl Case<'_> {
             let late = attempt["latenessMs"].as_i64().unwrap();
             let held = limited || moved;
             let resumed = started
-                <= self.calm.max(started - late) + if held { LONGEST_LINE } else { timeout + RECOVERY };
+                <= self.calm.max(started - late) + if held { LONGEST_BACKLOG } else { timeout + RECOVERY };
             world.require(resumed, FINISHES, || format!("{name} was slow to resume: {attempt}"));
-            let punctual = late <= PUNCTUAL || held || !world.weather.is_fair();
+            let punctual = late <= PUNCTUAL || held || !world.fault_profile.has_only_receiver_faults();
             world.require(punctual, ON_TIME, || format!("{name} has {attempt}"));
         }
         for call in calls.iter().filter(|call| !call.process.was_cut_off()) {
@@ -98,9 +99,9 @@ impl Case<'_> {
 
     fn check_sequence(&self, delivery: &Delivery<'_>, first: &Call, next: &Call) {
         let world = self.world;
-        // A frozen worker cannot hang up.
-        let apart = next.at >= first.ended.min(first.at + delivery.timeout);
-        world.require(apart, DUPLICATES, || format!("{next} began during {first}"));
+        // A frozen worker cannot close its connection, so a call counts as ended at its time-out at the latest.
+        let sequential = next.at >= first.ended.min(first.at + delivery.timeout);
+        world.require(sequential, DUPLICATES, || format!("{next} began during {first}"));
         world.require(next.attempt() >= first.attempt(), RECORD, || format!("{next} followed {first}"));
         if next.attempt() == first.attempt() {
             world.saw("duplicate calls", 1);

@@ -7,21 +7,21 @@ use serde_json::Value;
 use super::Case;
 use super::attempts::{Delivery, Fate};
 use super::promise::{ATTEMPT_LIMITS, IDENTITY, KEPT, NOT_EARLY, ONCE, RESULT, STOPS};
-use crate::faults::MOST_SKEW;
+use crate::faults::MAX_SKEW;
 use crate::history::{Call, Exchange, Op, instant, items, text};
 use crate::world::{MINUTE, Millis, SECOND};
 
 /// A request, and the fields in it that describe one job.
-pub type Order<'a> = (&'a Exchange, &'a Value);
+pub type JobRequest<'a> = (&'a Exchange, &'a Value);
 
-/// The soonest that an order lets its job fire, if it names a time.
-fn soonest((exchange, fields): Order<'_>) -> Option<Millis> {
-    let delayed = |seconds| exchange.sent - MOST_SKEW + seconds * SECOND;
+/// The earliest time at which the request lets its job fire, if it names a time.
+fn soonest((exchange, fields): JobRequest<'_>) -> Option<Millis> {
+    let delayed = |seconds| exchange.sent - MAX_SKEW + seconds * SECOND;
     fields["fireAtUtc"].as_str().map(instant).or(fields["delaySeconds"].as_i64().map(delayed))
 }
 
 /// Those of `orders` that may have been the latest when `call` began.
-fn latest<'a>(orders: &[Order<'a>], call: &Call) -> Vec<Order<'a>> {
+fn latest<'a>(orders: &[JobRequest<'a>], call: &Call) -> Vec<JobRequest<'a>> {
     let is_replaced = |old: &Exchange| {
         let replaces = |new: &Exchange| new.op == Op::PatchJob && new.succeeded() && new.sent > old.answered;
         orders.iter().any(|(new, _)| replaces(new) && new.answered < call.at)
@@ -36,7 +36,7 @@ fn distinct(requests: &[&Exchange]) -> usize {
 }
 
 impl<'a> Case<'a> {
-    /// Every job in every answer.
+    /// Every job that appears in any response.
     pub(super) fn sightings(&self) -> impl Iterator<Item = (&'a Exchange, &'a Value)> {
         let jobs_in = |exchange: &&'a Exchange| {
             let exchange = *exchange;
@@ -47,7 +47,7 @@ impl<'a> Case<'a> {
     }
 
     /// The requests that may have created the first job with this one's name.
-    pub(super) fn origins(&self, job: &Value) -> Vec<Order<'a>> {
+    pub(super) fn origins(&self, job: &Value) -> Vec<JobRequest<'a>> {
         let orders_in = |exchange: &&'a Exchange| {
             let exchange = *exchange;
             items(&exchange.body["jobs"]).iter().chain([&exchange.body]).map(move |fields| (exchange, fields))
@@ -140,7 +140,7 @@ impl<'a> Case<'a> {
         world.require(counts == expected.map(usize::from), RESULT, || format!("{id} has {counts:?}"));
     }
 
-    /// No more jobs came of one request than were asked for.
+    /// Checks that one request created no more jobs than it asked for.
     fn check_copies(&self, job: &Value, fields: &Value) {
         let jobs = &self.audit.jobs;
         let id = text(&job["id"]);
@@ -195,7 +195,8 @@ impl<'a> Case<'a> {
         let in_time = is_copy || run || by_rule || by_order <= Some(call.clock());
         world.require(planned <= call.clock() && in_time, NOT_EARLY, || call.to_string());
 
-        // The name is looked up after the attempt has started.
+        // The host name is resolved after the attempt has started, so the call may arrive a little after the
+        // expiry.
         let expiry = fields["expiresAfterSeconds"].as_i64().map(|seconds| planned + seconds * SECOND + 10);
         let expired = expiry.is_some_and(|expiry| call.clock() > expiry) && !call.process.froze();
         world.require(!expired, ATTEMPT_LIMITS, || format!("{call} had expired"));

@@ -5,10 +5,10 @@ use super::{Case, falls_in, in_force};
 use crate::history::{Call, Op};
 use crate::world::{Millis, SECOND};
 
-/// A call starts at its turn, or as soon after it as a claim and a few reads allow.
+/// How long after its permit's start time a call may begin, which allows for a claim and a few reads.
 const CLAIM: Millis = 150;
-/// A worker that is held up for longer than this between its turn and its call may have lost its room.
-const ROOM_KEPT: Millis = 20 * SECOND;
+/// A worker that is delayed for longer than this between its permit and its call may have lost the permit.
+const PERMIT_KEPT: Millis = 20 * SECOND;
 
 impl Case<'_> {
     pub(super) fn check_limits(&self) {
@@ -25,8 +25,8 @@ impl Case<'_> {
             if let Some(rate) = put.body["maxPerSecond"].as_f64() {
                 self.check_rate(&calls, (1000.0 / rate) as Millis);
             }
-            if let Some(most) = put.body["maxConcurrent"].as_u64() {
-                self.check_cap(&calls, most as usize);
+            if let Some(cap) = put.body["maxConcurrent"].as_u64() {
+                self.check_cap(&calls, cap as usize);
             }
         }
     }
@@ -42,13 +42,13 @@ impl Case<'_> {
         }
     }
 
-    fn check_cap(&self, calls: &[&Call], most: usize) {
-        let has_room = |call: &&&Call| !call.process.froze() && call.at - call.process.started < ROOM_KEPT;
+    fn check_cap(&self, calls: &[&Call], cap: usize) {
+        let has_room = |call: &&&Call| !call.process.froze() && call.at - call.process.started < PERMIT_KEPT;
         let calls: Vec<_> = calls.iter().filter(has_room).collect();
         self.world.saw("calls under a cap", calls.len());
         for call in &calls {
             let under_way = calls.iter().filter(|other| (other.at..other.ended).contains(&call.at)).count();
-            self.world.require(under_way <= most, LIMITS, || format!("{call} made {under_way} at once"));
+            self.world.require(under_way <= cap, LIMITS, || format!("{call} made {under_way} at once"));
         }
     }
 }

@@ -32,7 +32,7 @@ pub mod promise {
     pub const ANSWERS: &str = "only a fault fails a request";
     pub const FINISHES: &str = "when faults stop, everything finishes";
     pub const ON_TIME: &str = "without faults, calls are on time";
-    pub const VANISHES: &str = "what finished is gone after 30 days";
+    pub const EXPIRES: &str = "what finished is gone after 30 days";
 }
 
 /// One account's share of a run.
@@ -41,7 +41,7 @@ struct Case<'a> {
     audit: &'a Audit,
     exchanges: Vec<&'a Exchange>,
     calls: Vec<&'a Call>,
-    /// When the last fault had run its course.
+    /// When the last fault had ended.
     calm: Millis,
 }
 
@@ -76,7 +76,7 @@ impl<'a> Case<'a> {
     }
 }
 
-/// How long what `change` set was certainly in force: from its answer until one of `changes` that
+/// The period during which `change` was certainly in effect: from its response until one of the `changes` that
 /// `undoes` it was sent.
 fn in_force(change: &Exchange, changes: &[&Exchange], undoes: impl Fn(&Exchange) -> bool) -> Range<Millis> {
     let undoing = changes.iter().filter(|other| undoes(other) && other.answered > change.sent);

@@ -122,7 +122,7 @@ impl<'a> Case<'a> {
             job["completedAtUtc"].as_str().is_none_or(|at| instant(at) > planned(job) + 20 * SECOND)
         };
         let out_of_slots = first["endAtUtc"].is_string()
-            && (!world.weather.is_fair()
+            && (!world.fault_profile.has_only_receiver_faults()
                 || chain.len() == 3
                 || chain.iter().any(|job| is_late(job) || is_patched(job)));
         let complete = number(last) == most || out_of_slots || self.may_have_been_stopped(last);

@@ -68,7 +68,7 @@ impl Case<'_> {
             world.require(rearmed, CROSSING, || format!("{} gave a second alert", steps[pair[1]]));
         }
 
-        // Each answer says how the reports before it were judged, and so does the list at the end.
+        // Each response says how the earlier reports were evaluated, and so does the list at the end.
         let stored = self.audit.thresholds.iter().find(|threshold| subject_of(threshold) == subject);
         let is_alerting = |threshold: &Value| threshold["state"] == "alerting";
         let states = steps.iter().map(|step| step.op == Op::ReportThreshold && is_alerting(&step.reply));
@@ -83,8 +83,8 @@ impl Case<'_> {
         let Some(last) = steps.last() else { return };
         world
             .require(stored.and_then(amount) == amount(&last.body), KEPT, || format!("{last} is not stored"));
-        let judged =
+        let evaluated =
             stored.is_none_or(|stored| stored["judged"] == true && is_alerting(stored) == is_alert(last));
-        world.require(judged, FINISHES, || format!("{last} was not judged"));
+        world.require(evaluated, FINISHES, || format!("{last} was not evaluated"));
     }
 }

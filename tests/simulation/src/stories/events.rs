@@ -13,10 +13,10 @@ impl Story<'_> {
     /// Makes the story's endpoint, which wants only the story's events.
     pub(super) async fn subscribe(&self, host: &str) {
         let endpoint = self.caller.endpoint(host, &self.name, &format!("{}.*", self.name));
-        self.caller.insist(Op::PutEndpoint, &self.name, endpoint).await;
+        self.caller.send_until_certain(Op::PutEndpoint, &self.name, endpoint).await;
     }
 
-    /// Gives the event's id, if it was acknowledged.
+    /// Returns the event's id, if it was acknowledged.
     pub(super) async fn publish(&self) -> Option<String> {
         let event = json!({"event": format!("{}.happened", self.name), "data": self.caller.payload()});
         self.caller.create(Op::PublishEvent, "", event).await.reply["event_id"].as_str().map(str::to_owned)
@@ -27,14 +27,15 @@ impl Story<'_> {
         let world = self.world;
         let caller = self.caller;
         let id = &self.name;
-        let switch = |enabled: bool| caller.insist(Op::PatchEndpoint, id, json!({"enabled": enabled}));
+        let switch =
+            |enabled: bool| caller.send_until_certain(Op::PatchEndpoint, id, json!({"enabled": enabled}));
         if world.chance(0.3) {
-            join(self.publish(), caller.insist(Op::DeleteEndpoint, id, Value::Null)).await;
-            self.dawdle().await;
+            join(self.publish(), caller.send_until_certain(Op::DeleteEndpoint, id, Value::Null)).await;
+            self.wait_a_while().await;
             self.subscribe(host).await;
         } else {
             join(self.publish(), switch(false)).await;
-            self.dawdle().await;
+            self.wait_a_while().await;
             switch(true).await;
         }
         if world.chance(0.5) {
@@ -50,7 +51,7 @@ impl Story<'_> {
         self.subscribe(host).await;
         let event = self.publish().await;
         for _ in 0..world.between(1..=3) {
-            self.dawdle().await;
+            self.wait_a_while().await;
             match (world.between(0..=11), &event) {
                 (0..=2, _) => self.interrupt(host).await,
                 (3..=4, Some(event)) => {

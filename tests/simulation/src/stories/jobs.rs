@@ -11,15 +11,16 @@ use crate::world::{MINUTE, Millis, SECOND, rfc3339};
 
 impl Story<'_> {
     /// A time within `most` from now, written either way.
-    pub(super) fn within(&self, most: Millis) -> Value {
-        let delay = self.world.between(0..=most);
+    pub(super) fn within(&self, max: Millis) -> Value {
+        let delay = self.world.between(0..=max);
         match self.world.chance(0.5) {
             true => json!({"delaySeconds": delay / SECOND}),
             false => json!({"fireAtUtc": rfc3339(self.world.now() + delay)}),
         }
     }
 
-    /// Now, within its writer's reach, or so far off that the poller must find it.
+    /// A time that is now, near enough for the API to queue the wake-up, or so far off that the poller must find
+    /// it.
     pub(super) fn some_time(&self) -> Value {
         self.within(self.world.pick(&[0, 10 * SECOND, MINUTE, 5 * MINUTE]))
     }
@@ -45,8 +46,8 @@ impl Story<'_> {
         self.job_for(self.world.pick(&[GOOD, GOOD, FLAKY, FLAKY, FLAKY, DEAD]), timing)
     }
 
-    /// Does one thing to a job. Gives the job as it was then seen, if it was.
-    pub(super) async fn meddle(&self, id: &str) -> Value {
+    /// Sends one random request about a job. Returns the job from the response, if there is one.
+    pub(super) async fn act_on_job(&self, id: &str) -> Value {
         let world = self.world;
         let caller = self.caller;
         let patch = |more| merged(json!({"payload": caller.payload()}), more);
@@ -70,10 +71,10 @@ impl Story<'_> {
         let mut job = self.caller.create(Op::CreateJob, "", self.job(self.some_time())).await.reply;
         let Some(id) = job["id"].as_str().map(str::to_owned) else { return };
         for _ in 0..self.world.between(0..=3) {
-            self.lie_in_wait(&job).await;
+            self.wait_for_next_attempt(&job).await;
             job = match self.world.chance(0.3) {
-                true => join(self.meddle(&id), self.meddle(&id)).await.0,
-                false => self.meddle(&id).await,
+                true => join(self.act_on_job(&id), self.act_on_job(&id)).await.0,
+                false => self.act_on_job(&id).await,
             };
         }
     }
@@ -85,14 +86,14 @@ impl Story<'_> {
         let jobs: Vec<_> = (0..world.between(2..=5)).map(|_| self.job(timing.clone())).collect();
         let created = caller.create(Op::CreateBatch, "", json!({"jobs": jobs})).await.reply;
         let follow = async |job: &Value| {
-            self.lie_in_wait(job).await;
-            self.meddle(text(&job["id"])).await;
+            self.wait_for_next_attempt(job).await;
+            self.act_on_job(text(&job["id"])).await;
         };
         join_all(items(&created["items"]).iter().take(2).map(follow)).await;
         if world.chance(0.3) {
             caller.send(Op::RotateSecret, "", json!({"secret": secret(caller.account, 1)})).await;
         }
-        world.linger(0..=2 * MINUTE).await;
+        world.sleep_within(0..=2 * MINUTE).await;
         let replay = || caller.create(Op::ReplayDeadLetters, "", json!({}));
         join_all((0..world.between(0..=2)).map(|_| replay())).await;
     }

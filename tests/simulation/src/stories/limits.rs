@@ -21,7 +21,11 @@ impl Story<'_> {
             json!({"maxPerSecond": rate, "maxConcurrent": cap}),
         ]);
         let set = |paused: bool| {
-            caller.insist(Op::PutDestination, host, merged(limit.clone(), json!({"paused": paused})))
+            caller.send_until_certain(
+                Op::PutDestination,
+                host,
+                merged(limit.clone(), json!({"paused": paused})),
+            )
         };
         let paused = world.chance(0.35);
         set(paused).await;
@@ -36,12 +40,12 @@ impl Story<'_> {
             }
         };
         let created = join(caller.create(Op::CreateBatch, "", json!({"jobs": jobs})), events).await.0.reply;
-        world.linger(0..=6 * SECOND).await;
+        world.sleep_within(0..=6 * SECOND).await;
         if let Some(id) = items(&created["items"]).last().map(|job| text(&job["id"])) {
             let elsewhere = json!({"payload": caller.payload(), "callbackUrl": format!("https://{GOOD}/{}", caller.account)});
             match world.chance(0.3) {
                 true => drop(caller.send(Op::PatchJob, id, elsewhere).await),
-                false => drop(self.meddle(id).await),
+                false => drop(self.act_on_job(id).await),
             }
         }
         let paused_now = !paused && world.chance(0.15);
@@ -49,12 +53,12 @@ impl Story<'_> {
             set(true).await;
         }
         if paused || paused_now {
-            world.linger(0..=MINUTE).await;
+            world.sleep_within(0..=MINUTE).await;
             set(false).await;
         }
         if world.chance(0.25) {
-            self.dawdle().await;
-            caller.insist(Op::DeleteDestination, host, Value::Null).await;
+            self.wait_a_while().await;
+            caller.send_until_certain(Op::DeleteDestination, host, Value::Null).await;
         }
     }
 }

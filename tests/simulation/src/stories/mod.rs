@@ -1,4 +1,4 @@
-//! What callers do. A story is one client's dealings with one thing, and a seed tells several at once.
+//! What callers do. A story is one client's requests about one resource, and a seed runs several at once.
 
 mod events;
 mod jobs;
@@ -21,7 +21,7 @@ pub struct Story<'a> {
     name: String,
 }
 
-/// Tells stories that begin within two minutes of now, or of `later`.
+/// Runs stories that begin within two minutes of now, or of `later`.
 pub async fn tell(callers: &[Caller], later: Millis) {
     let world = callers[0].world();
     let tell_one = async |index: i64| {
@@ -44,19 +44,19 @@ pub async fn tell(callers: &[Caller], later: Millis) {
 
 impl Story<'_> {
     /// Waits a moment, a few seconds or about a minute.
-    async fn dawdle(&self) {
-        self.world.linger(0..=self.world.pick(&[50, 5 * SECOND, 80 * SECOND])).await;
+    async fn wait_a_while(&self) {
+        self.world.sleep_within(0..=self.world.pick(&[50, 5 * SECOND, 80 * SECOND])).await;
     }
 
     /// Waits until just about when `job` is next attempted, to race its claim, its call or its settling.
-    async fn lie_in_wait(&self, job: &Value) {
+    async fn wait_for_next_attempt(&self, job: &Value) {
         let due = job["nextAttemptAtUtc"].as_str().map(crate::history::instant);
         match due
             .map(|due| due - self.world.now())
             .filter(|wait| *wait < 4 * MINUTE && self.world.chance(0.7))
         {
             Some(wait) => sleep(wait + self.world.between(-50..=self.world.pick(&[150, 2 * SECOND]))).await,
-            None => self.dawdle().await,
+            None => self.wait_a_while().await,
         }
     }
 }

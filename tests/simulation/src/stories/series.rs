@@ -1,4 +1,4 @@
-//! Series and timers. Every rule here runs out, so that every run can drain.
+//! Series and timers. Every rule here has an end, so that every run can finish.
 
 use futures::future::{join, join_all};
 use serde_json::{Value, json};
@@ -29,18 +29,19 @@ impl Story<'_> {
         let mut job = caller.create(Op::CreateJob, "", self.job(self.rule())).await.reply;
         let Some(id) = job["seriesId"].as_str().map(str::to_owned) else { return };
         for _ in 0..world.between(0..=3) {
-            self.lie_in_wait(&job).await;
+            self.wait_for_next_attempt(&job).await;
             match world.between(0..=6) {
                 0 => drop(caller.ask(Op::EndSeries, &id).await),
                 1..=3 => {
-                    join(caller.insist(Op::PauseSeries, &id, Value::Null), self.dawdle()).await;
+                    join(caller.send_until_certain(Op::PauseSeries, &id, Value::Null), self.wait_a_while())
+                        .await;
                     if world.chance(0.2) {
-                        self.meddle(text(&job["id"])).await;
+                        self.act_on_job(text(&job["id"])).await;
                     }
-                    caller.insist(Op::ResumeSeries, &id, Value::Null).await;
+                    caller.send_until_certain(Op::ResumeSeries, &id, Value::Null).await;
                 }
                 4 => drop(self.stranger.ask(world.pick(&[Op::GetSeries, Op::EndSeries]), &id).await),
-                _ => drop(self.meddle(text(&job["id"])).await),
+                _ => drop(self.act_on_job(text(&job["id"])).await),
             }
             let series = caller.ask(Op::GetSeries, &id).await.reply;
             let Some(current) = series["currentJobId"].as_str() else { return };
@@ -52,7 +53,7 @@ impl Story<'_> {
         let world = self.world;
         let caller = self.caller;
         let key = &self.name;
-        world.linger(0..=40).await;
+        world.sleep_within(0..=40).await;
         let job = self.job(if world.chance(0.35) { self.rule() } else { self.some_time() });
         match world.between(0..=6) {
             0 => caller.ask(Op::DeleteTimer, key).await,
@@ -69,8 +70,8 @@ impl Story<'_> {
             // As a deploy script would, again and again.
             let declared = self.job(self.rule());
             for _ in 0..2 {
-                caller.insist(Op::PutTimer, key, declared.clone()).await;
-                self.dawdle().await;
+                caller.send_until_certain(Op::PutTimer, key, declared.clone()).await;
+                self.wait_a_while().await;
             }
         }
         for _ in 0..world.between(1..=3) {
@@ -79,10 +80,10 @@ impl Story<'_> {
             match world.between(0..=9) {
                 0 => drop(caller.list(Op::ListTimers, "prefix=story").await),
                 1 => drop(caller.list(Op::ListJobs, &format!("correlationId={key}&order=desc")).await),
-                2 if job["id"].is_string() => drop(self.meddle(text(&job["id"])).await),
+                2 if job["id"].is_string() => drop(self.act_on_job(text(&job["id"])).await),
                 _ => {}
             }
-            self.lie_in_wait(&job).await;
+            self.wait_for_next_attempt(&job).await;
         }
     }
 }

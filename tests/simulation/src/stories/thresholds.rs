@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Story, merged};
-use crate::faults::MOST_DELAY;
+use crate::faults::MAX_DELAY;
 use crate::history::Op;
 use crate::world::{MINUTE, START, rfc3339, sleep};
 
@@ -29,21 +29,25 @@ impl Story<'_> {
         for step in 1..=world.between(2..=6) {
             let as_of = json!({"asOfUtc": dated.then(|| rfc3339(START + step))});
             caller
-                .insist(Op::ReportThreshold, &subject, merged(reading(world.chance(0.6), step), as_of))
+                .send_until_certain(
+                    Op::ReportThreshold,
+                    &subject,
+                    merged(reading(world.chance(0.6), step), as_of),
+                )
                 .await;
             if dated && world.chance(0.2) {
                 let stale = merged(reading(true, 50 + step), json!({"asOfUtc": rfc3339(START)}));
                 caller.send(Op::ReportThreshold, &subject, stale).await;
             }
-            world.linger(0..=world.pick(&[100, MINUTE, 2 * MINUTE])).await;
+            world.sleep_within(0..=world.pick(&[100, MINUTE, 2 * MINUTE])).await;
             // Only `asOfUtc` orders a request against an earlier one that is still on its way.
             if !dated {
-                sleep(MOST_DELAY).await;
+                sleep(MAX_DELAY).await;
             }
             if world.chance(0.1) {
-                sleep(MOST_DELAY).await;
-                caller.insist(Op::DeleteThreshold, &subject, Value::Null).await;
-                sleep(MOST_DELAY).await;
+                sleep(MAX_DELAY).await;
+                caller.send_until_certain(Op::DeleteThreshold, &subject, Value::Null).await;
+                sleep(MAX_DELAY).await;
             }
         }
     }

@@ -5,7 +5,7 @@ import { indented } from "../lib/json.js";
 import { copyButton } from "./button.js";
 
 /** Beyond this many tokens, an element for each would make the page slow. */
-const MOST_COLOURED = 5000;
+const MAX_COLOURED = 5000;
 
 /** @type {(...content: Child[]) => HTMLElement} */
 export const codeBlock = (...content) => h("pre", { tabindex: 0 }, content);
@@ -13,7 +13,7 @@ export const codeBlock = (...content) => h("pre", { tabindex: 0 }, content);
 /** @type {(json: string) => HTMLElement} */
 export function jsonBlock(json) {
   const tokens = indented(json);
-  if (tokens.length > MOST_COLOURED) return codeBlock(tokens.join(""));
+  if (tokens.length > MAX_COLOURED) return codeBlock(tokens.join(""));
   return codeBlock(
     tokens.map((token, index) => {
       if (token.startsWith('"')) return tokens[index + 1] === ":" ? token : h("span", "string", token);

@@ -1,0 +1,174 @@
+//! Where errors become HTTP responses. What went wrong inside the service is logged, and not told to the caller.
+
+use axum::Json;
+use axum::http::HeaderValue;
+use axum::http::header::{CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
+use axum::response::{IntoResponse, Response};
+use ringback_contract::fields::{BodyError, FieldErrors, ValueError};
+use ringback_contract::jobs::errors::in_batch;
+use ringback_contract::problem::{ErrorCode, Problem};
+use ringback_contract::words::Word;
+use ringback_core::accounts::{MAX_DESTINATIONS, MAX_ENDPOINTS};
+use ringback_core::jobs::JobStatus;
+use ringback_engine::{Error, JobAction, Quota, Resource, StoreError, WrongState};
+
+#[derive(Debug)]
+pub struct ApiError(Problem);
+
+impl ApiError {
+    pub fn new(code: ErrorCode, detail: impl Into<String>) -> Self {
+        Self(Problem::new(code, detail))
+    }
+
+    /// Refuses one field, parameter or header.
+    pub fn field(name: &str, error: impl Into<ValueError>) -> Self {
+        FieldErrors::one(name, error).into()
+    }
+
+    pub fn unavailable(cause: impl std::fmt::Display) -> Self {
+        tracing::warn!(error = %cause, "a request found storage unavailable");
+        Self::new(
+            ErrorCode::Unavailable,
+            "The database is busy or unreachable. Try again shortly, with the same Idempotency-Key if the request had one.",
+        )
+    }
+}
+
+impl IntoResponse for ApiError {
+    fn into_response(self) -> Response {
+        let code = self.0.code();
+        let extra_header = match code {
+            ErrorCode::Unauthorized => Some([(WWW_AUTHENTICATE, "Bearer")]),
+            ErrorCode::Unavailable => Some([(RETRY_AFTER, "1")]),
+            _ => None,
+        };
+        let content_type = [(CONTENT_TYPE, HeaderValue::from_static("application/problem+json"))];
+        (code.status(), extra_header, content_type, Json(self.0)).into_response()
+    }
+}
+
+impl From<FieldErrors> for ApiError {
+    fn from(errors: FieldErrors) -> Self {
+        Self(errors.into())
+    }
+}
+
+impl From<BodyError> for ApiError {
+    fn from(error: BodyError) -> Self {
+        Self(error.into())
+    }
+}
+
+impl From<Error> for ApiError {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::NotFound(resource) => Self::new(ErrorCode::NotFound, not_found(resource)),
+            Error::AccountNotFound(id) => Self::new(
+                ErrorCode::NotFound,
+                format!("The account `{id}` does not exist; PUT /accounts/{id} makes it."),
+            ),
+            Error::WrongState(state) => Self::new(ErrorCode::WrongState, wrong_state(state)),
+            Error::TimerInUse(job) => Self::new(
+                ErrorCode::PreconditionFailed,
+                format!(
+                    "The unfinished job {job} is under this key, and was kept. Put it with no condition to replace it."
+                ),
+            ),
+            Error::QuotaReached(quota) => Self::new(ErrorCode::LimitReached, quota_reached(quota)),
+            Error::ScopeNotHeld(scope) => Self::new(
+                ErrorCode::Forbidden,
+                format!(
+                    "`scopes` holds `{}`, which the calling key lacks. A key can give only scopes that it has.",
+                    scope.word()
+                ),
+            ),
+            Error::InvalidJob(error) => FieldErrors::from(error).into(),
+            Error::InvalidJobs(refused) => in_batch(refused).into(),
+            Error::EndpointUrlRefused(why) => Self::field("url", why),
+            Error::InvalidCursor => Self::field(
+                "cursor",
+                "is not one that this route gave to this account; start again without it",
+            ),
+            Error::IdempotencyKeyReused => Self::new(
+                ErrorCode::IdempotencyKeyReused,
+                "This Idempotency-Key was sent with another body in the last 24 hours. Use a new key for a new request.",
+            ),
+            Error::WrongKey => {
+                tracing::error!(%error, "a request was refused");
+                Self::new(
+                    ErrorCode::Unavailable,
+                    "The service's encryption key does not fit its data. Its operator must restore the key.",
+                )
+            }
+            Error::Store(StoreError::Conflict) => Self::new(
+                ErrorCode::Unavailable,
+                "Many requests are changing this at once. Try again shortly.",
+            ),
+            Error::Store(StoreError::Unavailable(_)) => Self::unavailable(error),
+            Error::Store(StoreError::Unreadable(_) | StoreError::Unusable(_)) => {
+                tracing::error!(%error, "a request failed");
+                Self::new(
+                    ErrorCode::Internal,
+                    "Stored data could not be used. The cause is in the service's log.",
+                )
+            }
+        }
+    }
+}
+
+fn not_found(resource: Resource) -> String {
+    let name = match resource {
+        Resource::Job => "job",
+        Resource::Series => "series",
+        Resource::Timer => "timer",
+        Resource::Event => "event",
+        Resource::Endpoint => "endpoint",
+        Resource::Threshold => "threshold",
+        Resource::Destination => "destination",
+        Resource::ApiKey => "key",
+    };
+    format!("This account has no such {name}. Check the id and the account; what ended 30 days ago is gone.")
+}
+
+fn wrong_state(state: WrongState) -> String {
+    match state {
+        WrongState::JobNotPending { status, action } => {
+            let verb = match action {
+                JobAction::Cancel => "cancelled",
+                JobAction::Change => "changed",
+                JobAction::Run => "run",
+            };
+            let remedy = if status == JobStatus::Firing {
+                "Its call is under way; if that fails it will be Pending again."
+            } else {
+                "It has finished; replay it to send it again."
+            };
+            format!("The job is {}, and only a Pending job can be {verb}. {remedy}", status.word())
+        }
+        WrongState::JobNotFinished(status) => format!(
+            "The job is {}, and only a finished job can be replayed. \
+             POST /scheduled-jobs/{{id}}/run fires a Pending one now.",
+            status.word()
+        ),
+        WrongState::SeriesEnded => {
+            "The series has ended, so it cannot be paused or resumed. Create a new one.".to_owned()
+        }
+        WrongState::EndpointDisabled => {
+            "The endpoint is disabled, so nothing is sent to it. PATCH it with `enabled: true` first."
+                .to_owned()
+        }
+    }
+}
+
+fn quota_reached(quota: Quota) -> String {
+    match quota {
+        Quota::Endpoints => format!("An account has at most {MAX_ENDPOINTS} endpoints. Delete one first."),
+        Quota::Destinations => {
+            format!("An account limits at most {MAX_DESTINATIONS} destinations. Delete one first.")
+        }
+        Quota::AccountSize => {
+            "The account's endpoints and destinations are too large together. Shorten or delete one."
+                .to_owned()
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! Who may call each route. The rules are read from the routes' OpenAPI declarations, so what is documented is what
+//! is enforced. A declaration that is missing or not understood stops the start.
+
+use std::collections::{BTreeMap, HashMap};
+
+use axum::http::Method;
+use ringback_contract::words::Word;
+use ringback_core::accounts::Scope;
+use serde_json::json;
+use utoipa::openapi::OpenApi;
+use utoipa::openapi::path::Operation;
+use utoipa::openapi::security::SecurityRequirement;
+
+/// The name of the one security scheme.
+pub const SCHEME: &str = "key";
+
+#[derive(Debug, thiserror::Error)]
+#[error("the route {method} {path} {problem}")]
+pub struct BadRoute {
+    method: Method,
+    path: String,
+    problem: String,
+}
+
+/// One kind of caller that a route admits.
+#[derive(Debug, PartialEq)]
+pub enum Admits {
+    /// Anyone, with no key: `security(())`.
+    Anyone,
+    /// Only the operator key: `security(("key" = ["operator"]))`.
+    Operator,
+    /// The operator key, and any key that has all of these scopes.
+    KeyWith(Vec<Scope>),
+}
+
+pub struct RouteRule {
+    /// A caller must be of at least one of these kinds.
+    pub admits: Vec<Admits>,
+    pub takes_query: bool,
+}
+
+pub struct RouteRules(HashMap<(Method, String), RouteRule>);
+
+impl RouteRules {
+    pub fn from_document(document: &OpenApi) -> Result<Self, BadRoute> {
+        let mut rules = HashMap::new();
+        for (path, item) in &document.paths.paths {
+            let operations = [
+                (Method::GET, item.get.as_ref()),
+                // The router answers HEAD with the handler of GET, unless it has one of its own.
+                (Method::HEAD, item.head.as_ref().or(item.get.as_ref())),
+                (Method::POST, item.post.as_ref()),
+                (Method::PUT, item.put.as_ref()),
+                (Method::PATCH, item.patch.as_ref()),
+                (Method::DELETE, item.delete.as_ref()),
+                (Method::OPTIONS, item.options.as_ref()),
+                (Method::TRACE, item.trace.as_ref()),
+            ];
+            for (method, operation) in operations {
+                let Some(operation) = operation else { continue };
+                let bad_route = |problem| BadRoute { method: method.clone(), path: path.clone(), problem };
+                let rule = RouteRule::from_operation(operation).map_err(bad_route)?;
+                rules.insert((method, path.clone()), rule);
+            }
+        }
+        Ok(Self(rules))
+    }
+
+    pub fn get(&self, method: &Method, path: &str) -> Option<&RouteRule> {
+        self.0.get(&(method.clone(), path.to_owned()))
+    }
+}
+
+impl RouteRule {
+    fn from_operation(operation: &Operation) -> Result<Self, String> {
+        let admits: Vec<_> =
+            operation.security.iter().flatten().map(Admits::parse).collect::<Result<_, _>>()?;
+        if admits.is_empty() {
+            return Err("has no `security`; a public route says `security(())`".to_owned());
+        }
+        let takes_query =
+            operation.parameters.iter().flatten().any(|parameter| json!(parameter)["in"] == "query");
+        Ok(Self { admits, takes_query })
+    }
+}
+
+impl Admits {
+    fn parse(requirement: &SecurityRequirement) -> Result<Self, String> {
+        // utoipa keeps a requirement's contents private, so they are read from its JSON.
+        let mut schemes: BTreeMap<String, Vec<String>> =
+            serde_json::from_value(json!(requirement)).map_err(|error| error.to_string())?;
+        let scopes = schemes.remove(SCHEME);
+        if let Some(unknown) = schemes.keys().next() {
+            return Err(format!("names the security scheme `{unknown}`, but the only one is `{SCHEME}`"));
+        }
+        let parse_scope = |name: &String| {
+            let scope = Scope::ALL.iter().find(|scope| scope.word() == name);
+            scope.copied().ok_or_else(|| format!("names the unknown scope `{name}`"))
+        };
+        match scopes {
+            None => Ok(Self::Anyone),
+            Some(names) if names == ["operator"] => Ok(Self::Operator),
+            Some(names) => names.iter().map(parse_scope).collect::<Result<_, _>>().map(Self::KeyWith),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::Value;
+
+    use super::*;
+
+    fn admits(method: &str, security: Value) -> Result<Vec<Admits>, String> {
+        let operation = json!({"responses": {}, "security": security});
+        let document = json!({"openapi": "3.1.0", "info": {"title": "", "version": ""}, "paths": {"/a": {method: operation}}});
+        let rules = RouteRules::from_document(&serde_json::from_value(document).unwrap());
+        let mut rules = rules.map_err(|bad| bad.to_string())?;
+        Ok(rules.0.remove(&(method.to_uppercase().parse().unwrap(), "/a".to_owned())).unwrap().admits)
+    }
+
+    #[test]
+    fn each_form_of_security_is_read_for_every_method() {
+        for method in ["get", "head", "post", "put", "patch", "delete", "options", "trace"] {
+            assert_eq!(
+                admits(method, json!([{}, {"key": []}, {"key": ["read", "write"]}, {"key": ["operator"]}]))
+                    .unwrap(),
+                [
+                    Admits::Anyone,
+                    Admits::KeyWith(vec![]),
+                    Admits::KeyWith(vec![Scope::Read, Scope::Write]),
+                    Admits::Operator
+                ]
+            );
+        }
+    }
+
+    #[test]
+    fn a_route_whose_security_is_missing_or_misspelled_is_refused() {
+        for (security, cause) in [
+            (json!([{"kye": ["read"]}]), "the route GET /a names the security scheme `kye`"),
+            (json!([{"key": ["read"], "other": []}]), "the security scheme `other`"),
+            (json!([{"key": ["raed"]}]), "the unknown scope `raed`"),
+            (json!([]), "has no `security`"),
+            (Value::Null, "has no `security`"),
+        ] {
+            assert!(admits("get", security).unwrap_err().contains(cause), "{cause}");
+        }
+    }
+}

@@ -1,0 +1,4 @@
+//! Accounts, API keys, signing secrets and destination limits.
+
+pub mod requests;
+pub mod views;

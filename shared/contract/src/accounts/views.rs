@@ -1,0 +1,144 @@
+//! Accounts, API keys, signing secrets and destination limits, as the API shows them.
+
+use std::collections::BTreeSet;
+
+use ringback_core::accounts::{self, Limit, Secret, SigningSecrets};
+use ringback_core::id::AccountId;
+use ringback_core::jobs::schedule::Zone;
+use ringback_core::time::Instant;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::time::{Utc, utc};
+use crate::words::view::Scope;
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Account {
+    id: String,
+    name: Option<String>,
+    /// Null for `default`, which has always existed.
+    created_at_utc: Option<Utc>,
+}
+
+impl From<&accounts::Account> for Account {
+    fn from(account: &accounts::Account) -> Self {
+        Self {
+            id: account.id.to_string(),
+            name: account.name.clone(),
+            created_at_utc: account.created_at.map(utc),
+        }
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ApiKey {
+    id: String,
+    name: Option<String>,
+    scopes: Vec<Scope>,
+    /// Shown only in the answer that made it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    key: Option<String>,
+    created_at_utc: Utc,
+}
+
+impl ApiKey {
+    pub fn new(record: &accounts::ApiKey, text: Option<&str>) -> Self {
+        Self {
+            id: record.id.to_string(),
+            name: record.name.clone(),
+            scopes: record.scopes.iter().copied().map(Scope).collect(),
+            key: text.map(str::to_owned),
+            created_at_utc: utc(record.id.created_at()),
+        }
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct SigningSecret {
+    /// Whether jobs are signed.
+    configured: bool,
+    /// Shown only in the answer that made it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    secret: Option<String>,
+    created_at_utc: Option<Utc>,
+    /// Until when calls are also signed with the secret before this one.
+    overlap_ends_at_utc: Option<Utc>,
+}
+
+impl SigningSecret {
+    pub fn new(secrets: Option<&SigningSecrets>, secret: Option<&Secret>, now: Instant) -> Self {
+        Self {
+            configured: secrets.is_some(),
+            secret: secret.map(|secret| secret.expose().to_owned()),
+            created_at_utc: secrets.map(|secrets| utc(secrets.created_at)),
+            overlap_ends_at_utc: secrets.and_then(|secrets| secrets.overlap_ends_at(now)).map(utc),
+        }
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Destination {
+    /// `host` or `host:port`.
+    host: String,
+    #[schema(value_type = Option<f64>)]
+    max_per_second: Option<serde_json::Number>,
+    max_concurrent: Option<u32>,
+    paused: bool,
+}
+
+impl Destination {
+    pub fn new(destination: &accounts::Destination, limit: &Limit) -> Self {
+        // The rate goes through its text, so that a whole rate reads back as `5`, not `5.0`.
+        let max_per_second = limit.max_per_second.and_then(|rate| rate.0.to_string().parse().ok());
+        Self {
+            host: destination.to_string(),
+            max_per_second,
+            max_concurrent: limit.max_concurrent,
+            paused: limit.paused,
+        }
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Me {
+    account_id: String,
+    scopes: Vec<Scope>,
+    operator: bool,
+    /// The zone of `scheduleTimes` that name none.
+    default_time_zone: String,
+    /// The service's time.
+    now_utc: Utc,
+}
+
+impl Me {
+    pub fn new(
+        account: &AccountId,
+        scopes: &BTreeSet<accounts::Scope>,
+        operator: bool,
+        default_zone: &Zone,
+        now: Instant,
+    ) -> Self {
+        Self {
+            account_id: account.to_string(),
+            scopes: scopes.iter().copied().map(Scope).collect(),
+            operator,
+            default_time_zone: default_zone.to_string(),
+            now_utc: utc(now),
+        }
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Health {
+    status: &'static str,
+    version: &'static str,
+}
+
+impl Health {
+    pub const OK: Self = Self { status: "ok", version: env!("CARGO_PKG_VERSION") };
+}

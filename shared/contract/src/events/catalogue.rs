@@ -1,0 +1,187 @@
+//! The events whose `data` has a known shape, which is checked when a caller publishes one. Other fields may be there.
+#![expect(dead_code, reason = "the data is only checked here, and is then sent on as it was written")]
+
+use ringback_core::events::Amount;
+use serde_json::{Value, json};
+
+use super::thresholds::DECIMAL_PATTERN;
+use crate::fields::{
+    FieldReader, FromField, FromFields, Integer, JsonKind, JsonText, NamedSchemas, Nested, RawField,
+    ValueError,
+};
+use crate::words::{Word, words};
+
+pub(super) const BALANCE_LOW: &str = "account.balance_low";
+pub(super) const KEY_SPEND: &str = "key.spend_limit_threshold_reached";
+pub(super) const GROUP_SPEND: &str = "group.spend_limit_threshold_reached";
+pub(super) const REQUEST_COMPLETED: &str = "request.completed";
+pub(super) const DEAD_LETTERED: &str = "job.dead_lettered";
+
+pub struct EventType {
+    pub name: &'static str,
+    pub description: &'static str,
+    /// Returns a reference to the schema of its data.
+    pub data_schema: fn(&mut NamedSchemas) -> Value,
+    check: fn(&RawField<'_>) -> Result<(), ValueError>,
+}
+
+const fn event_type<F: FromFields>(name: &'static str, description: &'static str) -> EventType {
+    let check = |data: &RawField<'_>| Nested::<F>::read(data).map(drop);
+    EventType { name, description, data_schema: NamedSchemas::refer_to::<Nested<F>>, check }
+}
+
+pub const CATALOGUE: [EventType; 5] = [
+    event_type::<BalanceLowData>(BALANCE_LOW, "The balance fell below its threshold."),
+    event_type::<KeySpendData>(KEY_SPEND, "A key's usage reached a share of its spend limit."),
+    event_type::<GroupSpendData>(GROUP_SPEND, "A group's usage reached a share of its spend limit."),
+    event_type::<RequestCompletedData>(
+        REQUEST_COMPLETED,
+        "An asynchronous request, or a job with `reportResult`, ended.",
+    ),
+    event_type::<DeadLetteredData>(DEAD_LETTERED, "A job failed for good."),
+];
+
+/// Checks the data of an event, if its name is in the catalogue.
+pub(super) fn check(name: &str, data: &RawField<'_>) -> Result<(), ValueError> {
+    CATALOGUE.iter().find(|known| known.name == name).map_or(Ok(()), |known| (known.check)(data))
+}
+
+#[derive(FromFields)]
+#[fields(snake_case, allow_unknown)]
+struct BalanceLowData {
+    /// The balance now.
+    balance: Money,
+    /// What it fell below.
+    threshold: Money,
+    /// Such as USD.
+    currency: String,
+}
+
+#[derive(FromFields)]
+#[fields(snake_case, allow_unknown)]
+struct KeySpendData {
+    /// The host's id for it.
+    key_id: String,
+    /// Its name.
+    key_name: String,
+    #[fields(flatten)]
+    spend: SpendData,
+}
+
+#[derive(FromFields)]
+#[fields(snake_case, allow_unknown)]
+struct GroupSpendData {
+    /// The host's id for it.
+    group_id: String,
+    /// Its name.
+    group_name: String,
+    #[fields(flatten)]
+    spend: SpendData,
+}
+
+#[derive(FromFields)]
+#[fields(snake_case)]
+struct SpendData {
+    /// What has been spent.
+    usage: Money,
+    /// What may be spent.
+    spend_limit: Money,
+    /// The share of the limit that was reached.
+    threshold_percent: Integer<1, 100>,
+    /// Such as USD.
+    currency: String,
+}
+
+#[derive(FromFields)]
+#[fields(snake_case, allow_unknown, check = check_completion)]
+struct RequestCompletedData {
+    /// The host's id for the request, or the job's.
+    request_id: String,
+    /// How it ended, in lower case.
+    status: RequestStatus,
+    /// Always there: null if there was no HTTP status.
+    response_status: Option<Nullable<Integer<100, 999>>>,
+    /// The answer: JSON where it is JSON, else a string.
+    response: Option<JsonText>,
+    /// The answer was cut short or too large, so `response` is null.
+    response_truncated: Option<bool>,
+    /// Why it did not complete. Ringback writes `{code, message}`.
+    error: Option<JsonText>,
+}
+
+fn check_completion(fields: &mut FieldReader<'_>) {
+    let written = fields.valid("status").map(|raw| (RequestStatus::read(raw), raw.text().to_owned()));
+    if let Some((Ok(status), text)) = written {
+        if text != json!(status.word()).to_string() {
+            fields.reject("status", "reaches receivers as written, so it must be in lower case");
+        }
+        if status == RequestStatus::Completed && fields.has("error") {
+            fields.reject("error", "cannot go with the status `completed`");
+        }
+    }
+    if !fields.is_mentioned("response_status") {
+        fields.reject("response_status", "is required; give null where there was no HTTP status");
+    }
+}
+
+#[derive(FromFields)]
+#[fields(snake_case, allow_unknown)]
+struct DeadLetteredData {
+    /// The job.
+    job_id: String,
+    /// The job's name.
+    name: Option<Nullable<String>>,
+    /// The series that it belongs to.
+    series_id: Option<Nullable<String>>,
+    /// How many attempts were made.
+    attempts: Integer<0, 100>,
+    /// Why it did not complete. Ringback writes `{code, message}`.
+    error: JsonText,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum RequestStatus {
+    Completed,
+    Failed,
+    Cancelled,
+    Expired,
+}
+
+words!(RequestStatus { Completed = "completed", Failed = "failed", Cancelled = "cancelled", Expired = "expired" });
+
+/// An amount in an event's data. Receivers get it as it was written, so spellings that the API accepts elsewhere,
+/// such as a number or an exponent, are refused here.
+struct Money;
+
+impl FromField for Money {
+    const SCHEMA_NAME: Option<&'static str> = Some("Money");
+
+    fn read(raw: &RawField<'_>) -> Result<Self, ValueError> {
+        if raw.kind() != JsonKind::String {
+            return Err(r#"is money, so it must be a decimal in a string, like "20.50""#.into());
+        }
+        let text = raw.string()?;
+        Amount::parse(&text)?;
+        if text.contains(['e', 'E', '+']) || text.trim() != text {
+            return Err(r#"must be a plain decimal, like "20.50""#.into());
+        }
+        Ok(Self)
+    }
+
+    fn schema(_: &mut NamedSchemas) -> Value {
+        json!({"type": "string", "pattern": DECIMAL_PATTERN})
+    }
+}
+
+/// A value that receivers may get as `null`. Only its schema differs, because `null` is always read as absent.
+struct Nullable<T>(T);
+
+impl<T: FromField> FromField for Nullable<T> {
+    fn read(raw: &RawField<'_>) -> Result<Self, ValueError> {
+        T::read(raw).map(Self)
+    }
+
+    fn schema(named: &mut NamedSchemas) -> Value {
+        json!({"oneOf": [named.refer_to::<T>(), {"type": "null"}]})
+    }
+}

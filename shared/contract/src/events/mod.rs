@@ -1,0 +1,7 @@
+//! Events, endpoints and thresholds.
+
+pub mod built_in;
+pub mod catalogue;
+pub mod requests;
+pub mod thresholds;
+pub mod views;

@@ -1,0 +1,165 @@
+//! Requests about events and endpoints.
+
+use ringback_core::accounts::Secret;
+use ringback_core::delivery::CallbackUrl;
+use ringback_core::events::{
+    DeliveryStatus, EndpointPatch, EndpointSpec, EventFilter, EventName, EventPattern, EventSpec,
+};
+use ringback_core::id::EndpointId;
+use ringback_core::paging::{Cursor, PageRequest};
+use ringback_core::time::{Instant, PreciseInstant};
+use serde_json::{Value, json};
+
+use super::catalogue;
+use crate::fields::{
+    FieldReader, FromField, FromFields, JsonKind, JsonText, List, NamedSchemas, RawField, Text, ValueError,
+    parsed_text,
+};
+use crate::paging::Paging;
+
+parsed_text!(EventName as "EventName", {
+    "type": "string", "maxLength": 128, "pattern": r"^[A-Za-z0-9_-]+(\.[A-Za-z0-9_-]+)*$",
+});
+parsed_text!(EventPattern as "EventPattern", {
+    "type": "string", "pattern": r"^(\*|[A-Za-z0-9_-]+(\.[A-Za-z0-9_-]+)*(\.\*)?)$",
+});
+
+/// A JSON object, exactly as it was written.
+struct EventData(String);
+
+impl FromField for EventData {
+    fn read(raw: &RawField<'_>) -> Result<Self, ValueError> {
+        if raw.kind() != JsonKind::Object {
+            return Err(raw.wrong_kind(JsonKind::Object));
+        }
+        JsonText::read(raw).map(|json| Self(json.0))
+    }
+
+    fn schema(_: &mut NamedSchemas) -> Value {
+        json!({"type": "object", "additionalProperties": true})
+    }
+}
+
+#[derive(FromFields)]
+#[fields(snake_case, check = check_data)]
+#[fields(example = json!({
+    "event": "account.balance_low",
+    "data": {"balance": "4.20", "threshold": "20.00", "currency": "USD"}
+}))]
+pub struct NewEvent {
+    /// Its name. Names in the catalogue have their `data` checked.
+    event: EventName,
+    /// Any JSON object, sent as written here. At most 256 KiB.
+    data: EventData,
+    /// When it happened, to the microsecond. Default now.
+    occurred_at: Option<PreciseInstant>,
+}
+
+fn check_data(fields: &mut FieldReader<'_>) {
+    let Some(name) = fields.valid("event").and_then(|name| name.string().ok()) else { return };
+    if let Some(Err(error)) = fields.valid("data").map(|data| catalogue::check(&name, data)) {
+        fields.reject("data", error);
+    }
+}
+
+impl From<NewEvent> for EventSpec {
+    fn from(event: NewEvent) -> Self {
+        Self { name: event.event, data: event.data.0, occurred_at: event.occurred_at, only_for: None }
+    }
+}
+
+#[derive(FromFields)]
+pub struct EventQuery {
+    /// Only events with this name.
+    event: Option<EventName>,
+    /// Only events whose `occurred_at` is this or later.
+    from: Option<PreciseInstant>,
+    /// Only events whose `occurred_at` is before this.
+    to: Option<PreciseInstant>,
+    /// Only events with a delivery to this endpoint.
+    endpoint_id: Option<EndpointId>,
+    /// Only events with a delivery in this state: with `endpointId`, that same delivery.
+    status: Option<DeliveryStatus>,
+    #[fields(flatten)]
+    paging: Paging,
+}
+
+impl EventQuery {
+    pub fn into_parts(self) -> (EventFilter, PageRequest) {
+        let Self { event: name, from, to, endpoint_id: endpoint, status, paging } = self;
+        (EventFilter { name, from, to, endpoint, status }, paging.into())
+    }
+}
+
+#[derive(FromFields)]
+#[fields(example = json!({"endpointId": "main"}))]
+pub struct EventReplay {
+    /// Only to this endpoint. Default: every enabled endpoint that wants the event.
+    pub endpoint_id: Option<EndpointId>,
+}
+
+#[derive(FromFields)]
+#[fields(example = json!({"from": "2027-01-15T09:00:00Z"}))]
+pub struct EndpointRecovery {
+    /// Only events published at this instant or later.
+    pub from: Instant,
+    /// Only events published before this.
+    pub to: Option<Instant>,
+    /// The `nextCursor` of the answer before.
+    pub cursor: Option<Cursor>,
+}
+
+/// The optional fields that creating an endpoint and changing one have in common.
+#[derive(FromFields)]
+struct EndpointFields {
+    /// Names, `prefix.*` or `*` (the default).
+    events: Option<List<EventPattern, 0, 64>>,
+    /// Default true. Disabling cancels the deliveries that wait.
+    enabled: Option<bool>,
+    /// What it is for.
+    description: Option<Text<256>>,
+}
+
+impl EndpointFields {
+    fn into_patch(self, url: Option<CallbackUrl>) -> EndpointPatch {
+        EndpointPatch {
+            url,
+            events: self.events.map(|patterns| patterns.0),
+            enabled: self.enabled,
+            description: self.description.map(|text| text.0),
+        }
+    }
+}
+
+#[derive(FromFields)]
+#[fields(example = json!({"url": "https://example.com/webhooks", "events": ["account.balance_low", "key.*"]}))]
+pub struct NewEndpoint {
+    /// An https URL whose host resolves.
+    url: CallbackUrl,
+    #[fields(flatten)]
+    options: EndpointFields,
+    /// An existing secret to import. One is generated if absent.
+    secret: Option<Secret>,
+}
+
+impl From<NewEndpoint> for EndpointSpec {
+    fn from(endpoint: NewEndpoint) -> Self {
+        Self { url: endpoint.url, secret: endpoint.secret, options: endpoint.options.into_patch(None) }
+    }
+}
+
+#[derive(FromFields)]
+#[fields(example = json!({"enabled": false}))]
+#[fields(forbid = (&["secret"], "is changed with POST /endpoints/{id}/secret"))]
+pub struct EndpointChanges {
+    /// An https URL whose host resolves.
+    url: Option<CallbackUrl>,
+    #[fields(flatten)]
+    options: EndpointFields,
+}
+
+impl From<EndpointChanges> for EndpointPatch {
+    fn from(changes: EndpointChanges) -> Self {
+        changes.options.into_patch(changes.url)
+    }
+}

@@ -1,0 +1,75 @@
+//! The fields to blame, and what to tell the caller, when the core refuses a job.
+
+use ringback_core::jobs::schedule::Start;
+use ringback_core::jobs::{JobError, RuleKind};
+
+use super::headers::too_large;
+use crate::fields::{FieldErrors, ValueError};
+
+fn rule_field(rule: RuleKind) -> &'static str {
+    match rule {
+        RuleKind::Interval => "recurrenceSeconds",
+        RuleKind::Weekly => "scheduleTimes",
+        RuleKind::Cron => "cron",
+    }
+}
+
+fn for_each_header(names: &[String], message: &str) -> FieldErrors {
+    let mut errors = FieldErrors::default();
+    names.iter().for_each(|name| errors.add(&format!("headers.{name}"), message));
+    errors
+}
+
+impl From<JobError> for FieldErrors {
+    fn from(error: JobError) -> Self {
+        match error {
+            JobError::UrlRefused(why) => Self::one("callbackUrl", why),
+            JobError::ReservedHeaders(names) => {
+                for_each_header(&names, "is set by Ringback; choose another name")
+            }
+            JobError::HeadersNotRestored { not_stored, too_large: size } => {
+                let mut errors = for_each_header(
+                    &not_stored,
+                    "is `[redacted]`, but no value is stored, or the URL has moved to another origin; give the real one",
+                );
+                if let Some(size) = size {
+                    errors.add("headers", too_large(size));
+                }
+                errors
+            }
+            JobError::StartTooFarAhead => Self::one("fireAtUtc", "is more than 10 years ahead"),
+            JobError::NeverFires(rule) => {
+                Self::one(rule_field(rule), "can never fire; check its days and months")
+            }
+            JobError::FirstOccurrenceTooFarAhead { rule, first } => {
+                Self::one(rule_field(rule), format!("first fires at {first}, more than 10 years ahead"))
+            }
+            JobError::EndBeforeFirstOccurrence { first } => {
+                Self::one("endAtUtc", format!("is before the first occurrence, {first}"))
+            }
+            JobError::StartAfterEndOfSeries { start, end } => {
+                let field = if matches!(start, Start::At(_)) { "fireAtUtc" } else { "delaySeconds" };
+                Self::one(field, format!("is after its series' `endAtUtc`, {end}; choose an earlier time"))
+            }
+            JobError::NoAttemptsLeft { made } => Self::one(
+                "maxRetries",
+                format!("leaves no attempt, as the job has had {made}; cancel the job to stop its retries"),
+            ),
+            JobError::NoOccurrencesLeft { next_number } => Self::one(
+                "maxOccurrences",
+                format!(
+                    "is used up: this timer's next occurrence is number {next_number}; delete the timer to count afresh"
+                ),
+            ),
+        }
+    }
+}
+
+/// The errors of a batch, given with the position of each job that was refused.
+pub fn in_batch(refused: Vec<(usize, JobError)>) -> FieldErrors {
+    let mut errors = FieldErrors::default();
+    for (index, error) in refused {
+        errors.add(&format!("jobs[{index}]"), ValueError::Nested(error.into()));
+    }
+    errors
+}

@@ -1,0 +1,7 @@
+//! Jobs, series and timers.
+
+pub mod errors;
+mod headers;
+pub mod requests;
+pub mod timing;
+pub mod views;

@@ -1,0 +1,220 @@
+//! Requests that create, change, list and replay jobs.
+
+use ringback_core::accounts::Destination;
+use ringback_core::delivery::{CallbackUrl, Method};
+use ringback_core::id::{Label, SeriesId};
+use ringback_core::jobs::{
+    Body, CustomHeaders, DeadLetterFilter, JobFilter, JobPatch, JobSpec, JobStatus, RequestOptions,
+    SeriesStatus,
+};
+use ringback_core::paging::{Cursor, PageRequest};
+use ringback_core::time::Instant;
+use serde_json::{Value, json};
+
+use super::timing::{RECURRENCE_FIELDS, StartFields, TimingFields};
+use crate::fields::{
+    FieldReader, FromField, FromFields, Integer, JsonText, List, NamedSchemas, Nested, PayloadText, RawField,
+    Text, ValueError,
+};
+use crate::paging::Paging;
+
+/// The optional fields that creating a job and changing one have in common.
+#[derive(FromFields)]
+struct OptionFields {
+    #[fields(flatten)]
+    body: BodyFields,
+    /// A description.
+    name: Option<Text<256>>,
+    /// Default POST. GET and HEAD send no body.
+    method: Option<Method>,
+    /// Sent with the callback, and stored encrypted. 8 KiB together.
+    headers: Option<CustomHeaders>,
+    /// The most attempts in all. Default 5; 0 means 1.
+    max_retries: Option<Integer<0, 100>>,
+    /// For one whole attempt. Default 15.
+    timeout_seconds: Option<Integer<1, 300>>,
+    /// Passed to the receiver so that it can drop duplicates. Generated if absent.
+    idempotency_key: Option<Label>,
+    /// Passed to the receiver, logged, and searchable.
+    correlation_id: Option<Label>,
+    /// No attempt starts later than this after `fireAtUtc`.
+    expires_after_seconds: Option<Integer<1, 315_619_200>>,
+    /// Publish `request.completed` when the job ends.
+    report_result: Option<bool>,
+}
+
+impl From<OptionFields> for RequestOptions {
+    fn from(fields: OptionFields) -> Self {
+        let BodyFields { payload, body } = fields.body;
+        Self {
+            body: payload.map(|json| Body::json(json.0)).or(body.map(|text| Body::text(text.0))),
+            name: fields.name.map(|name| name.0),
+            method: fields.method,
+            headers: fields.headers,
+            max_retries: fields.max_retries.map(|count| count.0),
+            timeout_seconds: fields.timeout_seconds.map(|seconds| seconds.0),
+            idempotency_key: fields.idempotency_key,
+            correlation_id: fields.correlation_id,
+            expires_after_seconds: fields.expires_after_seconds.map(|seconds| seconds.0),
+            report_result: fields.report_result,
+        }
+    }
+}
+
+#[derive(FromFields)]
+#[fields(check = check_one_body)]
+struct BodyFields {
+    /// Any JSON, sent byte for byte as written here. At most 256 KiB.
+    payload: Option<JsonText>,
+    /// In place of `payload`: a string, sent as it is.
+    body: Option<PayloadText>,
+}
+
+fn check_one_body(fields: &mut FieldReader<'_>) {
+    if fields.has("payload") && fields.has("body") {
+        fields.reject("body", "cannot go with `payload`; give one of them");
+    }
+}
+
+#[derive(FromFields)]
+#[fields(example = json!({
+    "name": "Reminder",
+    "callbackUrl": "https://example.com/hooks/reminder",
+    "delaySeconds": 3600,
+    "payload": {"orderId": "abc123"}
+}))]
+pub struct NewJob {
+    /// The http or https URL to call.
+    callback_url: CallbackUrl,
+    #[fields(flatten)]
+    timing: TimingFields,
+    #[fields(flatten)]
+    options: OptionFields,
+}
+
+impl From<NewJob> for JobSpec {
+    fn from(job: NewJob) -> Self {
+        Self::new(job.callback_url, job.timing.into(), job.options.into())
+    }
+}
+
+#[derive(FromFields)]
+#[fields(example = json!({"jobs": [{"callbackUrl": "https://example.com/hooks/reminder", "delaySeconds": 60}]}))]
+pub struct NewJobs {
+    /// One invalid job refuses them all.
+    jobs: List<Nested<NewJob>, 1, 100>,
+}
+
+impl From<NewJobs> for Vec<JobSpec> {
+    fn from(batch: NewJobs) -> Self {
+        batch.jobs.0.into_iter().map(|job| job.0.into()).collect()
+    }
+}
+
+#[derive(FromFields)]
+#[fields(example = json!({"delaySeconds": 600}))]
+#[fields(forbid = (
+    RECURRENCE_FIELDS,
+    "belongs to a series, and PATCH changes one job; use PUT /timers/{key} for rules that change",
+))]
+pub struct JobChanges {
+    /// A URL on another origin drops the stored headers.
+    callback_url: Option<CallbackUrl>,
+    #[fields(flatten)]
+    start: StartFields,
+    #[fields(flatten)]
+    options: OptionFields,
+}
+
+impl From<JobChanges> for JobPatch {
+    fn from(changes: JobChanges) -> Self {
+        Self { url: changes.callback_url, start: changes.start.start(), options: changes.options.into() }
+    }
+}
+
+#[derive(FromFields)]
+#[fields(example = json!({"from": "2027-01-15T09:00:00Z", "host": "example.com"}))]
+pub struct DeadLetterReplay {
+    /// Only jobs whose `fireAtUtc` is this or later.
+    from: Option<Instant>,
+    /// Only jobs whose `fireAtUtc` is before this.
+    to: Option<Instant>,
+    /// Only jobs that call this `host` or `host:port`.
+    host: Option<Destination>,
+    /// The `nextCursor` of the answer before.
+    cursor: Option<Cursor>,
+}
+
+impl DeadLetterReplay {
+    pub fn into_parts(self) -> (DeadLetterFilter, Option<Cursor>) {
+        (DeadLetterFilter { from: self.from, to: self.to, host: self.host }, self.cursor)
+    }
+}
+
+#[derive(FromFields)]
+pub struct JobQuery {
+    /// Only jobs in this state.
+    status: Option<JobStatus>,
+    /// Only jobs whose `fireAtUtc` is this or later.
+    from: Option<Instant>,
+    /// Only jobs whose `fireAtUtc` is before this.
+    to: Option<Instant>,
+    /// Only occurrences of this series.
+    series_id: Option<SeriesId>,
+    /// Only jobs with this correlation id, or under this timer key.
+    correlation_id: Option<Label>,
+    /// Default asc.
+    order: Option<SortOrder>,
+    #[fields(flatten)]
+    paging: Paging,
+}
+
+impl JobQuery {
+    pub fn into_parts(self) -> (JobFilter, PageRequest) {
+        let filter = JobFilter {
+            status: self.status,
+            from: self.from,
+            to: self.to,
+            series: self.series_id,
+            correlation_id: self.correlation_id,
+            descending: self.order == Some(SortOrder::Descending),
+        };
+        (filter, self.paging.into())
+    }
+}
+
+#[derive(PartialEq)]
+enum SortOrder {
+    Ascending,
+    Descending,
+}
+
+impl FromField for SortOrder {
+    fn read(raw: &RawField<'_>) -> Result<Self, ValueError> {
+        match raw.string()?.to_ascii_lowercase().as_str() {
+            "asc" => Ok(Self::Ascending),
+            "desc" => Ok(Self::Descending),
+            _ => Err("must be asc or desc".into()),
+        }
+    }
+
+    fn schema(_: &mut NamedSchemas) -> Value {
+        json!({"type": "string", "enum": ["asc", "desc"]})
+    }
+}
+
+#[derive(FromFields)]
+pub struct SeriesQuery {
+    /// Only series in this state.
+    pub status: Option<SeriesStatus>,
+    #[fields(flatten)]
+    pub paging: Paging,
+}
+
+#[derive(FromFields)]
+pub struct TimerQuery {
+    /// Only keys that start with this.
+    pub prefix: Option<Text<128>>,
+    #[fields(flatten)]
+    pub paging: Paging,
+}

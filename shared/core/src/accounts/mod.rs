@@ -1,0 +1,64 @@
+//! Accounts, with their API keys, signing secrets and destination limits.
+
+mod api_key;
+mod destination;
+mod secret;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+pub use api_key::{ApiKey, ApiKeySpec, Scope, is_operator};
+pub use destination::{Destination, Limit, Rate};
+pub use secret::{Rotation, Secret, SigningSecrets};
+
+use crate::delivery::CallbackUrl;
+use crate::events::Endpoint;
+use crate::id::{AccountId, EndpointId, parse_ulid};
+use crate::stored::UnknownFields;
+use crate::time::Instant;
+
+pub const MAX_ENDPOINTS: usize = 20;
+pub const MAX_DESTINATIONS: usize = 200;
+/// DynamoDB takes no item over 400 KB. An account comes near that only with every endpoint at its longest, in text
+/// that is not ASCII.
+const MAX_BYTES: usize = 390_000;
+
+/// One record holds all that a delivery needs to know about its account, so a worker reads it once for a batch.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Account {
+    pub id: AccountId,
+    pub name: Option<String>,
+    /// `None` for the default account, which has always existed.
+    pub created_at: Option<Instant>,
+    /// What jobs are signed with.
+    pub secrets: Option<SigningSecrets>,
+    pub endpoints: BTreeMap<EndpointId, Endpoint>,
+    pub destinations: BTreeMap<Destination, Limit>,
+    #[serde(flatten)]
+    unknown: UnknownFields,
+}
+
+impl Account {
+    /// An account on which nothing has been set.
+    pub fn empty(id: AccountId) -> Self {
+        Self { id, ..Self::default() }
+    }
+
+    pub fn fits_in_an_item(&self) -> bool {
+        serde_json::to_vec(self).is_ok_and(|document| document.len() <= MAX_BYTES)
+    }
+
+    /// The stored id that `given` refers to. An id that Ringback made is a ULID, so it matches in any letter case.
+    pub fn endpoint_id(&self, given: &EndpointId) -> EndpointId {
+        let ulid = parse_ulid(given.as_str()).map(EndpointId::from);
+        ulid.filter(|id| !self.endpoints.contains_key(given) && self.endpoints.contains_key(id))
+            .unwrap_or_else(|| given.clone())
+    }
+
+    /// The limit on calls to `url`: the one for its host and port, or else the one for its host.
+    pub fn limit_for(&self, url: &CallbackUrl) -> Option<(&Destination, &Limit)> {
+        let matching = self.destinations.iter().filter(|(destination, _)| destination.covers(url));
+        matching.max_by_key(|(destination, _)| destination.port.is_some())
+    }
+}

@@ -1,0 +1,354 @@
+//! The state machine behind a job, and behind an event's delivery to one endpoint.
+//!
+//! The state is private to this file, so the methods here are the only transitions. Each one checks the state that
+//! it starts from. If it does not apply, it changes nothing and returns `false`.
+
+#[cfg(test)]
+mod tests;
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Attempt, Failure, FailureCode, LimiterId, Policy};
+use crate::id::Token;
+use crate::stored::{UnknownFields, is_default};
+use crate::time::Instant;
+
+/// How much longer a lease lasts than its attempt, which leaves time to read the payload and to store the outcome.
+pub const LEASE_MARGIN: Duration = Duration::from_secs(30);
+const MAX_LOST_ATTEMPTS: u32 = 5;
+const ATTEMPTS_KEPT: usize = 100;
+const EXCERPTS_KEPT: usize = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Outcome {
+    Accepted,
+    Cancelled,
+    Failed,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+enum State {
+    Waiting {
+        due: Instant,
+    },
+    Held {
+        due: Instant,
+        #[serde(rename = "gate")]
+        limiter: LimiterId,
+    },
+    /// Only the holder of `lease` may settle it, and no other worker may claim it before `until`.
+    Firing {
+        due: Instant,
+        lease: Token,
+        until: Instant,
+    },
+    Ended {
+        outcome: Outcome,
+        at: Instant,
+    },
+}
+
+/// Which state a delivery is in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    /// It waits for its due time, or for a worker.
+    Waiting,
+    /// It is due, and waits in the backlog of a limiter.
+    Held,
+    /// A worker has claimed it.
+    Firing,
+    Ended(Outcome),
+}
+
+/// What a worker should do with a delivery that it was woken for.
+#[derive(Debug, PartialEq, Eq)]
+pub enum NextStep {
+    /// It is not due before this instant.
+    WaitUntil(Instant),
+    /// It has ended, or another worker has it.
+    Nothing,
+    /// Make an attempt.
+    Start,
+    /// End it without a call.
+    Abandon(Outcome, Option<Failure>),
+}
+
+/// A delivery's state and its attempts. Other modules can ask about the state:
+///
+/// ```
+/// fn due(delivery: &ringback_core::delivery::Delivery) { delivery.due(); }
+/// ```
+///
+/// The compiler does not let them reach it:
+///
+/// ```compile_fail,E0616
+/// fn state(delivery: &ringback_core::delivery::Delivery) { let _ = &delivery.state; }
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Delivery {
+    state: State,
+    #[serde(default, skip_serializing_if = "is_default")]
+    attempts: Vec<Attempt>,
+    /// How many of the attempts were made before the latest replay. They do not count against its limit.
+    #[serde(rename = "earlier", default, skip_serializing_if = "is_default")]
+    earlier_attempts: u32,
+    /// How many attempts were cut off because their worker died.
+    #[serde(rename = "losses", default, skip_serializing_if = "is_default")]
+    lost_attempts: u32,
+    /// Why it failed, if the cause is not the last attempt's error.
+    #[serde(default, skip_serializing_if = "is_default")]
+    reason: Option<Failure>,
+    #[serde(flatten)]
+    unknown: UnknownFields,
+}
+
+impl Delivery {
+    pub(crate) fn new(due: Instant) -> Self {
+        Self {
+            state: State::Waiting { due },
+            attempts: Vec::new(),
+            earlier_attempts: 0,
+            lost_attempts: 0,
+            reason: None,
+            unknown: UnknownFields::default(),
+        }
+    }
+
+    pub fn phase(&self) -> Phase {
+        match self.state {
+            State::Waiting { .. } => Phase::Waiting,
+            State::Held { .. } => Phase::Held,
+            State::Firing { .. } => Phase::Firing,
+            State::Ended { outcome, .. } => Phase::Ended(outcome),
+        }
+    }
+
+    /// The latest attempts that have ended, oldest first.
+    pub fn attempts(&self) -> &[Attempt] {
+        &self.attempts
+    }
+
+    pub fn attempt_count(&self) -> u32 {
+        self.attempts.last().map_or(0, |attempt| attempt.number)
+    }
+
+    pub fn lost_attempts(&self) -> u32 {
+        self.lost_attempts
+    }
+
+    /// When the next attempt is due, or when the one that is under way was due.
+    pub fn due(&self) -> Option<Instant> {
+        match self.state {
+            State::Waiting { due } | State::Held { due, .. } | State::Firing { due, .. } => Some(due),
+            State::Ended { .. } => None,
+        }
+    }
+
+    pub fn is_pending(&self) -> bool {
+        matches!(self.phase(), Phase::Waiting | Phase::Held)
+    }
+
+    pub fn is_firing(&self) -> bool {
+        self.phase() == Phase::Firing
+    }
+
+    /// Whether a call may already have reached the receiver.
+    pub fn has_started(&self) -> bool {
+        self.is_firing() || self.lost_attempts > 0 || !self.attempts.is_empty()
+    }
+
+    pub fn ended(&self) -> Option<(Outcome, Instant)> {
+        match self.state {
+            State::Ended { outcome, at } => Some((outcome, at)),
+            _ => None,
+        }
+    }
+
+    /// The limiter in whose backlog it waits.
+    pub fn held_by(&self) -> Option<&LimiterId> {
+        match &self.state {
+            State::Held { limiter, .. } => Some(limiter),
+            _ => None,
+        }
+    }
+
+    /// When `token`'s lease runs out, or `None` if it does not hold the lease.
+    pub fn lease_end(&self, token: &Token) -> Option<Instant> {
+        match &self.state {
+            State::Firing { lease, until, .. } if lease == token => Some(*until),
+            _ => None,
+        }
+    }
+
+    pub fn is_leased_to(&self, token: &Token) -> bool {
+        self.lease_end(token).is_some()
+    }
+
+    pub fn last_error(&self) -> Option<&Failure> {
+        self.reason.as_ref().or_else(|| self.attempts.last()?.error.as_ref())
+    }
+
+    pub fn next_step(&self, now: Instant, policy: &Policy) -> NextStep {
+        match self.state {
+            State::Ended { .. } => NextStep::Nothing,
+            State::Firing { until, .. } if now < until => NextStep::Nothing,
+            _ if policy.withdrawn => NextStep::Abandon(Outcome::Cancelled, None),
+            State::Waiting { due } | State::Held { due, .. } if now < due => NextStep::WaitUntil(due),
+            State::Firing { .. } if self.lost_attempts + 1 >= MAX_LOST_ATTEMPTS => {
+                let message = format!("{MAX_LOST_ATTEMPTS} attempts were cut off because their worker died");
+                NextStep::Abandon(Outcome::Failed, Some(Failure::new(FailureCode::WorkerLost, message)))
+            }
+            _ => match policy.expiry(now) {
+                Some(failure) => NextStep::Abandon(Outcome::Failed, Some(failure)),
+                None => NextStep::Start,
+            },
+        }
+    }
+}
+
+/// The transitions that a worker makes.
+impl Delivery {
+    /// Takes the lease on a delivery that is ready, for a call that will start at `start`.
+    #[must_use]
+    pub fn claim(&mut self, lease: &Token, start: Instant, now: Instant, policy: &Policy) -> bool {
+        self.leave_if_ready(now, policy, |due| firing(due, lease, start, policy))
+    }
+
+    /// Puts a delivery that is ready into the backlog of `limiter`.
+    #[must_use]
+    pub fn hold(&mut self, limiter: &LimiterId, now: Instant, policy: &Policy) -> bool {
+        self.held_by() != Some(limiter)
+            && self.leave_if_ready(now, policy, |due| State::Held { due, limiter: limiter.clone() })
+    }
+
+    /// Counts the attempt of a worker that died as lost, without starting another.
+    #[must_use]
+    pub fn revoke_lapsed_lease(&mut self, now: Instant, policy: &Policy) -> bool {
+        self.is_firing() && self.leave_if_ready(now, policy, |due| State::Waiting { due })
+    }
+
+    /// Takes it out of the backlog that it is in.
+    pub fn release(&mut self) -> bool {
+        let State::Held { due, .. } = self.state else { return false };
+        self.state = State::Waiting { due };
+        true
+    }
+
+    /// Ends it if [`Delivery::next_step`] says that it is not to be called.
+    #[must_use]
+    pub fn abandon(&mut self, now: Instant, policy: &Policy) -> bool {
+        let NextStep::Abandon(outcome, reason) = self.next_step(now, policy) else { return false };
+        self.lost_attempts += u32::from(self.is_firing());
+        self.end(outcome, reason, now);
+        true
+    }
+
+    /// Extends the holder's lease, for a call that starts now.
+    #[must_use]
+    pub fn renew(&mut self, lease: &Token, now: Instant, policy: &Policy) -> bool {
+        let Some(due) = self.due().filter(|_| self.is_leased_to(lease)) else { return false };
+        self.state = firing(due, lease, now, policy);
+        true
+    }
+
+    /// Ends it for a lease holder that made no call: as failed if it has expired, and otherwise as cancelled.
+    #[must_use]
+    pub fn settle_without_call(&mut self, lease: &Token, expiry: Option<Failure>, now: Instant) -> bool {
+        if !self.is_leased_to(lease) {
+            return false;
+        }
+        let outcome = if expiry.is_some() { Outcome::Failed } else { Outcome::Cancelled };
+        self.end(outcome, expiry, now);
+        true
+    }
+
+    /// Records the lease holder's attempt, and either ends the delivery or plans the next attempt.
+    #[must_use]
+    pub fn settle(
+        &mut self,
+        lease: &Token,
+        attempt: Attempt,
+        retry_after: Option<Duration>,
+        now: Instant,
+        policy: &Policy,
+    ) -> bool {
+        if !self.is_leased_to(lease) {
+            return false;
+        }
+        let accepted = attempt.error.is_none();
+        self.record(attempt);
+        let failed_attempts = self.attempt_count().saturating_sub(self.earlier_attempts);
+        match policy.wait_after(failed_attempts, retry_after) {
+            _ if accepted => self.end(Outcome::Accepted, None, now),
+            _ if policy.withdrawn => self.end(Outcome::Cancelled, None, now),
+            None => self.end(Outcome::Failed, None, now),
+            Some(wait) => match policy.expiry(now + wait) {
+                None => self.state = State::Waiting { due: now + wait },
+                expiry => self.end(Outcome::Failed, expiry, now),
+            },
+        }
+        true
+    }
+
+    /// Moves a delivery that is ready for an attempt to another state. If a worker had claimed it, that worker's
+    /// lease has run out, so its attempt is counted as lost.
+    fn leave_if_ready(&mut self, now: Instant, policy: &Policy, next: impl FnOnce(Instant) -> State) -> bool {
+        let Some(due) = self.due().filter(|_| self.next_step(now, policy) == NextStep::Start) else {
+            return false;
+        };
+        self.lost_attempts += u32::from(self.is_firing());
+        self.state = next(due);
+        true
+    }
+
+    fn record(&mut self, attempt: Attempt) {
+        self.attempts.push(attempt);
+        self.attempts.drain(..self.attempts.len().saturating_sub(ATTEMPTS_KEPT));
+        let failures = self.attempts.iter_mut().rev().filter(|attempt| attempt.error.is_some());
+        failures.skip(EXCERPTS_KEPT).for_each(|attempt| attempt.excerpt = None);
+    }
+
+    /// Every delivery ends here.
+    fn end(&mut self, outcome: Outcome, reason: Option<Failure>, now: Instant) {
+        self.state = State::Ended { outcome, at: now };
+        self.reason = reason;
+    }
+}
+
+/// The transitions that callers of the API cause, through the job or the event that owns the delivery.
+impl Delivery {
+    /// Cancels it if it is pending.
+    pub(crate) fn cancel(&mut self, now: Instant) -> bool {
+        let pending = self.is_pending();
+        if pending {
+            self.end(Outcome::Cancelled, None, now);
+        }
+        pending
+    }
+
+    /// Makes it due at another instant if it is pending. That takes it out of any backlog.
+    pub(crate) fn reschedule(&mut self, due: Instant) -> bool {
+        let pending = self.is_pending();
+        if pending {
+            self.state = State::Waiting { due };
+        }
+        pending
+    }
+
+    /// Starts a new round of attempts from any state, and keeps the history. An attempt that is under way becomes
+    /// the first of the new round.
+    pub(crate) fn restart(&mut self, now: Instant) {
+        if !self.is_firing() {
+            self.state = State::Waiting { due: now };
+        }
+        self.earlier_attempts = self.attempt_count();
+        self.lost_attempts = 0;
+        self.reason = None;
+    }
+}
+
+fn firing(due: Instant, lease: &Token, start: Instant, policy: &Policy) -> State {
+    State::Firing { due, lease: lease.clone(), until: start + policy.timeout + LEASE_MARGIN }
+}

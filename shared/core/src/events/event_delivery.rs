@@ -1,0 +1,78 @@
+//! The delivery of one event to one endpoint.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Endpoint, Event};
+use crate::accounts::Account;
+use crate::delivery::{Delivery, EVENT_POLICY, Outcome, Phase, Policy, ReceiverId};
+use crate::id::{AccountId, EndpointId, EventId, Token};
+use crate::stored::UnknownFields;
+use crate::time::{Instant, RETENTION};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DeliveryStatus {
+    Pending,
+    Delivering,
+    Delivered,
+    Failed,
+    Cancelled,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct EventDelivery {
+    pub account: AccountId,
+    pub event: EventId,
+    pub endpoint: EndpointId,
+    /// The endpoint's epoch when this round of attempts began.
+    epoch: Token,
+    pub receiver: ReceiverId,
+    pub delivery: Delivery,
+    #[serde(flatten)]
+    unknown: UnknownFields,
+}
+
+impl EventDelivery {
+    pub fn new(event: &Event, endpoint: &Endpoint, now: Instant) -> Self {
+        Self {
+            account: event.account.clone(),
+            event: event.id,
+            endpoint: endpoint.id.clone(),
+            epoch: endpoint.epoch.clone(),
+            receiver: endpoint.url.receiver(),
+            delivery: Delivery::new(now),
+            unknown: UnknownFields::default(),
+        }
+    }
+
+    /// Starts a new round of attempts, to the endpoint as it is now.
+    pub fn restart(&mut self, endpoint: &Endpoint, now: Instant) {
+        self.epoch = endpoint.epoch.clone();
+        self.receiver = endpoint.url.receiver();
+        self.delivery.restart(now);
+    }
+
+    /// Its endpoint, unless that has been disabled or deleted since this round began.
+    pub fn live_endpoint<'a>(&self, account: &'a Account) -> Option<&'a Endpoint> {
+        account.endpoints.get(&self.endpoint).filter(|endpoint| endpoint.epoch == self.epoch)
+    }
+
+    pub fn status(&self, account: &Account) -> DeliveryStatus {
+        match self.delivery.phase() {
+            Phase::Waiting | Phase::Held if self.live_endpoint(account).is_some() => DeliveryStatus::Pending,
+            Phase::Waiting | Phase::Held | Phase::Ended(Outcome::Cancelled) => DeliveryStatus::Cancelled,
+            Phase::Firing => DeliveryStatus::Delivering,
+            Phase::Ended(Outcome::Accepted) => DeliveryStatus::Delivered,
+            Phase::Ended(Outcome::Failed) => DeliveryStatus::Failed,
+        }
+    }
+
+    /// After this the event is gone, so there is nothing left to send.
+    pub fn event_retained_until(&self) -> Instant {
+        self.event.created_at() + RETENTION
+    }
+
+    pub fn policy(&self, account: &Account) -> Policy {
+        let withdrawn = self.live_endpoint(account).is_none();
+        Policy { withdrawn, not_after: Some(self.event_retained_until()), ..EVENT_POLICY }
+    }
+}

@@ -1,0 +1,225 @@
+//! A job: one call to make, with its retries.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::JobRequest;
+use super::schedule::Recurrence;
+use crate::delivery::{Delivery, FailureCode, NextStep, Outcome, Phase, Policy, Waits};
+use crate::id::{AccountId, JobId, Label, SeriesId, TimerKey};
+use crate::stored::{UnknownFields, is_default};
+use crate::time::{Instant, RETENTION};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum JobStatus {
+    Pending,
+    Firing,
+    Done,
+    Cancelled,
+    DeadLetter,
+}
+
+/// A job's place in a series.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Occurrence {
+    pub series: SeriesId,
+    pub number: u32,
+    pub recurrence: Recurrence,
+    /// The slot that it was planned for, if a caller has changed its time. No later occurrence takes that slot.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) moved_from: Option<Instant>,
+    #[serde(flatten)]
+    pub(super) unknown: UnknownFields,
+}
+
+/// What the series or timer that owns a job wants of it. This is stored on the job, so that a pause or a stop
+/// conflicts with a claim or a settle that happens at the same time.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum OwnerState {
+    #[default]
+    #[serde(rename = "Live")]
+    Active,
+    Paused,
+    /// The owner has ended or has replaced the job. The job gets no retry and no successor, and its end does not
+    /// change the owner.
+    Withdrawn,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Replay {
+    of: JobId,
+    /// The first job in the chain of replays.
+    #[serde(rename = "webhook_id")]
+    original: JobId,
+    #[serde(flatten)]
+    unknown: UnknownFields,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Job {
+    pub id: JobId,
+    pub account: AccountId,
+    pub request: JobRequest,
+    fire_at: Instant,
+    pub delivery: Delivery,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) occurrence: Option<Occurrence>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) timer: Option<TimerKey>,
+    #[serde(rename = "standing", default, skip_serializing_if = "is_default")]
+    pub(super) owner_state: OwnerState,
+    #[serde(default, skip_serializing_if = "is_default")]
+    replay: Option<Replay>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    replayed_as: Option<JobId>,
+    #[serde(flatten)]
+    unknown: UnknownFields,
+}
+
+impl Job {
+    pub(super) fn new(id: JobId, account: AccountId, request: JobRequest, fire_at: Instant) -> Self {
+        Self {
+            id,
+            account,
+            request,
+            fire_at,
+            delivery: Delivery::new(fire_at),
+            occurrence: None,
+            timer: None,
+            owner_state: OwnerState::Active,
+            replay: None,
+            replayed_as: None,
+            unknown: UnknownFields::default(),
+        }
+    }
+
+    pub fn status(&self) -> JobStatus {
+        match self.delivery.phase() {
+            Phase::Waiting | Phase::Held => JobStatus::Pending,
+            Phase::Firing => JobStatus::Firing,
+            Phase::Ended(Outcome::Accepted) => JobStatus::Done,
+            Phase::Ended(Outcome::Cancelled) => JobStatus::Cancelled,
+            Phase::Ended(Outcome::Failed) => JobStatus::DeadLetter,
+        }
+    }
+
+    /// The planned instant. Retries do not move it.
+    pub fn fire_at(&self) -> Instant {
+        self.fire_at
+    }
+
+    pub fn occurrence(&self) -> Option<&Occurrence> {
+        self.occurrence.as_ref()
+    }
+
+    pub fn timer(&self) -> Option<&TimerKey> {
+        self.timer.as_ref()
+    }
+
+    /// The job that this one is a replay of.
+    pub fn replay_of(&self) -> Option<JobId> {
+        self.replay.as_ref().map(|replay| replay.of)
+    }
+
+    /// The latest replay of this job.
+    pub fn replayed_as(&self) -> Option<JobId> {
+        self.replayed_as
+    }
+
+    /// The first job in its chain of replays, which is this job if it is not a replay.
+    pub fn original_id(&self) -> JobId {
+        self.replay.as_ref().map_or(self.id, |replay| replay.original)
+    }
+
+    /// Whether its series is paused. A call may still be under way.
+    pub fn is_paused(&self) -> bool {
+        self.owner_state == OwnerState::Paused
+    }
+
+    /// Whether its series or timer has ended or has replaced it.
+    pub fn is_withdrawn(&self) -> bool {
+        self.owner_state == OwnerState::Withdrawn
+    }
+
+    /// Whether nothing will happen to it until its series is resumed.
+    pub fn awaits_resume(&self) -> bool {
+        self.is_paused() && self.delivery.is_pending()
+    }
+
+    /// Whether it failed by expiring, or would expire if it were tried now.
+    pub fn is_expired(&self, now: Instant) -> bool {
+        self.policy().expiry(now).is_some()
+            || self.delivery.last_error().is_some_and(|error| error.code == FailureCode::Expired)
+    }
+
+    pub fn next_attempt_at(&self) -> Option<Instant> {
+        self.delivery.due().filter(|_| self.delivery.is_pending() && !self.is_paused())
+    }
+
+    pub fn retained_until(&self) -> Option<Instant> {
+        self.delivery.ended().map(|(_, at)| at + RETENTION)
+    }
+
+    pub fn idempotency_key(&self) -> String {
+        self.request.idempotency_key.as_ref().map_or_else(|| self.id.to_string(), |key| key.0.clone())
+    }
+
+    pub fn policy(&self) -> Policy {
+        let seconds = |seconds: u32| Duration::from_secs(seconds.into());
+        Policy {
+            waits: Waits::Doubling { attempts: self.request.max_retries },
+            timeout: seconds(self.request.timeout_seconds),
+            not_after: self.request.expires_after_seconds.map(|limit| self.fire_at + seconds(limit)),
+            withdrawn: self.is_withdrawn(),
+        }
+    }
+
+    pub fn next_step(&self, now: Instant) -> NextStep {
+        if self.awaits_resume() { NextStep::Nothing } else { self.delivery.next_step(now, &self.policy()) }
+    }
+
+    /// Cancels the job if it is pending, and returns whether it was.
+    #[must_use]
+    pub fn cancel(&mut self, now: Instant) -> bool {
+        self.delivery.cancel(now)
+    }
+
+    /// Makes a pending job due now. A retry is brought forward without moving the planned instant.
+    pub fn run_now(&mut self, now: Instant) {
+        if self.delivery.due().is_some_and(|due| due > now) && self.delivery.reschedule(now) {
+            self.fire_at = self.fire_at.min(now);
+        }
+    }
+
+    /// Plans a pending job for another instant.
+    pub(super) fn reschedule(&mut self, at: Instant) {
+        if self.delivery.reschedule(at) {
+            self.fire_at = at;
+        }
+    }
+
+    /// Detaches an unfinished job from its series and timer. If it is pending it is cancelled now. If its call is
+    /// under way, it is cancelled when that call fails.
+    pub fn withdraw(&mut self, now: Instant) {
+        self.owner_state = OwnerState::Withdrawn;
+        self.delivery.cancel(now);
+    }
+
+    /// Makes a one-shot job with the same request, which the receiver sees as new work.
+    pub fn extra_run(&self, id: JobId, now: Instant) -> Self {
+        let mut request = self.request.clone();
+        request.idempotency_key = None;
+        Self::new(id, self.account.clone(), request, now)
+    }
+
+    /// Makes a one-shot job with the same request, which the receiver can recognise as a repeat of this one.
+    pub fn replay(&mut self, id: JobId, now: Instant) -> Self {
+        self.replayed_as = Some(id);
+        let mut job = self.extra_run(id, now);
+        job.request.idempotency_key = Some(Label(self.idempotency_key()));
+        job.replay =
+            Some(Replay { of: self.id, original: self.original_id(), unknown: UnknownFields::default() });
+        job
+    }
+}

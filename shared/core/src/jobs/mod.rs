@@ -1,0 +1,23 @@
+//! Scheduled jobs, and the series and timers that they can belong to.
+
+mod creation;
+mod error;
+mod filter;
+mod fingerprint;
+mod headers;
+mod job;
+mod patch;
+mod request;
+pub mod schedule;
+mod series;
+mod timer;
+
+pub use creation::{JobBuilder, JobSpec};
+pub use error::{JobError, RuleKind};
+pub use filter::{DeadLetterFilter, JobFilter};
+pub use headers::{CustomHeaders, HeadersTooLarge, MAX_HEADER_BYTES, REDACTED};
+pub use job::{Job, JobStatus, Occurrence};
+pub use patch::JobPatch;
+pub use request::{Body, JobRequest, RequestOptions};
+pub use series::{Series, SeriesStatus};
+pub use timer::Timer;

@@ -1,0 +1,144 @@
+//! What a job sends, and how it is retried.
+
+use serde::{Deserialize, Serialize};
+
+use super::CustomHeaders;
+use crate::delivery::{CallbackUrl, Method};
+use crate::id::{AccountId, Entropy, Label};
+use crate::payload::Payload;
+use crate::stored::{UnknownFields, is_default};
+use crate::vault::{DecryptError, Sealed, Vault};
+
+/// The part of a job that its caller chooses, apart from the timing. A series repeats it, and a replay copies it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct JobRequest {
+    pub url: CallbackUrl,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub name: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub method: Method,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) headers: Option<Sealed>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub body: Option<Body>,
+    #[serde(rename = "tries")]
+    pub max_retries: u32,
+    #[serde(rename = "timeout")]
+    pub timeout_seconds: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub idempotency_key: Option<Label>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub correlation_id: Option<Label>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub expires_after_seconds: Option<u32>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub report_result: bool,
+    #[serde(flatten)]
+    pub(super) unknown: UnknownFields,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Body {
+    /// Whether it is JSON, as opposed to plain text.
+    #[serde(rename = "json")]
+    pub is_json: bool,
+    /// The store keeps it outside the record's JSON.
+    #[serde(skip)]
+    pub payload: Payload,
+    #[serde(flatten)]
+    unknown: UnknownFields,
+}
+
+/// The optional parts of a request, as a caller gives them when creating or changing a job. `None` keeps the
+/// default, or the value that the job has.
+#[derive(Clone, Debug)]
+pub struct RequestOptions {
+    pub name: Option<String>,
+    pub method: Option<Method>,
+    pub headers: Option<CustomHeaders>,
+    pub body: Option<Body>,
+    pub max_retries: Option<u32>,
+    pub timeout_seconds: Option<u32>,
+    pub idempotency_key: Option<Label>,
+    pub correlation_id: Option<Label>,
+    pub expires_after_seconds: Option<u32>,
+    pub report_result: Option<bool>,
+}
+
+impl JobRequest {
+    pub(super) fn with_defaults(url: CallbackUrl) -> Self {
+        Self {
+            url,
+            name: None,
+            method: Method::Post,
+            headers: None,
+            body: None,
+            max_retries: 5,
+            timeout_seconds: 15,
+            idempotency_key: None,
+            correlation_id: None,
+            expires_after_seconds: None,
+            report_result: false,
+            unknown: UnknownFields::default(),
+        }
+    }
+
+    /// Takes every option that was given, except for the headers, which must be encrypted first.
+    pub(super) fn with_options(self, options: RequestOptions) -> Self {
+        Self {
+            url: self.url,
+            name: options.name.or(self.name),
+            method: options.method.unwrap_or(self.method),
+            headers: self.headers,
+            body: options.body.or(self.body),
+            max_retries: options.max_retries.unwrap_or(self.max_retries),
+            timeout_seconds: options.timeout_seconds.unwrap_or(self.timeout_seconds),
+            idempotency_key: options.idempotency_key.or(self.idempotency_key),
+            correlation_id: options.correlation_id.or(self.correlation_id),
+            expires_after_seconds: options.expires_after_seconds.or(self.expires_after_seconds),
+            report_result: options.report_result.unwrap_or(self.report_result),
+            unknown: self.unknown,
+        }
+    }
+
+    pub fn payload(&self) -> Option<&Payload> {
+        self.body.as_ref().map(|body| &body.payload)
+    }
+
+    pub fn payload_mut(&mut self) -> Option<&mut Payload> {
+        self.body.as_mut().map(|body| &mut body.payload)
+    }
+
+    pub fn open_headers(&self, account: &AccountId, vault: &Vault) -> Result<CustomHeaders, DecryptError> {
+        let open = |sealed| vault.open(&headers_context(account), sealed);
+        self.headers.as_ref().map_or_else(|| Ok(CustomHeaders::default()), open)
+    }
+
+    pub(super) fn seal_headers(
+        &mut self,
+        headers: &CustomHeaders,
+        account: &AccountId,
+        vault: &Vault,
+        entropy: &dyn Entropy,
+    ) {
+        self.headers = (!headers.is_empty()).then(|| vault.seal(&headers_context(account), headers, entropy));
+    }
+}
+
+fn headers_context(account: &AccountId) -> String {
+    format!("{account} headers")
+}
+
+impl Body {
+    pub fn json(text: String) -> Self {
+        Self { is_json: true, ..Self::text(text) }
+    }
+
+    pub fn text(text: String) -> Self {
+        Self { is_json: false, payload: Payload::Loaded(text), unknown: UnknownFields::default() }
+    }
+
+    pub fn content_type(&self) -> &'static str {
+        if self.is_json { "application/json" } else { "text/plain; charset=utf-8" }
+    }
+}

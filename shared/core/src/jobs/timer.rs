@@ -1,0 +1,98 @@
+//! Timers: a caller's own key, which points at the latest job that was put under it.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Job, JobSpec, JobStatus};
+use crate::id::{AccountId, Entropy, JobId, TimerKey};
+use crate::stored::UnknownFields;
+use crate::time::{Instant, RETENTION};
+use crate::vault::{DecryptError, Sealed, Vault};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Timer {
+    pub account: AccountId,
+    pub key: TimerKey,
+    job: JobId,
+    /// The fingerprint of the recurring request that is in force. It is encrypted, as it covers header values.
+    #[serde(rename = "declared")]
+    fingerprint: Option<Sealed>,
+    /// When the job finished, or the timer was deleted.
+    ended_at: Option<Instant>,
+    deleted: bool,
+    #[serde(flatten)]
+    unknown: UnknownFields,
+}
+
+fn fingerprint_context(account: &AccountId) -> String {
+    format!("{account} timer")
+}
+
+impl Timer {
+    /// The timer for `job`, which was made from `spec`. `old` is what was stored under the key.
+    pub fn new(
+        key: TimerKey,
+        job: &Job,
+        spec: &JobSpec,
+        old: Option<&Self>,
+        vault: &Vault,
+        entropy: &dyn Entropy,
+    ) -> Self {
+        let seal = || vault.seal(&fingerprint_context(&job.account), &spec.fingerprint(), entropy);
+        Self {
+            account: job.account.clone(),
+            key,
+            job: job.id,
+            fingerprint: spec.recurs().then(seal),
+            ended_at: None,
+            deleted: false,
+            unknown: old.map(|old| old.unknown.clone()).unwrap_or_default(),
+        }
+    }
+
+    pub fn latest_job(&self) -> JobId {
+        self.job
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.ended_at.is_some()
+    }
+
+    pub fn is_deleted(&self) -> bool {
+        self.deleted
+    }
+
+    pub fn retained_until(&self) -> Option<Instant> {
+        self.ended_at.map(|at| at + RETENTION)
+    }
+
+    /// Whether `job` has been neither replaced nor deleted.
+    pub fn points_at(&self, job: &Job) -> bool {
+        self.job == job.id && !self.deleted
+    }
+
+    /// Whether `spec` is the recurring request that is already in force.
+    pub fn is_unchanged_by(&self, spec: &JobSpec, vault: &Vault) -> Result<bool, DecryptError> {
+        let Some(sealed) = &self.fingerprint else { return Ok(false) };
+        Ok(vault.open::<String>(&fingerprint_context(&self.account), sealed)? == spec.fingerprint())
+    }
+
+    /// Points the timer at the next occurrence of its series.
+    pub fn advance(&mut self, successor: &Job) {
+        self.job = successor.id;
+    }
+
+    /// Records that `last` has no successor. A series that ran to its end keeps its fingerprint, so that the next
+    /// deploy does not run it again. One that was stopped loses it, so that putting it again starts it anew.
+    pub fn end(&mut self, last: &Job, now: Instant) {
+        self.ended_at = Some(now);
+        if last.is_withdrawn() || last.status() == JobStatus::Cancelled {
+            self.fingerprint = None;
+        }
+    }
+
+    pub fn delete(&mut self, now: Instant) {
+        self.ended_at.get_or_insert(now);
+        self.fingerprint = None;
+        self.deleted = true;
+    }
+}

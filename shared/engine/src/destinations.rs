@@ -1,0 +1,78 @@
+//! Operations on destination limits. The worker enforces them.
+
+use ringback_core::accounts::{Destination, Limit, MAX_DESTINATIONS};
+use ringback_core::delivery::Limiter;
+use ringback_core::id::AccountId;
+use ringback_core::paging::{Page, PageRequest};
+use ringback_store::Key;
+
+use crate::{Engine, Error, Quota, Resource};
+
+impl Engine {
+    pub async fn put_destination(
+        &self,
+        account: &AccountId,
+        destination: &Destination,
+        limit: &Limit,
+    ) -> Result<(), Error> {
+        self.change_account(account, |account| {
+            account.destinations.entry(destination.clone()).or_default().replace_with(limit);
+            if account.destinations.len() > MAX_DESTINATIONS {
+                return Err(Error::QuotaReached(Quota::Destinations));
+            }
+            Ok(())
+        })
+        .await?;
+        self.wake_limiter(account, destination).await;
+        Ok(())
+    }
+
+    pub async fn get_destination(
+        &self,
+        account: &AccountId,
+        destination: &Destination,
+    ) -> Result<Limit, Error> {
+        self.account(account)
+            .await?
+            .destinations
+            .remove(destination)
+            .ok_or(Error::NotFound(Resource::Destination))
+    }
+
+    pub async fn list_destinations(
+        &self,
+        account: &AccountId,
+        request: &PageRequest,
+    ) -> Result<Page<(Destination, Limit)>, Error> {
+        let destinations = self.account(account).await?.destinations;
+        let all = destinations.into_iter().map(|entry| (entry.0.clone(), entry)).collect();
+        self.pager(account, "/destinations").slice(all, request).await
+    }
+
+    /// Returns the limit as it was.
+    pub async fn delete_destination(
+        &self,
+        account: &AccountId,
+        destination: &Destination,
+    ) -> Result<Limit, Error> {
+        // It is read first, because a delete whose response was lost would not find it when it is tried again.
+        let limit = self.get_destination(account, destination).await?;
+        self.change_account(account, |account| Ok(account.destinations.remove(destination))).await?;
+        self.wake_limiter(account, destination).await;
+        Ok(limit)
+    }
+
+    /// Has a changed limit applied to the backlog at once. If this fails, the limiter's next check applies it.
+    async fn wake_limiter(&self, account: &AccountId, destination: &Destination) {
+        let wake = || async {
+            let found = self.store.get::<Limiter>(&Key::limiter(account, &destination.limiter_id())).await?;
+            let Some(old) = found.filter(|limiter| limiter.has_backlog()) else { return Ok(()) };
+            let mut limiter = old.value.clone();
+            limiter.wake_now(self.now());
+            self.save(Some(&old), limiter).await.map(drop)
+        };
+        if let Err(error) = self.retry_on_conflict(wake).await {
+            tracing::warn!(%account, %error, "a changed limit will apply at the limiter's next check");
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! Operations on endpoints.
+
+use ringback_core::accounts::{Account, MAX_ENDPOINTS, Rotation, Secret};
+use ringback_core::delivery::CallbackUrl;
+use ringback_core::events::{Endpoint, EndpointPatch, EndpointSpec};
+use ringback_core::id::{AccountId, EndpointId};
+use ringback_core::paging::{Page, PageRequest};
+use ringback_outbound::Purpose;
+
+use crate::{Engine, Error, Quota, Resource, WrongState};
+
+pub enum SavedEndpoint {
+    /// A new endpoint, with its secret in the clear.
+    Created(Endpoint, Secret),
+    Replaced(Endpoint),
+}
+
+fn find_endpoint<'a>(account: &'a Account, id: &EndpointId) -> Result<&'a Endpoint, Error> {
+    account.endpoints.get(&account.endpoint_id(id)).ok_or(Error::NotFound(Resource::Endpoint))
+}
+
+pub(crate) fn find_enabled_endpoint<'a>(
+    account: &'a Account,
+    id: &EndpointId,
+) -> Result<&'a Endpoint, Error> {
+    let endpoint = find_endpoint(account, id)?;
+    if endpoint.is_enabled() { Ok(endpoint) } else { Err(Error::WrongState(WrongState::EndpointDisabled)) }
+}
+
+impl Engine {
+    pub async fn create_endpoint(
+        &self,
+        account: &AccountId,
+        spec: &EndpointSpec,
+    ) -> Result<SavedEndpoint, Error> {
+        self.put_endpoint(account, &self.new_ids().take(), spec).await
+    }
+
+    /// Creates or replaces an endpoint. One that exists keeps its secret, unless `spec` has another to rotate to.
+    pub async fn put_endpoint(
+        &self,
+        account: &AccountId,
+        id: &EndpointId,
+        spec: &EndpointSpec,
+    ) -> Result<SavedEndpoint, Error> {
+        self.check_endpoint_url(&spec.url).await?;
+        let vault = self.vault().await?;
+        let now = self.now();
+        let (secret, new) = self.new_secret(account, spec.secret.as_ref()).await?;
+        self.change_account(account, |account| {
+            let id = account.endpoint_id(id);
+            let old = account.endpoints.get(&id);
+            let secrets = match old {
+                None if account.endpoints.len() >= MAX_ENDPOINTS => {
+                    return Err(Error::QuotaReached(Quota::Endpoints));
+                }
+                None => new.clone(),
+                Some(old) if spec.secret.is_some() => {
+                    new.clone().replacing(&old.secrets, Rotation::DEFAULT_OVERLAP, &account.id, vault)?
+                }
+                Some(old) => old.secrets.clone(),
+            };
+            // This also holds when the request reads back its own write, after the response to that write was lost.
+            let created = secrets == new;
+            let endpoint = Endpoint::new(id.clone(), spec, secrets, old, now, &*self.entropy);
+            account.endpoints.insert(id, endpoint.clone());
+            Ok(if created {
+                SavedEndpoint::Created(endpoint, secret.clone())
+            } else {
+                SavedEndpoint::Replaced(endpoint)
+            })
+        })
+        .await
+    }
+
+    pub async fn get_endpoint(&self, account: &AccountId, id: &EndpointId) -> Result<Endpoint, Error> {
+        find_endpoint(&self.account(account).await?, id).cloned()
+    }
+
+    pub async fn list_endpoints(
+        &self,
+        account: &AccountId,
+        request: &PageRequest,
+    ) -> Result<Page<Endpoint>, Error> {
+        let all = self.account(account).await?.endpoints.into_iter().collect();
+        self.pager(account, "/endpoints").slice(all, request).await
+    }
+
+    pub async fn change_endpoint(
+        &self,
+        account: &AccountId,
+        id: &EndpointId,
+        patch: &EndpointPatch,
+    ) -> Result<Endpoint, Error> {
+        if let Some(url) = &patch.url {
+            self.check_endpoint_url(url).await?;
+        }
+        self.update_endpoint(account, id, |endpoint| {
+            endpoint.apply(patch, &*self.entropy);
+            Ok(())
+        })
+        .await
+    }
+
+    /// Returns the endpoint, and its new secret in the clear.
+    pub async fn rotate_endpoint_secret(
+        &self,
+        account: &AccountId,
+        id: &EndpointId,
+        rotation: &Rotation,
+    ) -> Result<(Endpoint, Secret), Error> {
+        let (secret, new) = self.new_secret(account, rotation.secret.as_ref()).await?;
+        let vault = self.vault().await?;
+        let endpoint = self.update_endpoint(account, id, |endpoint| {
+            endpoint.secrets = new.clone().replacing(&endpoint.secrets, rotation.overlap, account, vault)?;
+            Ok(())
+        });
+        Ok((endpoint.await?, secret))
+    }
+
+    /// Returns the endpoint as it was.
+    pub async fn delete_endpoint(&self, account: &AccountId, id: &EndpointId) -> Result<Endpoint, Error> {
+        // It is read first, because a delete whose response was lost would not find it when it is tried again.
+        let endpoint = self.get_endpoint(account, id).await?;
+        self.change_account(account, |account| Ok(account.endpoints.remove(&endpoint.id))).await?;
+        Ok(endpoint)
+    }
+
+    async fn update_endpoint(
+        &self,
+        account: &AccountId,
+        id: &EndpointId,
+        change: impl Fn(&mut Endpoint) -> Result<(), Error>,
+    ) -> Result<Endpoint, Error> {
+        self.change_account(account, |account| {
+            let mut endpoint = find_endpoint(account, id)?.clone();
+            change(&mut endpoint)?;
+            account.endpoints.insert(endpoint.id.clone(), endpoint.clone());
+            Ok(endpoint)
+        })
+        .await
+    }
+
+    async fn check_endpoint_url(&self, url: &CallbackUrl) -> Result<(), Error> {
+        self.outbound.check(url, Purpose::Endpoint).await.map_err(Error::EndpointUrlRefused)
+    }
+}

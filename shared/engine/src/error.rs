@@ -1,0 +1,96 @@
+//! Why an operation failed. Nothing here knows about HTTP: the API maps each of these to a response.
+
+use ringback_core::accounts::Scope;
+use ringback_core::id::{AccountId, JobId};
+use ringback_core::jobs::{JobError, JobStatus};
+use ringback_core::vault::DecryptError;
+use ringback_store::StoreError;
+
+/// The text of an error is for the log. It never holds a caller's input.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Error {
+    #[error("the account has no such {0:?}")]
+    NotFound(Resource),
+    #[error("the account does not exist")]
+    AccountNotFound(AccountId),
+    #[error("the record's state does not allow this: {0:?}")]
+    WrongState(WrongState),
+    #[error("the timer has the unfinished job {0}")]
+    TimerInUse(JobId),
+    #[error("the account has reached a quota: {0:?}")]
+    QuotaReached(Quota),
+    #[error("a key cannot grant the scope {0:?}, which it lacks")]
+    ScopeNotHeld(Scope),
+    #[error("the job is invalid")]
+    InvalidJob(JobError),
+    /// Each refused job of a batch, with its position.
+    #[error("jobs of the batch are invalid")]
+    InvalidJobs(Vec<(usize, JobError)>),
+    /// The outbound guard refuses the URL, for this reason.
+    #[error("the endpoint's URL is refused")]
+    EndpointUrlRefused(String),
+    #[error("the cursor is not from this list of this account")]
+    InvalidCursor,
+    #[error("the idempotency key was used for another request")]
+    IdempotencyKeyReused,
+    #[error("the encryption key is not the one that this data was stored under; nothing has been changed")]
+    WrongKey,
+    /// The database failed, or another writer was first.
+    #[error("{0}")]
+    Store(#[from] StoreError),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Resource {
+    Job,
+    Series,
+    Timer,
+    Event,
+    Endpoint,
+    Threshold,
+    Destination,
+    ApiKey,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum WrongState {
+    JobNotPending { status: JobStatus, action: JobAction },
+    JobNotFinished(JobStatus),
+    SeriesEnded,
+    EndpointDisabled,
+}
+
+/// What can be done only to a pending job.
+#[derive(Clone, Copy, Debug)]
+pub enum JobAction {
+    Cancel,
+    Change,
+    Run,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Quota {
+    Endpoints,
+    Destinations,
+    /// The endpoints and destinations together do not fit in the account's item.
+    AccountSize,
+}
+
+impl Error {
+    /// Whether another writer was first, so that reading and deciding again may succeed.
+    pub(crate) fn is_conflict(&self) -> bool {
+        matches!(self, Self::Store(StoreError::Conflict))
+    }
+}
+
+impl From<JobError> for Error {
+    fn from(error: JobError) -> Self {
+        Self::InvalidJob(error)
+    }
+}
+
+impl From<DecryptError> for Error {
+    fn from(_: DecryptError) -> Self {
+        Self::WrongKey
+    }
+}

@@ -1,0 +1,78 @@
+//! Operations on events. This file reads them.
+
+mod publishing;
+mod replay;
+
+use futures::TryFutureExt;
+use futures::future::try_join3;
+use ringback_core::accounts::Account;
+use ringback_core::events::{DeliveryStatus, Event, EventDelivery, EventFilter};
+use ringback_core::id::{AccountId, EventId};
+use ringback_core::paging::{Page, PageRequest};
+use ringback_store::{Key, ListQuery, StoreError, Stored, skip_unreadable};
+
+use crate::{Engine, Error, Resource};
+
+pub struct EventDetails {
+    /// In a list, its data may not be loaded.
+    pub event: Event,
+    pub deliveries: Vec<(EventDelivery, DeliveryStatus)>,
+}
+
+impl EventDetails {
+    fn new(event: Event, deliveries: Vec<EventDelivery>, account: &Account) -> Self {
+        let with_status = |delivery: EventDelivery| {
+            let status = delivery.status(account);
+            (delivery, status)
+        };
+        Self { event, deliveries: deliveries.into_iter().map(with_status).collect() }
+    }
+}
+
+impl Engine {
+    pub async fn get_event(&self, account: &AccountId, id: EventId) -> Result<EventDetails, Error> {
+        self.event_details(&self.find_event(account, id).await?).await
+    }
+
+    pub async fn list_events(
+        &self,
+        account: &AccountId,
+        filter: &EventFilter,
+        request: &PageRequest,
+    ) -> Result<Page<EventDetails>, Error> {
+        let account = &self.account(account).await?;
+        let endpoint = &filter.endpoint.as_ref().map(|id| account.endpoint_id(id));
+        let filters_deliveries = endpoint.is_some() || filter.status.is_some();
+        let matches = &|(delivery, status): &(EventDelivery, DeliveryStatus)| {
+            endpoint.as_ref().is_none_or(|id| *id == delivery.endpoint)
+                && filter.status.is_none_or(|wanted| wanted == *status)
+        };
+        let select = |event: Stored<Event>| async move {
+            let deliveries = self.readable_deliveries(&event).await?;
+            let details = EventDetails::new(event.value, deliveries, account);
+            Ok((!filters_deliveries || details.deliveries.iter().any(matches)).then_some(details))
+        };
+        let query = ListQuery::events(&account.id, filter.name.as_ref(), filter.from, filter.to);
+        self.pager(&account.id, "/events").read(query, request, select).await
+    }
+
+    async fn find_event(&self, account: &AccountId, id: EventId) -> Result<Event, Error> {
+        let stored = self.get_retained::<Event>(&Key::event(account, id)).await?;
+        Ok(stored.ok_or(Error::NotFound(Resource::Event))?.value)
+    }
+
+    async fn event_details(&self, event: &Event) -> Result<EventDetails, Error> {
+        let (event, deliveries, account) = try_join3(
+            self.store.with_payload(event.clone()).err_into(),
+            self.readable_deliveries(event).err_into(),
+            self.account(&event.account),
+        )
+        .await?;
+        Ok(EventDetails::new(event, deliveries, &account))
+    }
+
+    async fn readable_deliveries(&self, event: &Event) -> Result<Vec<EventDelivery>, StoreError> {
+        let all = self.store.event_deliveries(event).await?.into_iter();
+        all.filter_map(|delivery| skip_unreadable(delivery.map(|stored| stored.value)).transpose()).collect()
+    }
+}

@@ -1,0 +1,95 @@
+//! Publishing events. Every event is created by [`Engine::stage_event`].
+
+use std::future::ready;
+
+use ringback_contract::events::built_in;
+use ringback_core::accounts::Account;
+use ringback_core::events::{Event, EventDelivery, EventSpec};
+use ringback_core::id::{AccountId, EndpointId, EventId};
+use ringback_store::{Key, Writes};
+
+use crate::endpoints::find_enabled_endpoint;
+use crate::idempotency::IdempotencyScope;
+use crate::{Engine, Error, IdempotencyKey};
+
+impl Engine {
+    /// Returns the event with its data loaded.
+    pub async fn publish_event(
+        &self,
+        account: &AccountId,
+        spec: &EventSpec,
+        key: Option<&IdempotencyKey>,
+    ) -> Result<Event, Error> {
+        let scope = IdempotencyScope { account, operation: "/events", subject: "" };
+        let mut plan = self.plan_idempotently(key, scope, |_| ready(Ok(()))).await?;
+        self.publish_if_missing(account, plan.ids.take(), spec, plan.is_repeat).await
+    }
+
+    /// Publishes a test event to one endpoint, whatever that subscribes to.
+    pub async fn test_endpoint(
+        &self,
+        account: &AccountId,
+        id: &EndpointId,
+        key: Option<&IdempotencyKey>,
+    ) -> Result<Event, Error> {
+        let scope = IdempotencyScope { account, operation: "/endpoints/{id}/test", subject: id.as_str() };
+        let check = |_| async { Ok(find_enabled_endpoint(&self.account(account).await?, id)?.id.clone()) };
+        let mut plan = self.plan_idempotently(key, scope, check).await?;
+        self.publish_if_missing(
+            account,
+            plan.ids.take(),
+            &built_in::test_event(&plan.details),
+            plan.is_repeat,
+        )
+        .await
+    }
+
+    async fn publish_if_missing(
+        &self,
+        account: &AccountId,
+        id: EventId,
+        spec: &EventSpec,
+        is_repeat: bool,
+    ) -> Result<Event, Error> {
+        let stage = || async {
+            let account = self.account(account).await?;
+            let mut writes = self.new_writes();
+            let event = self.stage_event(&mut writes, &account, id, spec.clone())?;
+            Ok((writes, event))
+        };
+        let (event, wakes) = self.create_if_missing(&Key::event(account, id), is_repeat, stage).await?;
+        self.send_wakes(wakes).await;
+        Ok(self.store.with_payload(event).await?)
+    }
+
+    /// Adds events that Ringback itself publishes to `writes`, so that they are committed with their cause.
+    pub(crate) async fn stage_built_in_events(
+        &self,
+        writes: &mut Writes,
+        account: &AccountId,
+        specs: Vec<EventSpec>,
+    ) -> Result<(), Error> {
+        if specs.is_empty() {
+            return Ok(());
+        }
+        let account = self.account(account).await?;
+        let mut ids = self.new_ids();
+        specs.into_iter().try_for_each(|spec| self.stage_event(writes, &account, ids.take(), spec).map(drop))
+    }
+
+    /// Adds an event to `writes`, with a delivery for each endpoint that wants it.
+    fn stage_event(
+        &self,
+        writes: &mut Writes,
+        account: &Account,
+        id: EventId,
+        spec: EventSpec,
+    ) -> Result<Event, Error> {
+        let now = self.clock.now();
+        let event = spec.into_event(id, account.id.clone(), now);
+        for endpoint in account.endpoints.values().filter(|endpoint| endpoint.wants(&event)) {
+            writes.create(EventDelivery::new(&event, endpoint, now.instant()))?;
+        }
+        Ok(writes.create(event)?.value)
+    }
+}

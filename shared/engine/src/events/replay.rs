@@ -1,0 +1,100 @@
+//! Sending events again.
+
+use std::future::ready;
+
+use ringback_core::accounts::Account;
+use ringback_core::delivery::wake::Wake;
+use ringback_core::events::{DeliveryStatus, Endpoint, Event, EventDelivery};
+use ringback_core::id::{AccountId, EndpointId, EventId};
+use ringback_core::paging::{Cursor, PageRequest, ReplayProgress};
+use ringback_core::time::Instant;
+use ringback_store::{Key, ListQuery, Stored, Writes};
+
+use crate::bulk_replay::REPLAYS_IN_A_REQUEST;
+use crate::endpoints::find_enabled_endpoint;
+use crate::{Engine, Error, EventDetails};
+
+impl Engine {
+    /// Starts a new round of attempts to the endpoint `only`, or else to every enabled endpoint that wants the event.
+    pub async fn replay_event(
+        &self,
+        account: &AccountId,
+        id: EventId,
+        only: Option<&EndpointId>,
+    ) -> Result<EventDetails, Error> {
+        let event = self.find_event(account, id).await?;
+        self.retry_on_conflict(|| async {
+            let account = self.account(account).await?;
+            let deliveries: Vec<_> =
+                self.store.event_deliveries(&event).await?.into_iter().collect::<Result<_, _>>()?;
+            let endpoints = match only {
+                Some(id) => vec![find_enabled_endpoint(&account, id)?],
+                None => account.endpoints.values().filter(|endpoint| endpoint.wants(&event)).collect(),
+            };
+            let mut writes = self.new_writes();
+            for endpoint in endpoints {
+                let old = deliveries.iter().find(|delivery| delivery.endpoint == endpoint.id);
+                self.stage_new_round(&mut writes, &event, endpoint, old)?;
+            }
+            self.commit(writes).await
+        })
+        .await?;
+        self.event_details(&event).await
+    }
+
+    /// Sends an endpoint the events that it wants and has missed, among those published from `from` until before `to`.
+    pub async fn recover_endpoint(
+        &self,
+        account: &AccountId,
+        id: &EndpointId,
+        from: Instant,
+        to: Option<Instant>,
+        cursor: Option<Cursor>,
+    ) -> Result<ReplayProgress, Error> {
+        let account = self.account(account).await?;
+        let endpoint = find_enabled_endpoint(&account, id)?;
+        let request = PageRequest { limit: REPLAYS_IN_A_REQUEST, cursor };
+        let select = |event: Stored<Event>| ready(Ok(endpoint.wants(&event).then_some(event.value)));
+        let pager = self.pager(&account.id, "/endpoints/{id}/recover");
+        let page = pager.read(ListQuery::published(&account.id, from, to), &request, select).await?;
+        let replays =
+            page.items.into_iter().map(|event| self.resend_if_missed(&account, endpoint, event)).collect();
+        self.run_replays(replays, page.next).await
+    }
+
+    /// Sends `event` unless the endpoint has accepted it or it is on its way. Returns the wake-ups if it did.
+    async fn resend_if_missed(
+        &self,
+        account: &Account,
+        endpoint: &Endpoint,
+        event: Event,
+    ) -> Result<Option<Vec<Wake>>, Error> {
+        let key = Key::event_delivery(&account.id, event.id, &endpoint.id);
+        self.retry_on_conflict(|| async {
+            let old = self.store.get::<EventDelivery>(&key).await?;
+            let mut writes = self.new_writes();
+            let status = old.as_ref().map(|old| old.status(account));
+            if !matches!(status, None | Some(DeliveryStatus::Failed | DeliveryStatus::Cancelled)) {
+                return Ok(None);
+            }
+            self.stage_new_round(&mut writes, &event, endpoint, old.as_ref())?;
+            Ok(Some(self.store.commit(writes).await?))
+        })
+        .await
+    }
+
+    fn stage_new_round(
+        &self,
+        writes: &mut Writes,
+        event: &Event,
+        endpoint: &Endpoint,
+        old: Option<&Stored<EventDelivery>>,
+    ) -> Result<(), Error> {
+        let now = self.now();
+        let mut delivery =
+            old.map_or_else(|| EventDelivery::new(event, endpoint, now), |old| old.value.clone());
+        delivery.restart(endpoint, now);
+        writes.put(old, delivery)?;
+        Ok(())
+    }
+}

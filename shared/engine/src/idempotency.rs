@@ -1,0 +1,120 @@
+//! Idempotency keys.
+//!
+//! The first request with a key stores the ids that it is going to use. Every request with that key then creates
+//! whichever of them does not exist yet. So a repeat, a race and a half-finished batch all end the same way.
+
+use ringback_core::delivery::wake::Wake;
+use ringback_core::id::{AccountId, IdSequence, digest};
+use ringback_store::{IdempotencyRecord, Key, Record, StoreError, Writes};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::{Engine, Error};
+
+/// A caller's key, with a digest of the request that it came with.
+pub struct IdempotencyKey {
+    key: String,
+    body_digest: String,
+}
+
+impl IdempotencyKey {
+    pub fn new(key: String, body: &[u8]) -> Self {
+        Self { key, body_digest: digest::<16>(body) }
+    }
+}
+
+/// Where a key applies. The same key may be used again in another scope.
+pub(crate) struct IdempotencyScope<'a> {
+    pub account: &'a AccountId,
+    /// It is part of a stored key, so it must never change. By convention it is the operation's route.
+    pub operation: &'static str,
+    /// The id of the record that the operation acts on, or nothing.
+    pub subject: &'a str,
+}
+
+/// What a request is to create. It is the same for every request with one key.
+pub(crate) struct IdempotentPlan<P> {
+    pub ids: IdSequence,
+    /// It is stored as JSON and may be read by a later release, so its shape must never change.
+    pub details: P,
+    /// Whether an earlier request made this plan.
+    pub is_repeat: bool,
+}
+
+impl Engine {
+    /// Returns the plan of the first request with `key`. If this is the first, or there is no key, `prepare` makes
+    /// the plan. So `prepare` must make every check that can refuse the request.
+    pub(crate) async fn plan_idempotently<P, F>(
+        &self,
+        key: Option<&IdempotencyKey>,
+        scope: IdempotencyScope<'_>,
+        prepare: impl Fn(IdSequence) -> F,
+    ) -> Result<IdempotentPlan<P>, Error>
+    where
+        P: Serialize + DeserializeOwned,
+        F: Future<Output = Result<P, Error>>,
+    {
+        let new_plan = || async {
+            let ids = self.new_ids();
+            Ok(IdempotentPlan { ids, details: prepare(ids).await?, is_repeat: false })
+        };
+        let Some(IdempotencyKey { key, body_digest }) = key else {
+            return self.retry_on_conflict(new_plan).await;
+        };
+        let IdempotencyScope { account, operation, subject } = scope;
+        let scope = digest::<16>(format!("{operation} {subject} {key}"));
+        let vault = self.vault().await?;
+        let context = format!("{account} request");
+        let unusable =
+            |_| StoreError::Unusable("the plan of an idempotency key has another shape".to_owned());
+        self.retry_on_conflict(|| async {
+            let old = self.store.get::<IdempotencyRecord>(&Key::idempotency(account, &scope)).await?;
+            if let Some(first) = old.as_ref().filter(|old| old.is_retained(self.now())) {
+                if vault.open::<String>(&context, &first.body)? != *body_digest {
+                    return Err(Error::IdempotencyKeyReused);
+                }
+                let details = P::deserialize(&first.plan).map_err(unusable)?;
+                return Ok(IdempotentPlan { ids: first.ids, details, is_repeat: true });
+            }
+            let plan = new_plan().await?;
+            let record = IdempotencyRecord {
+                account: account.clone(),
+                scope: scope.clone(),
+                body: vault.seal(&context, body_digest, &*self.entropy),
+                ids: plan.ids,
+                plan: serde_json::to_value(&plan.details).map_err(unusable)?,
+            };
+            self.save(old.as_ref(), record).await?;
+            Ok(plan)
+        })
+        .await
+    }
+
+    /// Commits the writes from `stage`, unless the record that they create at `key` already exists. Returns that
+    /// record, and the wake-ups that the caller must send.
+    pub(crate) async fn create_if_missing<T: Record, F: Future<Output = Result<(Writes, T), Error>>>(
+        &self,
+        key: &Key,
+        is_repeat: bool,
+        stage: impl Fn() -> F,
+    ) -> Result<(T, Vec<Wake>), Error> {
+        let create = || async {
+            let (writes, record) = stage().await?;
+            Ok::<_, Error>((record, self.store.commit(writes).await?))
+        };
+        // A first request saves the read, as its record can exist only if a repeat has overtaken it.
+        if !is_repeat {
+            match create().await {
+                Err(error) if error.is_conflict() => {}
+                outcome => return outcome,
+            }
+        }
+        self.retry_on_conflict(|| async {
+            match self.store.get::<T>(key).await? {
+                Some(existing) => Ok((existing.value, Vec::new())),
+                None => create().await,
+            }
+        })
+        .await
+    }
+}

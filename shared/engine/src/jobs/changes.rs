@@ -1,0 +1,122 @@
+//! Cancelling, changing and running a pending job.
+
+use ringback_core::id::{AccountId, JobId};
+use ringback_core::jobs::{Job, JobPatch, JobStatus};
+use ringback_store::{Key, Record};
+
+use crate::idempotency::IdempotencyScope;
+use crate::{Engine, Error, IdempotencyKey, JobAction, JobDetails, WrongState};
+
+pub enum RunOutcome {
+    /// The job itself is due now.
+    BroughtForward(JobDetails),
+    /// The job is an occurrence of a series, so it stays as it is, and this one-shot copy runs.
+    ExtraJob(JobDetails),
+}
+
+fn not_pending(job: &Job, action: JobAction) -> Error {
+    Error::WrongState(WrongState::JobNotPending { status: job.status(), action })
+}
+
+impl Engine {
+    /// Cancels a pending job, which also ends its series. Cancelling it again changes nothing.
+    pub async fn cancel_job(&self, account: &AccountId, id: JobId) -> Result<JobDetails, Error> {
+        self.update_job(account, id, |mut job| {
+            if job.status() == JobStatus::Cancelled || job.cancel(self.now()) {
+                Ok(job)
+            } else {
+                Err(not_pending(&job, JobAction::Cancel))
+            }
+        })
+        .await
+    }
+
+    pub async fn change_job(
+        &self,
+        account: &AccountId,
+        id: JobId,
+        patch: &JobPatch,
+    ) -> Result<JobDetails, Error> {
+        if let Some(url) = &patch.url {
+            self.check_job_url(url).await?;
+        }
+        let vault = self.vault().await?;
+        self.update_job(account, id, |job| {
+            if job.status() != JobStatus::Pending {
+                return Err(not_pending(&job, JobAction::Change));
+            }
+            let stored_headers = job.request.open_headers(account, vault)?;
+            if let Some(headers) = &patch.options.headers {
+                self.check_job_headers(headers)?;
+            }
+            Ok(patch.apply(&job, stored_headers, self.now(), vault, &*self.entropy)?)
+        })
+        .await
+    }
+
+    pub async fn run_job(
+        &self,
+        account: &AccountId,
+        id: JobId,
+        key: Option<&IdempotencyKey>,
+    ) -> Result<RunOutcome, Error> {
+        let scope =
+            IdempotencyScope { account, operation: "/scheduled-jobs/{id}/run", subject: &id.to_string() };
+        let check = |_| async {
+            let job = self.find_job(account, id).await?;
+            if job.status() != JobStatus::Pending {
+                return Err(not_pending(&job, JobAction::Run));
+            }
+            Ok((job.occurrence().is_some(), job.delivery.attempt_count()))
+        };
+        let mut plan = self.plan_idempotently(key, scope, check).await?;
+        let (is_in_series, attempts_before) = plan.details;
+        if !is_in_series {
+            let bring_forward = self.update_job(account, id, |mut job| {
+                if job.status() == JobStatus::Cancelled && !plan.is_repeat {
+                    return Err(not_pending(&job, JobAction::Run));
+                }
+                // A repeat must not bring forward the retry of the attempt that the first request caused.
+                if job.delivery.attempt_count() == attempts_before {
+                    job.run_now(self.now());
+                }
+                Ok(job)
+            });
+            return bring_forward.await.map(RunOutcome::BroughtForward);
+        }
+        let extra_id = plan.ids.take();
+        let stage = || async {
+            let occurrence = self.find_job(account, id).await?;
+            let mut writes = self.new_writes();
+            let extra = occurrence.extra_run(extra_id, plan.ids.at);
+            let extra = self.stage_new_job(&mut writes, extra, Some(&occurrence.key())).await?;
+            Ok((writes, extra))
+        };
+        let (extra, wakes) =
+            self.create_if_missing(&Key::job(account, extra_id), plan.is_repeat, stage).await?;
+        self.send_wakes(wakes).await;
+        self.job_details(extra).await.map(RunOutcome::ExtraJob)
+    }
+
+    /// Stores the job that `change` returns, unless it is the same as before.
+    async fn update_job(
+        &self,
+        account: &AccountId,
+        id: JobId,
+        change: impl Fn(Job) -> Result<Job, Error>,
+    ) -> Result<JobDetails, Error> {
+        self.retry_on_conflict(|| async {
+            let old = self.find_job(account, id).await?;
+            let job = change(old.value.clone())?;
+            // The details are read first, so that nothing can fail once the change is stored.
+            let details = self.job_details(job.clone()).await?;
+            if job != old.value {
+                let mut writes = self.new_writes();
+                self.stage_job_update(&mut writes, &old, job, None).await?;
+                self.commit(writes).await?;
+            }
+            Ok(details)
+        })
+        .await
+    }
+}

@@ -1,0 +1,71 @@
+//! Where a job ends.
+//!
+//! Every write to an existing job goes through [`Engine::stage_job_update`]. So however the job ends, by a call, an
+//! expiry or a cancel, all that follows from its end is part of the same transaction.
+
+use ringback_contract::events::built_in;
+use ringback_core::delivery::Reply;
+use ringback_core::jobs::{Job, Series, Timer};
+use ringback_store::{Key, Record, Stored, Writes};
+
+use crate::{Engine, Error};
+
+impl Engine {
+    /// Adds a changed job to `writes`. If the change ends the job, this also adds its events, the next occurrence of
+    /// its series, and the change to its timer. `reply` is the result of the call that ended it, if one did.
+    pub(crate) async fn stage_job_update(
+        &self,
+        writes: &mut Writes,
+        old: &Stored<Job>,
+        job: Job,
+        reply: Option<&Reply>,
+    ) -> Result<Stored<Job>, Error> {
+        let job = writes.replace(old, job)?;
+        let has_just_ended = old.delivery.ended().is_none() && job.delivery.ended().is_some();
+        if !has_just_ended {
+            return Ok(job);
+        }
+        self.stage_built_in_events(writes, &job.account, built_in::job_ended(&job, reply)).await?;
+        // Whoever withdrew a job has already changed its series and timer, which may belong to another job by now.
+        if !job.is_withdrawn() {
+            let successor = self.stage_series_advance(writes, &job).await?;
+            self.stage_timer_advance(writes, &job, successor.as_ref()).await?;
+        }
+        Ok(job)
+    }
+
+    /// Moves the job's series on or ends it, and returns the next occurrence if there is one.
+    async fn stage_series_advance(&self, writes: &mut Writes, ended: &Job) -> Result<Option<Job>, Error> {
+        let Some(occurrence) = ended.occurrence() else { return Ok(None) };
+        let Some(old) = self.store.get::<Series>(&Key::series(&ended.account, occurrence.series)).await?
+        else {
+            return Ok(None);
+        };
+        let mut series = old.value.clone();
+        let mut ids = self.new_ids();
+        let successor = match series.advance(ended, ids.take(), ids.at) {
+            Some(job) => Some(self.stage_new_job(writes, job, Some(&old.key())).await?),
+            None => None,
+        };
+        writes.replace(&old, series)?;
+        Ok(successor)
+    }
+
+    /// Points the job's timer at the job's successor, or ends the timer if there is none.
+    pub(crate) async fn stage_timer_advance(
+        &self,
+        writes: &mut Writes,
+        job: &Job,
+        successor: Option<&Job>,
+    ) -> Result<(), Error> {
+        let Some(key) = job.timer() else { return Ok(()) };
+        let Some(old) = self.store.get::<Timer>(&Key::timer(&job.account, key)).await? else { return Ok(()) };
+        let mut timer = old.value.clone();
+        match successor {
+            Some(successor) => timer.advance(successor),
+            None => timer.end(job, self.now()),
+        }
+        writes.replace(&old, timer)?;
+        Ok(())
+    }
+}

@@ -1,0 +1,163 @@
+//! Where a job is created.
+//!
+//! [`Engine::stage_new_job`] writes every new job: one that a caller asks for, a series' next occurrence, an extra
+//! run and a replay. [`Engine::stage_requested_job`] builds the first kind, with its series, for a create, a batch
+//! and a timer alike.
+
+use futures::future::join_all;
+use ringback_contract::calls::is_reserved_header;
+use ringback_core::delivery::CallbackUrl;
+use ringback_core::delivery::wake::Wake;
+use ringback_core::id::{AccountId, IdSequence, JobId, SeriesId, TimerKey};
+use ringback_core::jobs::schedule::Plan;
+use ringback_core::jobs::{CustomHeaders, Job, JobBuilder, JobError, JobSpec, Series};
+use ringback_core::time::Instant;
+use ringback_outbound::Purpose;
+use ringback_store::{Key, Stored, Writes};
+
+use crate::idempotency::IdempotencyScope;
+use crate::{Engine, Error, IdempotencyKey, JobDetails};
+
+/// Where a requested job goes.
+#[derive(Clone, Copy)]
+pub(crate) struct JobPlacement<'a> {
+    pub account: &'a AccountId,
+    id: JobId,
+    series_id: SeriesId,
+    /// The instant that the job's timing counts from.
+    created_at: Instant,
+    pub timer: Option<&'a TimerKey>,
+    /// The series that runs under that timer, with its current job.
+    pub previous: Option<(&'a Stored<Series>, &'a Job)>,
+}
+
+impl<'a> JobPlacement<'a> {
+    /// Takes two ids, whether or not the job recurs. A stored idempotency key relies on that, and on their order.
+    pub fn new(account: &'a AccountId, ids: &mut IdSequence) -> Self {
+        Self {
+            account,
+            id: ids.take(),
+            series_id: ids.take(),
+            created_at: ids.at,
+            timer: None,
+            previous: None,
+        }
+    }
+}
+
+impl Engine {
+    pub async fn create_job(
+        &self,
+        account: &AccountId,
+        spec: &JobSpec,
+        key: Option<&IdempotencyKey>,
+    ) -> Result<JobDetails, Error> {
+        let scope = IdempotencyScope { account, operation: "/scheduled-jobs", subject: "" };
+        let check = |ids: IdSequence| async move { Ok(self.check_job(spec, ids.at).await?) };
+        let mut plan = self.plan_idempotently(key, scope, check).await?;
+        let placement = JobPlacement::new(account, &mut plan.ids);
+        let (job, wakes) = self.create_job_if_missing(spec, placement, plan.is_repeat).await?;
+        self.send_wakes(wakes).await;
+        self.job_details(job).await
+    }
+
+    /// Creates none of the jobs if any is invalid. After another error some may exist, and a repeat with the same
+    /// key creates the rest.
+    pub async fn create_jobs(
+        &self,
+        account: &AccountId,
+        specs: &[JobSpec],
+        key: Option<&IdempotencyKey>,
+    ) -> Result<Vec<Job>, Error> {
+        let scope = IdempotencyScope { account, operation: "/scheduled-jobs/batch", subject: "" };
+        let check = |ids: IdSequence| async move {
+            let results = join_all(specs.iter().map(|spec| self.check_job(spec, ids.at))).await;
+            let refused: Vec<_> =
+                (0..).zip(results).filter_map(|(index, result)| Some((index, result.err()?))).collect();
+            if refused.is_empty() { Ok(()) } else { Err(Error::InvalidJobs(refused)) }
+        };
+        let mut plan = self.plan_idempotently(key, scope, check).await?;
+        let create = |spec| {
+            self.create_job_if_missing(spec, JobPlacement::new(account, &mut plan.ids), plan.is_repeat)
+        };
+        let mut results = join_all(specs.iter().map(create)).await;
+        // Sent together, the wake-ups fill their messages. They are sent even if some of the jobs failed.
+        self.send_wakes(results.iter_mut().flatten().flat_map(|(_, wakes)| std::mem::take(wakes)).collect())
+            .await;
+        results.into_iter().map(|result| result.map(|(job, _)| job)).collect()
+    }
+
+    async fn create_job_if_missing(
+        &self,
+        spec: &JobSpec,
+        placement: JobPlacement<'_>,
+        is_repeat: bool,
+    ) -> Result<(Job, Vec<Wake>), Error> {
+        let stage = || async {
+            let mut writes = self.new_writes();
+            let job = self.stage_requested_job(&mut writes, spec, placement).await?;
+            Ok((writes, job))
+        };
+        self.create_if_missing(&Key::job(placement.account, placement.id), is_repeat, stage).await
+    }
+
+    /// Adds the job that `spec` asks for to `writes`, with its series if it recurs.
+    pub(crate) async fn stage_requested_job(
+        &self,
+        writes: &mut Writes,
+        spec: &JobSpec,
+        placement: JobPlacement<'_>,
+    ) -> Result<Job, Error> {
+        let builder = JobBuilder {
+            id: placement.id,
+            series_id: placement.series_id,
+            account: placement.account.clone(),
+            plan: self.plan_job(spec, placement.created_at)?,
+            request: spec.seal(placement.account, self.vault().await?, &*self.entropy),
+            timer: placement.timer.cloned(),
+            previous: placement.previous.map(|(series, current)| (&series.value, current)),
+        };
+        let (job, series) = builder.build()?;
+        if let Some(series) = series {
+            writes.put(placement.previous.map(|(old, _)| old), series)?;
+        }
+        self.stage_new_job(writes, job, None).await
+    }
+
+    /// Adds a new job to `writes`. If its request is a copy, `copied_from` is the record that holds the payload.
+    pub(super) async fn stage_new_job(
+        &self,
+        writes: &mut Writes,
+        mut job: Job,
+        copied_from: Option<&Key>,
+    ) -> Result<Job, Error> {
+        if let Some(source) = copied_from {
+            self.store.load_payload(source, job.request.payload_mut()).await?;
+        }
+        Ok(writes.create(job)?.value)
+    }
+
+    /// Makes the checks that need the time, the settings or DNS.
+    async fn check_job(&self, spec: &JobSpec, now: Instant) -> Result<(), JobError> {
+        self.plan_job(spec, now)?;
+        self.check_job_url(spec.url()).await
+    }
+
+    fn plan_job(&self, spec: &JobSpec, now: Instant) -> Result<Plan, JobError> {
+        self.check_job_headers(spec.headers())?;
+        spec.plan(now, &self.settings.default_zone)
+    }
+
+    pub(crate) async fn check_job_url(&self, url: &CallbackUrl) -> Result<(), JobError> {
+        self.outbound.check(url, Purpose::Job).await.map_err(JobError::UrlRefused)
+    }
+
+    pub(super) fn check_job_headers(&self, headers: &CustomHeaders) -> Result<(), JobError> {
+        let names = headers.iter().map(|(name, _)| name);
+        let reserved: Vec<_> = names
+            .filter(|name| is_reserved_header(name, &self.settings.headers))
+            .map(str::to_owned)
+            .collect();
+        if reserved.is_empty() { Ok(()) } else { Err(JobError::ReservedHeaders(reserved)) }
+    }
+}

@@ -1,0 +1,68 @@
+//! Operations on jobs. This file reads them.
+//!
+//! A job is first written in [`creation`], and every later write to it goes through [`completion`].
+
+mod changes;
+mod completion;
+mod creation;
+mod replay;
+
+use std::future::ready;
+
+use ringback_core::delivery::Attempt;
+use ringback_core::id::{AccountId, JobId};
+use ringback_core::jobs::{CustomHeaders, Job, JobFilter};
+use ringback_core::paging::{Page, PageRequest};
+use ringback_store::{Key, ListQuery, Stored};
+
+pub use changes::RunOutcome;
+pub(crate) use creation::JobPlacement;
+
+use crate::{Engine, Error, Resource};
+
+/// A job with its payload loaded and its headers decrypted.
+pub struct JobDetails {
+    pub job: Job,
+    pub headers: CustomHeaders,
+}
+
+impl Engine {
+    pub async fn get_job(&self, account: &AccountId, id: JobId) -> Result<JobDetails, Error> {
+        self.retry_on_conflict(|| async { self.job_details(self.find_job(account, id).await?.value).await })
+            .await
+    }
+
+    /// The jobs' payloads may not be loaded.
+    pub async fn list_jobs(
+        &self,
+        account: &AccountId,
+        filter: &JobFilter,
+        request: &PageRequest,
+    ) -> Result<Page<Job>, Error> {
+        let select = |job: Stored<Job>| ready(Ok(filter.matches(&job).then_some(job.value)));
+        let query = ListQuery::jobs(account, filter, self.now());
+        self.pager(account, "/scheduled-jobs").read(query, request, select).await
+    }
+
+    pub async fn list_attempts(
+        &self,
+        account: &AccountId,
+        id: JobId,
+        request: &PageRequest,
+    ) -> Result<Page<Attempt>, Error> {
+        let job = self.find_job(account, id).await?;
+        let all = job.delivery.attempts().iter().map(|attempt| (attempt.number, attempt.clone())).collect();
+        self.pager(account, "/scheduled-jobs/{id}/attempts").slice(all, request).await
+    }
+
+    async fn find_job(&self, account: &AccountId, id: JobId) -> Result<Stored<Job>, Error> {
+        self.get_retained(&Key::job(account, id)).await?.ok_or(Error::NotFound(Resource::Job))
+    }
+
+    /// Fails with a conflict if the job's external payload has been replaced since the job was read.
+    pub(crate) async fn job_details(&self, job: Job) -> Result<JobDetails, Error> {
+        let job = self.store.with_payload(job).await?;
+        let headers = job.request.open_headers(&job.account, self.vault().await?)?;
+        Ok(JobDetails { job, headers })
+    }
+}

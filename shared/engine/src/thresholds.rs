@@ -1,0 +1,57 @@
+//! Operations on thresholds. The tick evaluates them.
+
+use std::future::ready;
+
+use ringback_core::events::{Report, Subject, Threshold};
+use ringback_core::id::AccountId;
+use ringback_core::paging::{Page, PageRequest};
+use ringback_store::{Key, ListQuery, Stored};
+
+use crate::{Engine, Error, Resource};
+
+pub struct ThresholdDetails {
+    pub threshold: Threshold,
+    /// Whether a tick has seen the latest report.
+    pub evaluated: bool,
+}
+
+impl From<Stored<Threshold>> for ThresholdDetails {
+    fn from(stored: Stored<Threshold>) -> Self {
+        Self { evaluated: !stored.is_in_due_index(), threshold: stored.value }
+    }
+}
+
+impl Engine {
+    pub async fn report_threshold(
+        &self,
+        account: &AccountId,
+        subject: Subject,
+        report: Report,
+    ) -> Result<ThresholdDetails, Error> {
+        let threshold = Threshold::new(account.clone(), subject, report, self.clock.now());
+        // The write does not depend on a revision, but it can collide with the transaction that evaluates it.
+        self.retry_on_conflict(|| async { Ok(self.store.report(&threshold, self.new_token()).await?.into()) })
+            .await
+    }
+
+    pub async fn list_thresholds(
+        &self,
+        account: &AccountId,
+        request: &PageRequest,
+    ) -> Result<Page<ThresholdDetails>, Error> {
+        let select = |stored: Stored<Threshold>| ready(Ok(Some(stored.into())));
+        self.pager(account, "/thresholds").read(ListQuery::thresholds(account), request, select).await
+    }
+
+    /// Returns the threshold as it was.
+    pub async fn delete_threshold(
+        &self,
+        account: &AccountId,
+        subject: Subject,
+    ) -> Result<ThresholdDetails, Error> {
+        let key = Key::threshold(account, &subject);
+        let stored = self.store.get::<Threshold>(&key).await?.ok_or(Error::NotFound(Resource::Threshold))?;
+        self.retry_on_conflict(|| async { Ok(self.store.delete(&key).await?) }).await?;
+        Ok(stored.into())
+    }
+}

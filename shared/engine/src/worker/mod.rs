@@ -1,0 +1,166 @@
+//! The worker. For each wake-up it claims the delivery, makes the call, and settles it by storing the outcome.
+
+mod attempt;
+mod limiter;
+mod report;
+mod task;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::panic::AssertUnwindSafe;
+use std::sync::{Mutex, PoisonError};
+
+use futures::FutureExt;
+use futures::future::{join, join_all, join3, try_join3};
+use ringback_core::accounts::{Account, Destination};
+use ringback_core::delivery::NextStep;
+use ringback_core::delivery::wake::{Target, Wake};
+use ringback_core::id::AccountId;
+use ringback_core::vault::Vault;
+use ringback_store::{Key, StoreError};
+
+use crate::counters::Counters;
+use crate::{Engine, Error};
+use task::Task;
+
+/// The most calls in one batch, which is ten full messages. Each holds a socket, and Lambda allows 1,024 in all.
+const MAX_CALLS: usize = 10 * ringback_queue::WAKES_IN_A_MESSAGE;
+
+#[derive(Clone)]
+pub struct Worker {
+    pub engine: Engine,
+}
+
+/// One account's share of a batch of wake-ups.
+struct Batch<'a> {
+    engine: &'a Engine,
+    vault: &'a Vault,
+    account: Account,
+    /// When the invocation will be cut off.
+    deadline: Option<tokio::time::Instant>,
+    /// How many calls the backlog of each limiter may add to the batch.
+    calls_per_backlog: usize,
+    counters: &'a Counters,
+    /// The records whose messages must be delivered again.
+    to_redeliver: &'a Mutex<BTreeSet<Key>>,
+}
+
+fn is_for_limiter(wake: &Wake) -> bool {
+    matches!(wake.target, Target::Limiter(_))
+}
+
+impl Worker {
+    /// Handles the messages of one batch, all at once, and returns the indexes of those to deliver again.
+    /// A receiver's failure is no reason for that. It is an outcome, and is stored.
+    pub async fn handle(
+        &self,
+        messages: &[&str],
+        deadline: Option<tokio::time::Instant>,
+        counters: &Counters,
+    ) -> Vec<usize> {
+        let unpack = |body: &&str| {
+            ringback_queue::unpack(body)
+                .inspect_err(|error| tracing::error!(%error, "a message was refused"))
+                .ok()
+        };
+        let unpacked: Vec<_> = messages.iter().map(unpack).collect();
+        let failed =
+            self.run(unpacked.iter().flatten().flatten().cloned().collect(), deadline, counters).await;
+        let has_failed = |wakes: &Vec<Wake>| {
+            wakes.iter().any(|wake| failed.contains(&Key::of(&wake.account, &wake.target)))
+        };
+        (0..)
+            .zip(&unpacked)
+            .filter(|(_, wakes)| wakes.as_ref().is_none_or(has_failed))
+            .map(|(index, _)| index)
+            .collect()
+    }
+
+    /// Handles wake-ups, and returns the keys of the records that could not be dealt with.
+    pub async fn run(
+        &self,
+        wakes: Vec<Wake>,
+        deadline: Option<tokio::time::Instant>,
+        counters: &Counters,
+    ) -> BTreeSet<Key> {
+        let limiters = wakes.iter().filter(|wake| is_for_limiter(wake)).count();
+        let calls_per_backlog = MAX_CALLS.saturating_sub(wakes.len() - limiters) / limiters.max(1);
+        let mut by_account = BTreeMap::<AccountId, BTreeMap<Key, Vec<Wake>>>::new();
+        for wake in wakes {
+            let key = Key::of(&wake.account, &wake.target);
+            by_account.entry(wake.account.clone()).or_default().entry(key).or_default().push(wake);
+        }
+        let to_redeliver = &Mutex::default();
+        let run_account = |(id, wakes): (AccountId, BTreeMap<Key, Vec<Wake>>)| async move {
+            let engine = &self.engine;
+            let targets = wakes.values().flatten().map(|wake| wake.target.clone()).collect();
+            let run = async {
+                let (vault, account, tasks) =
+                    try_join3(engine.vault(), engine.account(&id), Task::load(engine, &id, targets)).await?;
+                let batch =
+                    Batch { engine, vault, account, deadline, calls_per_backlog, counters, to_redeliver };
+                batch.run(tasks, &wakes).await;
+                Ok(())
+            };
+            if let Err(error) = catch_panic(run).await {
+                tracing::error!(account = %id, %error, "a batch could not be read");
+                to_redeliver.lock().unwrap_or_else(PoisonError::into_inner).extend(wakes.into_keys());
+            }
+        };
+        join_all(by_account.into_iter().map(run_account)).await;
+        std::mem::take(&mut to_redeliver.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+/// Turns a panic into an error, so that it does not cut off every other call in the batch.
+async fn catch_panic(work: impl Future<Output = Result<(), Error>>) -> Result<(), Error> {
+    let panicked = |_| Err(StoreError::Unusable("handling it caused a panic".to_owned()).into());
+    AssertUnwindSafe(work).catch_unwind().await.unwrap_or_else(panicked)
+}
+
+impl Batch<'_> {
+    async fn run(&self, tasks: Vec<(Key, Result<Task, Error>)>, wakes: &BTreeMap<Key, Vec<Wake>>) {
+        let mut early = Vec::new();
+        let mut to_abandon = Vec::new();
+        let mut unlimited = Vec::new();
+        let mut limited = BTreeMap::<&Destination, Vec<Task>>::new();
+        for (key, task) in tasks {
+            let Some(task) = self.redeliver_on_error(&key, task) else { continue };
+            match (task.next_step(&self.account, self.engine.now()), task.limit(&self.account)) {
+                (NextStep::WaitUntil(due), _) => {
+                    early.extend(wakes.get(&key).into_iter().flatten().find_map(|wake| wake.again(due)))
+                }
+                (NextStep::Nothing, _) => {}
+                (NextStep::Abandon(..), _) => to_abandon.push(task),
+                // It is in a backlog, so it is started when its limiter is woken.
+                (NextStep::Start, _) if task.delivery().held_by().is_some() => {}
+                (NextStep::Start, Some((destination, _))) => {
+                    limited.entry(destination).or_default().push(task)
+                }
+                (NextStep::Start, None) => unlimited.push(task),
+            }
+        }
+        let limiters = wakes.iter().filter(|(_, wakes)| wakes.iter().any(is_for_limiter));
+        let calls = join3(
+            join_all(unlimited.into_iter().map(|task| self.attempt(task, None))),
+            join_all(
+                limited.into_iter().map(|(destination, tasks)| self.attempt_or_hold(destination, tasks)),
+            ),
+            join_all(limiters.map(|(key, wakes)| self.drain_backlog(key, wakes))),
+        );
+        let abandoned = join_all(to_abandon.into_iter().map(|task| self.abandon(task)));
+        join(calls, join(self.engine.send_wakes(early), abandoned)).await;
+    }
+
+    /// Logs an error, and has the message that named `key` delivered again.
+    fn redeliver_on_error<T>(&self, key: &Key, result: Result<T, Error>) -> Option<T> {
+        if let Err(error) = &result {
+            tracing::error!(account = %self.account.id, %error, "a wake-up could not be dealt with");
+            self.redeliver(key);
+        }
+        result.ok()
+    }
+
+    fn redeliver(&self, key: &Key) {
+        self.to_redeliver.lock().unwrap_or_else(PoisonError::into_inner).insert(key.clone());
+    }
+}

@@ -1,0 +1,83 @@
+//! Log lines and metrics about deliveries. No line holds a URL, a header, a payload or a response.
+
+use ringback_contract::words::Word;
+use ringback_core::delivery::{Attempt, Outcome};
+use tracing::Level;
+
+use super::Batch;
+use super::task::Task;
+use crate::Error;
+use crate::counters::Count;
+
+/// Logs a line that says which delivery it is about.
+macro_rules! log_about {
+    ($task:expr, $level:expr, $($rest:tt)+) => {
+        match $task {
+            Task::Job(job) => tracing::event!(
+                $level,
+                account = %job.account,
+                jobId = %job.id,
+                correlationId = job.request.correlation_id.as_ref().map(|id| id.0.as_str()),
+                $($rest)+
+            ),
+            Task::Event(record) => tracing::event!(
+                $level,
+                account = %record.account,
+                eventId = %record.event,
+                endpointId = %record.endpoint,
+                $($rest)+
+            ),
+        }
+    };
+}
+
+impl Batch<'_> {
+    pub(super) fn report_attempt(&self, task: &Task, attempt: &Attempt) {
+        self.counters.add(if attempt.error.is_none() { Count::Delivered } else { Count::FailedAttempts }, 1);
+        if attempt.number == 1 {
+            self.counters.add_lateness(attempt.lateness_ms);
+        }
+        log_about!(
+            task,
+            Level::INFO,
+            attempt = attempt.number,
+            statusCode = attempt.status,
+            error = attempt.error.as_ref().map(|error| error.code.word()),
+            latenessMs = attempt.lateness_ms,
+            durationMs = attempt.duration_ms,
+            "attempt"
+        );
+    }
+
+    pub(super) fn report_change(&self, before: &Task, after: &Task) {
+        let delivery = after.delivery();
+        if delivery.lost_attempts() > before.delivery().lost_attempts() {
+            self.counters.add(Count::LostAttempts, 1);
+            log_about!(
+                after,
+                Level::WARN,
+                losses = delivery.lost_attempts(),
+                "an attempt was lost with its worker"
+            );
+        }
+        if let Some((Outcome::Failed, _)) = delivery.ended() {
+            let attempts = delivery.attempt_count();
+            let error = delivery.last_error().map(|error| error.code.word());
+            if matches!(after, Task::Job(_)) {
+                self.counters.add(Count::DeadLetters, 1);
+                log_about!(after, Level::ERROR, attempts, error, "dead letter");
+            } else {
+                self.counters.add(Count::FailedEventDeliveries, 1);
+                log_about!(after, Level::WARN, attempts, error, "event delivery failed");
+            }
+        }
+    }
+
+    /// Logs an error with the ids of the task, and has the task's message delivered again.
+    pub(super) fn redeliver_task_on_error(&self, task: &Task, result: Result<(), Error>) {
+        if let Err(error) = result {
+            log_about!(task, Level::ERROR, %error, "a delivery could not be dealt with");
+            self.redeliver(&task.key());
+        }
+    }
+}

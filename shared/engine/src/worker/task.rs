@@ -1,0 +1,155 @@
+//! A delivery with the record that owns it. All that differs between a job and an event's delivery is here.
+
+use futures::future::try_join;
+use ringback_contract::calls::{Signing, event_call, job_call};
+use ringback_core::accounts::{Account, Destination, Limit};
+use ringback_core::delivery::wake::Target;
+use ringback_core::delivery::{Call, Delivery, NextStep, Policy, Reply};
+use ringback_core::events::{Event, EventDelivery};
+use ringback_core::id::AccountId;
+use ringback_core::jobs::Job;
+use ringback_core::payload::Payload;
+use ringback_core::time::Instant;
+use ringback_core::vault::Vault;
+use ringback_store::{Key, Record, Stored};
+
+use crate::{Engine, Error};
+
+#[derive(Clone)]
+pub enum Task {
+    Job(Box<Stored<Job>>),
+    Event(Box<Stored<EventDelivery>>),
+}
+
+impl Task {
+    /// Reads the deliveries among `targets` that exist. One that cannot be read does not spoil the others.
+    pub async fn load(
+        engine: &Engine,
+        account: &AccountId,
+        targets: Vec<Target>,
+    ) -> Result<Vec<(Key, Result<Self, Error>)>, Error> {
+        let keys = |wanted: fn(&Target) -> bool| -> Vec<_> {
+            targets.iter().filter(|target| wanted(target)).map(|target| Key::of(account, target)).collect()
+        };
+        let (jobs, events) = try_join(
+            engine.store.get_each(keys(|target| matches!(target, Target::Job(_)))),
+            engine.store.get_each(keys(|target| matches!(target, Target::EventDelivery(..)))),
+        )
+        .await?;
+        let jobs = jobs.into_iter().map(|(key, job)| (key, job.map(Box::new).map(Self::Job)));
+        let events = events.into_iter().map(|(key, record)| (key, record.map(Box::new).map(Self::Event)));
+        Ok(jobs.chain(events).map(|(key, task)| (key, task.map_err(Error::from))).collect())
+    }
+
+    pub async fn reload(&self, engine: &Engine) -> Result<Option<Self>, Error> {
+        Ok(match self {
+            Self::Job(_) => engine.store.get(&self.key()).await?.map(Box::new).map(Self::Job),
+            Self::Event(_) => engine.store.get(&self.key()).await?.map(Box::new).map(Self::Event),
+        })
+    }
+
+    pub fn key(&self) -> Key {
+        match self {
+            Self::Job(job) => job.key(),
+            Self::Event(record) => record.key(),
+        }
+    }
+
+    pub fn delivery(&self) -> &Delivery {
+        match self {
+            Self::Job(job) => &job.delivery,
+            Self::Event(record) => &record.delivery,
+        }
+    }
+
+    pub fn policy(&self, account: &Account) -> Policy {
+        match self {
+            Self::Job(job) => job.policy(),
+            Self::Event(record) => record.policy(account),
+        }
+    }
+
+    pub fn next_step(&self, account: &Account, now: Instant) -> NextStep {
+        match self {
+            Self::Job(job) => job.next_step(now),
+            Self::Event(record) => record.delivery.next_step(now, &record.policy(account)),
+        }
+    }
+
+    pub fn is_paused(&self) -> bool {
+        matches!(self, Self::Job(job) if job.is_paused())
+    }
+
+    pub fn limit<'a>(&self, account: &'a Account) -> Option<(&'a Destination, &'a Limit)> {
+        match self {
+            Self::Job(job) => account.limit_for(&job.request.url),
+            Self::Event(record) => account.limit_for(&record.live_endpoint(account)?.url),
+        }
+    }
+
+    /// Stores a new state of the delivery, with all that follows from it.
+    pub async fn write(
+        &self,
+        engine: &Engine,
+        delivery: Delivery,
+        reply: Option<&Reply>,
+    ) -> Result<Self, Error> {
+        let mut writes = engine.new_writes();
+        let is_claimed = delivery.is_firing();
+        let written = match self {
+            Self::Job(old) => {
+                let mut job = old.value.clone();
+                job.delivery = delivery;
+                Self::Job(Box::new(engine.stage_job_update(&mut writes, old, job, reply).await?))
+            }
+            Self::Event(old) => {
+                let mut record = old.value.clone();
+                record.delivery = delivery;
+                Self::Event(Box::new(writes.replace(old, record)?))
+            }
+        };
+        if is_claimed {
+            writes.forget_wakes();
+        }
+        engine.commit(writes).await.map(|()| written)
+    }
+
+    /// Loads the payload and signs the call. Returns `None` if the event or its endpoint is gone.
+    pub async fn prepare_call(
+        &self,
+        engine: &Engine,
+        vault: &Vault,
+        account: &Account,
+    ) -> Result<Option<Call>, Error> {
+        let prefixes = &engine.settings.headers;
+        match self {
+            Self::Job(job) => {
+                let mut payload = job.request.payload().filter(|_| job.request.method.sends_body()).cloned();
+                engine.store.load_payload(&job.key(), payload.as_mut()).await?;
+                let payload = if let Some(Payload::Loaded(text)) = payload { Some(text) } else { None };
+                let secrets = match &account.secrets {
+                    Some(secrets) => secrets.open(&account.id, engine.now(), vault)?,
+                    None => Vec::new(),
+                };
+                let signing =
+                    Signing { secrets: &secrets, prefix: &prefixes.job_prefix, at: engine.clock.real() };
+                Ok(Some(job_call(job, payload, job.request.open_headers(&account.id, vault)?, &signing)))
+            }
+            Self::Event(record) => {
+                // The account is read again now that the delivery is claimed, so that an endpoint which was disabled
+                // while the delivery still waited is never called.
+                let key = Key::event(&account.id, record.event);
+                let (event, account) =
+                    try_join(engine.get_retained::<Event>(&key), engine.account(&account.id)).await?;
+                let Some((event, endpoint)) = event.zip(record.live_endpoint(&account)) else {
+                    return Ok(None);
+                };
+                let event = engine.store.with_payload(event.value).await?;
+                let secrets = endpoint.secrets.open(&account.id, engine.now(), vault)?;
+                let signing =
+                    Signing { secrets: &secrets, prefix: &prefixes.event_prefix, at: engine.clock.real() };
+                Ok(Some(event_call(&event, record, endpoint, &signing)))
+            }
+        }
+    }
+}
