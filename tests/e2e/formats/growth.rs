@@ -191,7 +191,7 @@ async fn unknown_fields_of_a_series_reach_its_next_occurrence_and_survive_a_put(
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_put_keeps_the_unknown_fields_of_an_endpoint_a_limit_and_a_threshold() {
+async fn a_put_or_a_rotation_keeps_the_unknown_fields_of_an_endpoint_a_limit_and_a_threshold() {
     let rig = Rig::new();
     let put_all = async |number: u32| {
         let endpoint = json!({"url": rig.receiver.url(&format!("/{number}"))});
@@ -207,6 +207,7 @@ async fn a_put_keeps_the_unknown_fields_of_an_endpoint_a_limit_and_a_threshold()
     assert_kept(&find_item(&rig, "threshold -", ""), &["", "/report"]);
 
     put_all(2).await;
+    rig.act("/endpoints/main/secret").await.is(200);
     let account = find_item(&rig, "account -", "receiver.test/2");
     assert_kept(&account, &["", "/endpoints/main", "/endpoints/main/secrets", "/destinations/a.test"]);
     // A report replaces the whole of the last one, so only the attribute stays.
@@ -311,4 +312,19 @@ async fn a_threshold_in_a_later_format_is_not_overwritten_and_does_not_fail_the_
     rig.tick().await;
     assert_eq!(rig.all("/events").await.len(), 1);
     assert!(rig.tap.items().contains(&spoilt));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_threshold_of_an_unreadable_account_does_not_fail_the_tick_and_alerts_later() {
+    let rig = Rig::new();
+    rig.put("/endpoints/main", json!({"url": rig.receiver.url("/")})).await.is(201);
+    rig.put("/thresholds/balance", json!({"balance": 1, "threshold": 5})).await.is(200);
+    let account = find_item(&rig, "account -", "");
+    make_unreadable(&rig, "account -", "");
+    rig.tick().await;
+
+    rig.tap.put(&account);
+    assert!(rig.all("/events").await.is_empty());
+    rig.tick().await;
+    assert_eq!(column(&rig.all("/events").await, "event"), json!(["account.balance_low"]));
 }

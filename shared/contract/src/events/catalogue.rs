@@ -110,17 +110,16 @@ struct RequestCompletedData {
 }
 
 fn check_completion(fields: &mut FieldReader<'_>) {
-    let written = fields.valid("status").map(|raw| (RequestStatus::read(raw), raw.text().to_owned()));
-    if let Some((Ok(status), text)) = written {
-        if text != json!(status.word()).to_string() {
-            fields.reject("status", "reaches receivers as written, so it must be in lower case");
-        }
-        if status == RequestStatus::Completed && fields.has("error") {
-            fields.reject("error", "cannot go with the status `completed`");
-        }
+    let written = fields.valid("status");
+    let status = written.and_then(|raw| RequestStatus::read(raw).ok());
+    if written.zip(status).is_some_and(|(raw, status)| raw.text() != format!("\"{}\"", status.word())) {
+        fields.reject("status", "reaches receivers as written, so it must be in lower case");
     }
     if !fields.is_mentioned("response_status") {
         fields.reject("response_status", "is required; give null where there was no HTTP status");
+    }
+    if status == Some(RequestStatus::Completed) && fields.has("error") {
+        fields.reject("error", "cannot go with the status `completed`");
     }
 }
 

@@ -87,7 +87,7 @@ pub(super) fn object<F: FromFields>(named: &mut NamedSchemas) -> Value {
 }
 
 /// Wraps a JSON Schema in utoipa's type. Its keywords are stored as extensions, which utoipa writes out
-/// unchanged, because utoipa's own fields cannot read every schema (one that allows any JSON, for example).
+/// unchanged, because utoipa's own fields cannot read every schema (one with no `type`, for example).
 pub(crate) fn to_utoipa(schema: Value) -> RefOr<Schema> {
     let keywords = schema.as_object().cloned().into_iter().flatten().collect();
     ObjectBuilder::new().schema_type(SchemaType::AnyValue).extensions(Some(keywords)).into()

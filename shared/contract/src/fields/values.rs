@@ -156,9 +156,10 @@ impl FromField for JsonText {
         Ok(Self(raw.text().to_owned()))
     }
 
-    /// A schema with no type admits any JSON. A list of all the types says the same, but generators choke on it.
+    /// `items` restricts nothing, but openapi-python-client leaves out an operation whose array has none.
     fn schema(_: &mut NamedSchemas) -> Value {
-        json!({})
+        let types = ["object", "array", "string", "number", "boolean"];
+        json!({"type": types, "additionalProperties": true, "items": {}})
     }
 }
 

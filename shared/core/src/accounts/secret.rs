@@ -95,6 +95,7 @@ impl SigningSecrets {
             self.previous = self.previous.map(|(sealed, end)| (sealed, end.min(until)));
         } else {
             self.previous = Some((old.current.clone(), until));
+            self.unknown = old.unknown.clone();
         }
         self.previous.take_if(|_| overlap.is_zero());
         Ok(self)

@@ -11,8 +11,9 @@ use ringback_store::{Key, Record, Stored, Writes};
 use crate::{Engine, Error};
 
 impl Engine {
-    /// Adds a changed job to `writes`. If the change ends the job, this also adds its events, the next occurrence of
-    /// its series, and the change to its timer. `reply` is the result of the call that ended it, if one did.
+    /// Adds a changed job to `writes`. If the change ends the job, this also adds its events. Unless the job was
+    /// withdrawn, it then moves the job's series and timer on, or ends them. `reply` is the result of the call that
+    /// ended the job, if one did.
     pub(crate) async fn stage_job_update(
         &self,
         writes: &mut Writes,

@@ -56,7 +56,12 @@ impl Tick<'_> {
             }
             outcome => outcome,
         };
-        outcome.or_else(|error| if error.is_conflict() { Ok(()) } else { Err(error) })
+        match outcome {
+            Err(error) if error.is_conflict() => Ok(()),
+            // Publishing the alert reads the account, which may be unreadable too.
+            Err(Error::Store(error)) => Ok(skip_unreadable::<()>(Err(error)).map(drop)?),
+            outcome => outcome,
+        }
     }
 
     /// Writes the threshold's new state and its alert in one transaction.
