@@ -79,6 +79,12 @@ impl Deref for Rig {
     }
 }
 
+impl Default for Rig {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
 impl Rig {
     /// Starts at midnight UTC on Monday 4 January 2027.
     pub fn new() -> Self {
