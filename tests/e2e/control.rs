@@ -157,7 +157,7 @@ async fn bulk_replay_leaves_out_what_should_not_be_sent_again() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn bulk_replay_judges_a_failed_replay_by_its_original() {
+async fn bulk_replay_selects_a_failed_replay_by_its_original() {
     let rig = Rig::new();
     rig.receiver.script("/hook", [500]);
     rig.add(json!({"maxRetries": 1, "expiresAfterSeconds": 100})).await;

@@ -61,7 +61,7 @@ async fn a_balance_alerts_once_on_entering_and_again_after_it_has_left() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn spend_is_judged_exactly_at_28_digits_from_json_numbers() {
+async fn spend_is_evaluated_exactly_at_28_digits_from_json_numbers() {
     let rig = Rig::new();
     endpoint(&rig, "main", json!({})).await;
     for (path, usage) in [
@@ -126,7 +126,7 @@ async fn overlapping_ticks_or_a_crash_halfway_give_one_event_for_each_crossing()
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_report_that_races_the_tick_is_judged_on_the_next() {
+async fn a_report_that_races_the_tick_is_evaluated_on_the_next() {
     let rig = Rig::new();
     endpoint(&rig, "main", json!({})).await;
     balance(&rig, "400").await;
@@ -151,7 +151,7 @@ async fn with_10_000_stored_and_10_changed_a_tick_reads_10() {
     let rig = Rig::new();
     let engine = &rig.worker.engine;
     let report = Report::from(from_body::<Spend>(spend("1").to_string().as_bytes()).unwrap());
-    // Written as a tick leaves them, a hundred at a time, since reporting and judging each would be slow.
+    // Written as a tick leaves them, a hundred at a time, since reporting and evaluating each would be slow.
     for hundred in 0..100 {
         let mut writes = Writes::new(Token::new(&*engine.entropy), engine.now());
         for n in 0..100 {

@@ -87,7 +87,7 @@ pub async fn build(rig: &Rig) -> (Value, String) {
     store_jobs(rig, &api).await;
     let key = api.post("/api-keys", json!({"scopes": ["read", "endpoints", "manage"]})).await.is(201);
     let created_once = create_once(rig).await;
-    // This awaits the next tick. Its account has no endpoint, so the binary calls nothing when it judges it.
+    // This awaits the next tick. Its account has no endpoint, so evaluating it makes no call.
     rig.put("/thresholds/balance", json!({"balance": "-0.5", "threshold": 20})).await.is(200);
 
     let url = rig.receiver.url("/queued");

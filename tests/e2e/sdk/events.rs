@@ -69,9 +69,9 @@ async fn thresholds_keep_every_digit_and_alert() {
     let expected =
         json!({"balance": "-999999999999999999.0000000001", "threshold": "20.0000000000", "currency": "EUR"});
     assert_eq!(alert.data.parse::<Value>().unwrap(), expected);
-    let judged =
+    let evaluated =
         async || Some(thresholds.list().all().await.unwrap()).filter(|all| all.iter().all(|one| one.judged));
-    let all = eventually("all judged", judged).await;
+    let all = eventually("all evaluated", evaluated).await;
     assert_eq!((&all[0].state, &all[1].state), (&ThresholdState::Alerting, &ThresholdState::Armed));
     assert_complete(&all, &service.read("/thresholds").await["items"]);
 
