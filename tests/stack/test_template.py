@@ -118,7 +118,7 @@ def test_an_adopted_table_and_key_replace_the_stacks_own_everywhere():
 
 
 def test_alarms_and_the_dashboard_read_the_metrics_that_the_code_writes():
-    code = (ROOT / "shared/engine/src/metrics.rs").read_text()
+    code = (ROOT / "shared/engine/src/counters.rs").read_text()
     stack = resources({"CreateDashboard": "true"})
     widgets = json.loads(properties(stack, "Dashboard")["DashboardBody"])["widgets"]
     read = [metric[:2] for widget in widgets for metric in widget["properties"]["metrics"]]
