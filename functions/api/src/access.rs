@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use axum::Extension;
 use axum::extract::{FromRequestParts, MatchedPath, Request, State};
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, Method};
@@ -16,6 +17,7 @@ use ringback_core::id::AccountId;
 use ringback_engine::Error;
 
 use crate::extract::{header, read_body};
+use crate::request_log::RequestLog;
 use crate::route_rules::{Admits, RouteRule, RouteRules};
 use crate::{ApiError, App};
 
@@ -39,13 +41,14 @@ impl<S: Sync> FromRequestParts<S> for Caller {
 pub async fn admit(
     State((app, rules)): State<(App, Arc<RouteRules>)>,
     path: MatchedPath,
+    Extension(log): Extension<Arc<RequestLog>>,
     mut request: Request,
     next: Next,
 ) -> Result<Response, ApiError> {
     // A method that has no rule has no handler either, so the router answers 405.
     if let Some(rule) = rules.get(request.method(), path.as_str()) {
         if !rule.admits.contains(&Admits::Anyone) {
-            let caller = authenticate(&app, request.headers()).await?;
+            let caller = authenticate(&app, request.headers(), &log).await?;
             authorize(&caller, rule)?;
             // This fails under the wrong encryption key, with which nothing at all may be written.
             app.engine.vault().await?;
@@ -69,18 +72,19 @@ fn unauthorized() -> ApiError {
     )
 }
 
-async fn authenticate(app: &App, headers: &HeaderMap) -> Result<Caller, ApiError> {
+async fn authenticate(app: &App, headers: &HeaderMap, log: &RequestLog) -> Result<Caller, ApiError> {
     let credentials =
         header(headers, "Authorization").ok().flatten().and_then(|value| value.split_once([' ', '\t']));
     let (_, text) =
         credentials.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).ok_or_else(unauthorized)?;
     let text = text.trim();
     if is_operator(&app.operator_keys, text) {
-        let account = named_account(app, headers).await?;
+        let account = named_account(app, headers, log).await?;
         return Ok(Caller { account, scopes: Scope::ALL.iter().copied().collect(), is_operator: true });
     }
     let key = app.key_cache.find(&app.engine, ApiKey::id_in(text).ok_or_else(unauthorized)?).await?;
     let key = key.filter(|key| key.matches(text)).ok_or_else(unauthorized)?;
+    log.set_account(&key.account);
     if headers.contains_key(ACCOUNT_HEADER) {
         let detail = format!("Only the operator key may send {ACCOUNT_HEADER}; leave it out.");
         return Err(ApiError::new(ErrorCode::Forbidden, detail));
@@ -89,9 +93,10 @@ async fn authenticate(app: &App, headers: &HeaderMap) -> Result<Caller, ApiError
 }
 
 /// The account that the operator acts on.
-async fn named_account(app: &App, headers: &HeaderMap) -> Result<AccountId, ApiError> {
+async fn named_account(app: &App, headers: &HeaderMap, log: &RequestLog) -> Result<AccountId, ApiError> {
     let named = header(headers, ACCOUNT_HEADER)?.map(AccountId::parse).transpose();
     let id = named.map_err(|why| ApiError::field(ACCOUNT_HEADER, why))?.unwrap_or_default();
+    log.set_account(&id);
     if id == AccountId::default() {
         return Ok(id);
     }

@@ -1,23 +1,32 @@
 //! Where errors become HTTP responses. What went wrong inside the service is logged, and not told to the caller.
 
-use axum::Json;
+use std::fmt::Display;
+
 use axum::http::HeaderValue;
 use axum::http::header::{CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
 use axum::response::{IntoResponse, Response};
+use axum::{Extension, Json};
 use ringback_contract::fields::{BodyError, FieldErrors, ValueError};
 use ringback_contract::jobs::errors::in_batch;
 use ringback_contract::problem::{ErrorCode, Problem};
 use ringback_contract::words::Word;
 use ringback_core::accounts::{MAX_DESTINATIONS, MAX_ENDPOINTS};
+use ringback_core::events::MAX_REPORT_LEAD;
 use ringback_core::jobs::JobStatus;
 use ringback_engine::{Error, JobAction, Quota, Resource, StoreError, WrongState};
 
-#[derive(Debug)]
-pub struct ApiError(Problem);
+#[derive(Clone, Debug)]
+pub struct ApiError {
+    problem: Box<Problem>,
+    /// What went wrong inside the service. It goes to the log only.
+    cause: Option<String>,
+    /// Whether trying again will not help until the service's operator has acted.
+    needs_operator: bool,
+}
 
 impl ApiError {
     pub fn new(code: ErrorCode, detail: impl Into<String>) -> Self {
-        Self(Problem::new(code, detail))
+        Problem::new(code, detail).into()
     }
 
     /// Refuses one field, parameter or header.
@@ -25,37 +34,68 @@ impl ApiError {
         FieldErrors::one(name, error).into()
     }
 
-    pub fn unavailable(cause: impl std::fmt::Display) -> Self {
-        tracing::warn!(error = %cause, "a request found storage unavailable");
-        Self::new(
-            ErrorCode::Unavailable,
+    pub fn unavailable(cause: impl Display) -> Self {
+        Self::temporary(
+            cause,
             "The database is busy or unreachable. Try again shortly, with the same Idempotency-Key if the request had one.",
         )
+    }
+
+    fn temporary(cause: impl Display, detail: &str) -> Self {
+        Self { cause: Some(cause.to_string()), ..Self::new(ErrorCode::Unavailable, detail) }
+    }
+
+    fn lasting(cause: impl Display, code: ErrorCode, detail: &str) -> Self {
+        Self { cause: Some(cause.to_string()), needs_operator: true, ..Self::new(code, detail) }
+    }
+
+    pub(crate) fn code(&self) -> ErrorCode {
+        self.problem.code()
+    }
+
+    pub(crate) fn cause(&self) -> Option<&str> {
+        self.cause.as_deref()
+    }
+
+    pub(crate) fn needs_operator(&self) -> bool {
+        self.needs_operator
+    }
+
+    pub(crate) fn with_request_id(self, id: &str) -> Self {
+        Self { problem: Box::new(self.problem.with_request_id(id)), ..self }
     }
 }
 
 impl IntoResponse for ApiError {
+    /// The error goes along as an extension, for the middleware that logs it.
     fn into_response(self) -> Response {
-        let code = self.0.code();
+        let code = self.code();
         let extra_header = match code {
             ErrorCode::Unauthorized => Some([(WWW_AUTHENTICATE, "Bearer")]),
             ErrorCode::Unavailable => Some([(RETRY_AFTER, "1")]),
             _ => None,
         };
         let content_type = [(CONTENT_TYPE, HeaderValue::from_static("application/problem+json"))];
-        (code.status(), extra_header, content_type, Json(self.0)).into_response()
+        let body = Json(self.problem.clone());
+        (code.status(), extra_header, content_type, Extension(self), body).into_response()
+    }
+}
+
+impl From<Problem> for ApiError {
+    fn from(problem: Problem) -> Self {
+        Self { problem: Box::new(problem), cause: None, needs_operator: false }
     }
 }
 
 impl From<FieldErrors> for ApiError {
     fn from(errors: FieldErrors) -> Self {
-        Self(errors.into())
+        Problem::from(errors).into()
     }
 }
 
 impl From<BodyError> for ApiError {
     fn from(error: BodyError) -> Self {
-        Self(error.into())
+        Problem::from(error).into()
     }
 }
 
@@ -93,25 +133,32 @@ impl From<Error> for ApiError {
                 ErrorCode::IdempotencyKeyReused,
                 "This Idempotency-Key was sent with another body in the last 24 hours. Use a new key for a new request.",
             ),
-            Error::WrongKey => {
-                tracing::error!(%error, "a request was refused");
-                Self::new(
-                    ErrorCode::Unavailable,
-                    "The service's encryption key does not fit its data. Its operator must restore the key.",
-                )
-            }
-            Error::Store(StoreError::Conflict) => Self::new(
-                ErrorCode::Unavailable,
-                "Many requests are changing this at once. Try again shortly.",
+            Error::ReportDatedAhead(now) => Self::field(
+                "asOfUtc",
+                format!(
+                    "is more than {} minutes ahead of the service's time, {now}; check the clock and the time zone that it came from",
+                    MAX_REPORT_LEAD.as_secs() / 60
+                ),
             ),
-            Error::Store(StoreError::Unavailable(_)) => Self::unavailable(error),
-            Error::Store(StoreError::Unreadable(_) | StoreError::Unusable(_)) => {
-                tracing::error!(%error, "a request failed");
-                Self::new(
-                    ErrorCode::Internal,
-                    "Stored data could not be used. The cause is in the service's log.",
-                )
+            Error::WrongKey => Self::lasting(
+                error,
+                ErrorCode::Unavailable,
+                "The service's encryption key does not fit its data. Its operator must restore the key.",
+            ),
+            Error::TimerContended => Self::temporary(
+                error,
+                "This timer's key is contended: too many requests are changing it at once, and this one did not get its turn. \
+                 Try again shortly, or send fewer at a time.",
+            ),
+            Error::Store(StoreError::Conflict) => {
+                Self::temporary(error, "Many requests are changing this at once. Try again shortly.")
             }
+            Error::Store(StoreError::Unavailable(_)) => Self::unavailable(error),
+            Error::Store(StoreError::Unreadable(_) | StoreError::Unusable(_)) => Self::lasting(
+                error,
+                ErrorCode::Internal,
+                "Stored data could not be used. The cause is in the service's log.",
+            ),
         }
     }
 }
@@ -151,7 +198,16 @@ fn wrong_state(state: WrongState) -> String {
             status.word()
         ),
         WrongState::SeriesEnded => {
-            "The series has ended, so it cannot be paused or resumed. Create a new one.".to_owned()
+            "The series has ended, so it cannot be changed any more. Create a new one.".to_owned()
+        }
+        WrongState::SeriesPaused => {
+            "The series is paused, so no occurrence waits to be skipped. Resume it first.".to_owned()
+        }
+        WrongState::OccurrenceStarted => {
+            "The current occurrence has started, so it cannot be skipped. Skip the next one once this has ended.".to_owned()
+        }
+        WrongState::EndpointDeleted => {
+            "The endpoint that this Idempotency-Key created has been deleted. Use a new key to create another.".to_owned()
         }
         WrongState::EndpointDisabled => {
             "The endpoint is disabled, so nothing is sent to it. PATCH it with `enabled: true` first."

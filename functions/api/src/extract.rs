@@ -1,8 +1,8 @@
 //! Parsing at the edge: bodies, query strings, path segments and headers become checked types here.
 
 use axum::extract::{FromRequest, FromRequestParts, Path, Request};
+use axum::http::HeaderMap;
 use axum::http::request::Parts;
-use axum::http::{HeaderMap, Method};
 use futures::StreamExt;
 use ringback_contract::fields::{FromField, FromFields, RawField, ValueError, from_body, from_query, schema};
 use ringback_contract::problem::ErrorCode;
@@ -116,21 +116,26 @@ impl<S: Sync, F: FromFields> FromRequestParts<S> for Query<F> {
     }
 }
 
-/// The one variable segment of a path. A malformed one is a 422 in a PUT, where it would name something new, and
-/// otherwise a 404.
+/// The name and the text of the one variable segment of a path.
+async fn path_segment<S: Send + Sync>(parts: &mut Parts, state: &S) -> (String, RawField<'static>) {
+    let segments = Path::<Vec<(String, String)>>::from_request_parts(parts, state).await;
+    let (name, text) = segments
+        .ok()
+        .and_then(|mut segments| segments.0.pop())
+        .unwrap_or_else(|| ("id".to_owned(), String::new()));
+    (name, RawField::Url(text.into()))
+}
+
+/// A segment of the path that names something which exists. A malformed one is a 404.
 pub struct Id<T>(pub T);
 
 impl<S: Send + Sync, T: FromField> FromRequestParts<S> for Id<T> {
     type Rejection = ApiError;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, ApiError> {
-        let segments = Path::<Vec<(String, String)>>::from_request_parts(parts, state).await;
-        let (name, text) = segments
-            .ok()
-            .and_then(|mut segments| segments.0.pop())
-            .unwrap_or_else(|| ("id".to_owned(), String::new()));
-        T::read(&RawField::Url(text.into())).map(Self).map_err(|error| match error {
-            ValueError::Invalid(why) if parts.method != Method::PUT => {
+        let (name, raw) = path_segment(parts, state).await;
+        T::read(&raw).map(Self).map_err(|error| match error {
+            ValueError::Invalid(why) => {
                 ApiError::new(ErrorCode::NotFound, format!("Nothing was found, as the `{name}` given {why}."))
             }
             error => ApiError::field(&name, error),
@@ -138,10 +143,22 @@ impl<S: Send + Sync, T: FromField> FromRequestParts<S> for Id<T> {
     }
 }
 
-/// Lets `Id<T>` stand in the `params` of a PUT, where it documents which ids a caller may choose.
+/// A segment of the path that may name something new. A malformed one is a 422.
+pub struct ChosenId<T>(pub T);
+
+impl<S: Send + Sync, T: FromField> FromRequestParts<S> for ChosenId<T> {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, ApiError> {
+        let (name, raw) = path_segment(parts, state).await;
+        T::read(&raw).map(Self).map_err(|error| ApiError::field(&name, error))
+    }
+}
+
+/// Lets `ChosenId<T>` stand in the `params` of a route, where it documents which ids a caller may choose.
 macro_rules! chosen_in_path {
     ($($id:ty = $name:literal),+) => {$(
-        impl IntoParams for Id<$id> {
+        impl IntoParams for ChosenId<$id> {
             fn into_params(_: impl Fn() -> Option<ParameterIn>) -> Vec<Parameter> {
                 vec![schema::path_parameter::<$id>($name)]
             }

@@ -1,10 +1,22 @@
-//! Undoing what happens to a request between API Gateway and the router.
+//! What a request needs on its way from API Gateway to the router.
 
+use lambda_http::request::RequestContext;
 use lambda_http::{Request, RequestExt};
+
+use crate::request_log::GatewayRequestId;
+
+pub fn adapt(mut request: Request) -> Request {
+    if let Some(RequestContext::ApiGatewayV2(context)) = request.request_context_ref()
+        && let Some(id) = context.request_id.clone()
+    {
+        request.extensions_mut().insert(GatewayRequestId(id));
+    }
+    with_path_as_sent(request)
+}
 
 /// The gateway may pass the path on percent-decoded, and lambda_http then parses it as a URL. So the key in
 /// `/timers/order%23123` would be cut down to `order`, which is another timer. This encodes the path again.
-pub fn with_path_as_sent(mut request: Request) -> Request {
+fn with_path_as_sent(mut request: Request) -> Request {
     let encode = |byte: u8| match byte {
         b'/' | b'%' | b'-' | b'.' | b'_' | b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' => {
             char::from(byte).to_string()

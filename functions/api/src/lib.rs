@@ -7,6 +7,7 @@ mod extract;
 pub mod gateway;
 mod key_cache;
 mod openapi;
+mod request_log;
 mod route_rules;
 mod routes;
 
@@ -57,5 +58,6 @@ pub fn router(app: App, extra: OpenApiRouter<App>) -> Result<Router, BadRoute> {
         .merge(dashboard::routes())
         .fallback(no_route)
         .method_not_allowed_fallback(wrong_method)
+        .layer(from_fn_with_state(app.clone(), request_log::identify))
         .with_state(app))
 }

@@ -13,5 +13,5 @@ async fn main() -> Result<(), Error> {
     let (keyring, operator_keys) = try_join(aws.keyring(), aws.operator_keys()).await?;
     let app = App::new(aws.engine(keyring, DIRECT_WITHIN)?, operator_keys);
     let router = router(app, Default::default())?;
-    lambda_http::run(router.map_request(gateway::with_path_as_sent)).await
+    lambda_http::run(router.map_request(gateway::adapt)).await
 }

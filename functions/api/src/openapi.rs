@@ -25,7 +25,8 @@ use crate::route_rules::SCHEME;
     info(
         title = "Ringback",
         description = "Scheduled HTTP callbacks and signed webhook events. Answers may gain fields, and new \
-            event names and error codes may appear: ignore what you do not know."
+            event names and error codes may appear: ignore what you do not know. Every answer has a \
+            `Ringback-Request-Id` header, by which the service's log can be searched."
     ),
     tags(
         (name = "Jobs", description = "A call to a URL, after a delay or at an instant, retried until it is accepted."),
@@ -67,7 +68,7 @@ const WITH_A_KEY: [SharedError; 5] = [
     (
         "503",
         "Unavailable",
-        "`unavailable`: the database is busy or unreachable. Try again after `Retry-After` seconds.",
+        "`unavailable`: the database is busy or unreachable, or the record is contended. Try again after `Retry-After` seconds.",
     ),
 ];
 const WITH_A_BODY: [SharedError; 2] = [

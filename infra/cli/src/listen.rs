@@ -11,6 +11,7 @@ use futures::FutureExt;
 use futures::future::BoxFuture;
 use ringback_client::{SignatureError, Verifier};
 use ringback_core::accounts::Secret;
+use secrecy::ExposeSecret;
 use tokio::net::TcpListener;
 
 use crate::client::input;
@@ -44,7 +45,9 @@ pub async fn run(options: Options) -> anyhow::Result<()> {
         .await
         .with_context(|| format!("cannot listen on {}", options.listen))?;
     print(&format!("Listening on http://{}\n", listener.local_addr()?))?;
-    let secrets = Arc::new(move || std::future::ready(secret.iter().cloned().collect()).boxed());
+    // The text does not show whether the secret was imported as base64, so both readings are tried.
+    let readings: Vec<_> = secret.clone().into_iter().chain(secret.and_then(Secret::in_base64)).collect();
+    let secrets = Arc::new(move || std::future::ready(readings.clone()).boxed());
     Ok(axum::serve(listener, receiver(secrets, StatusCode::from_u16(options.status)?)).await?)
 }
 
@@ -63,7 +66,8 @@ pub fn receiver(secrets: Secrets, status: StatusCode) -> Router {
 }
 
 fn verdict(secrets: &[Secret], headers: &HeaderMap, body: &[u8]) -> &'static str {
-    let verifiers = secrets.iter().filter_map(|secret| Verifier::new(secret.expose()).ok());
+    let verifiers =
+        secrets.iter().filter_map(|secret| Verifier::new(secret.standard_text().expose_secret()).ok());
     let mut outcomes = verifiers.map(|verifier| verifier.verify(headers, body));
     match outcomes.find(|outcome| *outcome != Err(SignatureError::Mismatch)) {
         Some(Ok(_)) => "signature verified",
@@ -71,7 +75,7 @@ fn verdict(secrets: &[Secret], headers: &HeaderMap, body: &[u8]) -> &'static str
         _ if !headers.contains_key("webhook-signature") => {
             "not signed: `ringback signing-secret rotate` makes a secret for jobs"
         }
-        _ if secrets.is_empty() => "signed, but not checked: pass --secret",
+        _ if secrets.is_empty() => "signed, but not checked: pass --secret-file",
         _ => "SIGNATURE DOES NOT MATCH the secret",
     }
 }

@@ -42,6 +42,7 @@ public abstract record Schedule
     public IReadOnlyList<DayOfWeek>? ScheduleDaysOfWeek { get; init; }
     public string? Cron { get; init; }
     public string? TimeZone { get; init; }
+    public IReadOnlyList<DateOnly>? ExcludeDates { get; init; }
     public DateTimeOffset? EndAtUtc { get; init; }
     public int? MaxOccurrences { get; init; }
 }

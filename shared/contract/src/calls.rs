@@ -19,14 +19,19 @@ const EVENT_HEADERS: [&str; 2] = ["Event-ID", "Attempt"];
 const SIGNATURE_HEADER: &str = "Signature";
 pub const STANDARD_WEBHOOKS_HEADERS: [&str; 3] = ["webhook-id", "webhook-timestamp", "webhook-signature"];
 
+/// Reads a URL. `instead_of_credentials` says what to do in place of putting a password into it.
+pub(crate) fn read_url(raw: &RawField<'_>, instead_of_credentials: &str) -> Result<CallbackUrl, ValueError> {
+    CallbackUrl::parse(&raw.string()?).map_err(|error| match error {
+        UrlError::Credentials => format!("{error}; {instead_of_credentials}").into(),
+        _ => error.to_string().into(),
+    })
+}
+
 impl FromField for CallbackUrl {
     const SCHEMA_NAME: Option<&'static str> = Some("CallbackUrl");
 
     fn read(raw: &RawField<'_>) -> Result<Self, ValueError> {
-        Self::parse(&raw.string()?).map_err(|error| match error {
-            UrlError::Credentials => format!("{error}; send credentials in `headers`").into(),
-            _ => error.to_string().into(),
-        })
+        read_url(raw, "send credentials in `headers`")
     }
 
     fn schema(_: &mut NamedSchemas) -> Value {

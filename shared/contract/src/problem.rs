@@ -20,7 +20,7 @@ use crate::fields::{BodyError, FieldError, FieldErrors};
 /// - `invalid_field` (422): `errors` names the fields, parameters or headers at fault.
 /// - `limit_reached` (422): the account has as many endpoints or destinations as it may.
 /// - `internal` (500): stored data could not be used.
-/// - `unavailable` (503): the database is busy or unreachable. The change may have been made.
+/// - `unavailable` (503): the database is busy or unreachable, or many requests are changing one record. The change may have been made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum ErrorCode {
@@ -57,7 +57,8 @@ impl ErrorCode {
     }
 }
 
-#[derive(Debug, Serialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
 #[schema(examples(json!({
     "title": "Unprocessable Entity",
     "status": 422,
@@ -74,13 +75,28 @@ pub struct Problem {
     /// The fields at fault, if any are.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     errors: Vec<FieldError>,
+    /// With a status of 500 or more: the id under which the service has logged the cause.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    request_id: Option<String>,
 }
 
 impl Problem {
     pub fn new(code: ErrorCode, detail: impl Into<String>) -> Self {
         let status = code.status();
         let title = status.canonical_reason().unwrap_or_default();
-        Self { title, status: status.as_u16(), code, detail: detail.into(), errors: Vec::new() }
+        Self {
+            title,
+            status: status.as_u16(),
+            code,
+            detail: detail.into(),
+            errors: Vec::new(),
+            request_id: None,
+        }
+    }
+
+    pub fn with_request_id(self, id: &str) -> Self {
+        Self { request_id: Some(id.to_owned()), ..self }
     }
 
     pub fn code(&self) -> ErrorCode {

@@ -89,9 +89,8 @@ fn start(timing: &Value, now: Instant) -> (Series, Job) {
         request: spec.seal(&AccountId::default(), &vault, &Zeros),
         plan: spec.plan(now, &rome()).unwrap(),
         timer: None,
-        previous: None,
     };
-    let (first, series) = builder.build().unwrap();
+    let (first, series) = builder.build();
     (series.unwrap(), first)
 }
 

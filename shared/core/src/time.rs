@@ -47,6 +47,11 @@ impl Instant {
         Duration::from_millis(u64::try_from(self.0 - earlier.0).unwrap_or(0))
     }
 
+    /// The millisecond before. What is strictly after that includes this instant.
+    pub fn just_before(self) -> Self {
+        Self::from_millis(self.0 - 1)
+    }
+
     pub fn precise(self) -> PreciseInstant {
         PreciseInstant(self.0 * 1000)
     }

@@ -2,10 +2,11 @@
 
 use std::future::ready;
 
-use ringback_core::accounts::Account;
+use futures::future::join_all;
+use ringback_core::accounts::{Account, Destination};
 use ringback_core::id::AccountId;
 use ringback_core::paging::{Page, PageRequest};
-use ringback_store::{Key, ListQuery, Stored, skip_unreadable};
+use ringback_store::{Key, ListQuery, Stored, Writes, skip_unreadable};
 
 use crate::{Engine, Error, Quota};
 
@@ -65,20 +66,35 @@ impl Engine {
         id: &AccountId,
         change: impl Fn(&mut Account) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        self.retry_on_conflict(|| async {
-            let old = self.store.get::<Account>(&Key::account(id)).await?;
-            let before = stored_or_empty(id, old.clone());
-            let mut account = before.clone();
-            let outcome = change(&mut account)?;
-            if account != before {
-                if !account.fits_in_an_item() {
-                    return Err(Error::QuotaReached(Quota::AccountSize));
-                }
-                self.save(old.as_ref(), account).await?;
+        let commit = || async {
+            let mut writes = self.new_writes();
+            let changed = self.stage_account_change(&mut writes, id, &change).await?;
+            self.commit(writes).await.map(|()| changed)
+        };
+        let (outcome, affected) = self.retry_on_conflict(commit).await?;
+        join_all(affected.iter().map(|destination| self.wake_limiter(id, destination))).await;
+        Ok(outcome)
+    }
+
+    /// Returns the outcome of `change`, and the destinations whose backlogs it may affect.
+    pub(crate) async fn stage_account_change<T>(
+        &self,
+        writes: &mut Writes,
+        id: &AccountId,
+        change: impl Fn(&mut Account) -> Result<T, Error>,
+    ) -> Result<(T, Vec<Destination>), Error> {
+        let old = self.store.get::<Account>(&Key::account(id)).await?;
+        let before = stored_or_empty(id, old.clone());
+        let mut account = before.clone();
+        let outcome = change(&mut account)?;
+        let affected = account.backlogs_affected_since(&before);
+        if account != before {
+            if !account.fits_in_an_item() {
+                return Err(Error::QuotaReached(Quota::AccountSize));
             }
-            Ok(outcome)
-        })
-        .await
+            writes.put(old.as_ref(), account)?;
+        }
+        Ok((outcome, affected))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Operations on destination limits. The worker enforces them.
 
-use ringback_core::accounts::{Destination, Limit, MAX_DESTINATIONS};
+use ringback_core::accounts::{Destination, Limit, LimitPatch, MAX_DESTINATIONS};
 use ringback_core::delivery::Limiter;
 use ringback_core::id::AccountId;
 use ringback_core::paging::{Page, PageRequest};
@@ -9,22 +9,23 @@ use ringback_store::Key;
 use crate::{Engine, Error, Quota, Resource};
 
 impl Engine {
-    pub async fn put_destination(
+    /// Changes a destination's limit, or makes it if there is none. Returns the limit as it then is.
+    pub async fn change_destination(
         &self,
         account: &AccountId,
         destination: &Destination,
-        limit: &Limit,
-    ) -> Result<(), Error> {
+        patch: &LimitPatch,
+    ) -> Result<Limit, Error> {
         self.change_account(account, |account| {
-            account.destinations.entry(destination.clone()).or_default().replace_with(limit);
+            let limit = account.destinations.entry(destination.clone()).or_default();
+            limit.apply(patch);
+            let limit = limit.clone();
             if account.destinations.len() > MAX_DESTINATIONS {
                 return Err(Error::QuotaReached(Quota::Destinations));
             }
-            Ok(())
+            Ok(limit)
         })
-        .await?;
-        self.wake_limiter(account, destination).await;
-        Ok(())
+        .await
     }
 
     pub async fn get_destination(
@@ -58,12 +59,11 @@ impl Engine {
         // It is read first, because a delete whose response was lost would not find it when it is tried again.
         let limit = self.get_destination(account, destination).await?;
         self.change_account(account, |account| Ok(account.destinations.remove(destination))).await?;
-        self.wake_limiter(account, destination).await;
         Ok(limit)
     }
 
-    /// Has a changed limit applied to the backlog at once. If this fails, the limiter's next check applies it.
-    async fn wake_limiter(&self, account: &AccountId, destination: &Destination) {
+    /// Has a change of the account applied to the backlog at once. If this fails, the limiter's next check applies it.
+    pub(crate) async fn wake_limiter(&self, account: &AccountId, destination: &Destination) {
         let wake = || async {
             let found = self.store.get::<Limiter>(&Key::limiter(account, &destination.limiter_id())).await?;
             let Some(old) = found.filter(|limiter| limiter.has_backlog()) else { return Ok(()) };
@@ -72,7 +72,7 @@ impl Engine {
             self.save(Some(&old), limiter).await.map(drop)
         };
         if let Err(error) = self.retry_on_conflict(wake).await {
-            tracing::warn!(%account, %error, "a changed limit will apply at the limiter's next check");
+            tracing::warn!(%account, %error, "a change will apply at the limiter's next check");
         }
     }
 }

@@ -7,11 +7,12 @@ use ringback_core::id::{AccountId, EndpointId};
 use ringback_core::paging::{Page, PageRequest};
 use ringback_outbound::Purpose;
 
-use crate::{Engine, Error, Quota, Resource, WrongState};
+use crate::idempotency::IdempotencyScope;
+use crate::{Engine, Error, IdempotencyKey, Quota, Resource, WrongState};
 
 pub enum SavedEndpoint {
-    /// A new endpoint, with its secret in the clear.
-    Created(Endpoint, Secret),
+    /// A new endpoint, with its secret in the clear. A repeated create has none if the secret has been replaced since.
+    Created(Endpoint, Option<Secret>),
     Replaced(Endpoint),
 }
 
@@ -27,13 +28,40 @@ pub(crate) fn find_enabled_endpoint<'a>(
     if endpoint.is_enabled() { Ok(endpoint) } else { Err(Error::WrongState(WrongState::EndpointDisabled)) }
 }
 
+fn insert_endpoint(account: &mut Account, endpoint: &Endpoint) -> Result<(), Error> {
+    let is_new = account.endpoints.insert(endpoint.id.clone(), endpoint.clone()).is_none();
+    if is_new && account.endpoints.len() > MAX_ENDPOINTS {
+        return Err(Error::QuotaReached(Quota::Endpoints));
+    }
+    Ok(())
+}
+
 impl Engine {
     pub async fn create_endpoint(
         &self,
         account: &AccountId,
         spec: &EndpointSpec,
+        key: Option<&IdempotencyKey>,
     ) -> Result<SavedEndpoint, Error> {
-        self.put_endpoint(account, &self.new_ids().take(), spec).await
+        // It is built only once, so a request that reads back its own write does not add a second endpoint.
+        let (secret, secrets) = self.new_secret(account, spec.secret.as_ref()).await?;
+        let new = Endpoint::new(self.new_ids().take(), spec, secrets, None, self.now(), &*self.entropy);
+        let stage = |_| async {
+            self.check_endpoint_url(&spec.url).await?;
+            let mut writes = self.new_writes();
+            self.stage_account_change(&mut writes, account, |account| insert_endpoint(account, &new)).await?;
+            Ok((writes, (new.id.clone(), new.secrets.sealed_secret().clone())))
+        };
+        let scope = IdempotencyScope { account, operation: "/endpoints", subject: "" };
+        let plan = self.commit_idempotently(key, scope, stage).await?;
+        if !plan.is_repeat {
+            return Ok(SavedEndpoint::Created(new, Some(secret)));
+        }
+        let (id, first_secret) = plan.details;
+        let endpoint = self.account(account).await?.endpoints.remove(&id);
+        let endpoint = endpoint.ok_or(Error::WrongState(WrongState::EndpointDeleted))?;
+        let secret = endpoint.secrets.secret_if_still(&first_secret, account, self.vault().await?)?;
+        Ok(SavedEndpoint::Created(endpoint, secret))
     }
 
     /// Creates or replaces an endpoint. One that exists keeps its secret, unless `spec` has another to rotate to.
@@ -51,9 +79,6 @@ impl Engine {
             let id = account.endpoint_id(id);
             let old = account.endpoints.get(&id);
             let secrets = match old {
-                None if account.endpoints.len() >= MAX_ENDPOINTS => {
-                    return Err(Error::QuotaReached(Quota::Endpoints));
-                }
                 None => new.clone(),
                 Some(old) if spec.secret.is_some() => {
                     new.clone().replacing(&old.secrets, Rotation::DEFAULT_OVERLAP, &account.id, vault)?
@@ -62,10 +87,10 @@ impl Engine {
             };
             // This also holds when the request reads back its own write, after the response to that write was lost.
             let created = secrets == new;
-            let endpoint = Endpoint::new(id.clone(), spec, secrets, old, now, &*self.entropy);
-            account.endpoints.insert(id, endpoint.clone());
+            let endpoint = Endpoint::new(id, spec, secrets, old, now, &*self.entropy);
+            insert_endpoint(account, &endpoint)?;
             Ok(if created {
-                SavedEndpoint::Created(endpoint, secret.clone())
+                SavedEndpoint::Created(endpoint, Some(secret.clone()))
             } else {
                 SavedEndpoint::Replaced(endpoint)
             })

@@ -3,6 +3,7 @@
 use ringback_core::accounts::Scope;
 use ringback_core::id::{AccountId, JobId};
 use ringback_core::jobs::{JobError, JobStatus};
+use ringback_core::time::Instant;
 use ringback_core::vault::DecryptError;
 use ringback_store::StoreError;
 
@@ -17,6 +18,8 @@ pub enum Error {
     WrongState(WrongState),
     #[error("the timer has the unfinished job {0}")]
     TimerInUse(JobId),
+    #[error("too many requests are changing the timer at once")]
+    TimerContended,
     #[error("the account has reached a quota: {0:?}")]
     QuotaReached(Quota),
     #[error("a key cannot grant the scope {0:?}, which it lacks")]
@@ -29,6 +32,9 @@ pub enum Error {
     /// The outbound guard refuses the URL, for this reason.
     #[error("the endpoint's URL is refused")]
     EndpointUrlRefused(String),
+    /// It holds the service's time.
+    #[error("the report is dated too far ahead")]
+    ReportDatedAhead(Instant),
     #[error("the cursor is not from this list of this account")]
     InvalidCursor,
     #[error("the idempotency key was used for another request")]
@@ -54,10 +60,19 @@ pub enum Resource {
 
 #[derive(Clone, Copy, Debug)]
 pub enum WrongState {
-    JobNotPending { status: JobStatus, action: JobAction },
+    JobNotPending {
+        status: JobStatus,
+        action: JobAction,
+    },
     JobNotFinished(JobStatus),
     SeriesEnded,
+    /// Nothing can be skipped while the series is paused.
+    SeriesPaused,
+    /// The occurrence that was to be skipped has had a call.
+    OccurrenceStarted,
     EndpointDisabled,
+    /// A create was repeated, and the endpoint that it made has been deleted since.
+    EndpointDeleted,
 }
 
 /// What can be done only to a pending job.

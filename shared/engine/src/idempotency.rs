@@ -54,12 +54,36 @@ impl Engine {
         P: Serialize + DeserializeOwned,
         F: Future<Output = Result<P, Error>>,
     {
+        let stage = |ids| {
+            let details = prepare(ids);
+            async { Ok((self.new_writes(), details.await?)) }
+        };
+        self.commit_idempotently(key, scope, stage).await
+    }
+
+    /// Like [`Engine::plan_idempotently`], for an operation that is one transaction. The writes from `stage` are
+    /// committed together with the plan, so a repeat knows that they were made, whatever has become of them since.
+    pub(crate) async fn commit_idempotently<P, F>(
+        &self,
+        key: Option<&IdempotencyKey>,
+        scope: IdempotencyScope<'_>,
+        stage: impl Fn(IdSequence) -> F,
+    ) -> Result<IdempotentPlan<P>, Error>
+    where
+        P: Serialize + DeserializeOwned,
+        F: Future<Output = Result<(Writes, P), Error>>,
+    {
         let new_plan = || async {
             let ids = self.new_ids();
-            Ok(IdempotentPlan { ids, details: prepare(ids).await?, is_repeat: false })
+            let (writes, details) = stage(ids).await?;
+            Ok::<_, Error>((writes, IdempotentPlan { ids, details, is_repeat: false }))
         };
         let Some(IdempotencyKey { key, body_digest }) = key else {
-            return self.retry_on_conflict(new_plan).await;
+            let commit = || async {
+                let (writes, plan) = new_plan().await?;
+                self.commit(writes).await.map(|()| plan)
+            };
+            return self.retry_on_conflict(commit).await;
         };
         let IdempotencyScope { account, operation, subject } = scope;
         let scope = digest::<16>(format!("{operation} {subject} {key}"));
@@ -76,7 +100,7 @@ impl Engine {
                 let details = P::deserialize(&first.plan).map_err(unusable)?;
                 return Ok(IdempotentPlan { ids: first.ids, details, is_repeat: true });
             }
-            let plan = new_plan().await?;
+            let (mut writes, plan) = new_plan().await?;
             let record = IdempotencyRecord {
                 account: account.clone(),
                 scope: scope.clone(),
@@ -84,8 +108,8 @@ impl Engine {
                 ids: plan.ids,
                 plan: serde_json::to_value(&plan.details).map_err(unusable)?,
             };
-            self.save(old.as_ref(), record).await?;
-            Ok(plan)
+            writes.put(old.as_ref(), record)?;
+            self.commit(writes).await.map(|()| plan)
         })
         .await
     }
@@ -100,7 +124,7 @@ impl Engine {
     ) -> Result<(T, Vec<Wake>), Error> {
         let create = || async {
             let (writes, record) = stage().await?;
-            Ok::<_, Error>((record, self.store.commit(writes).await?))
+            Ok::<_, Error>((record, self.commit_without_waking(writes).await?))
         };
         // A first request saves the read, as its record can exist only if a repeat has overtaken it.
         if !is_repeat {
@@ -111,7 +135,11 @@ impl Engine {
         }
         self.retry_on_conflict(|| async {
             match self.store.get::<T>(key).await? {
-                Some(existing) => Ok((existing.value, Vec::new())),
+                Some(existing) => {
+                    // The request that created it may have been cut off before it could send the wake-up.
+                    let wakes = existing.writers_wake().into_iter().collect();
+                    Ok((existing.value, wakes))
+                }
                 None => create().await,
             }
         })

@@ -28,7 +28,11 @@ impl Engine {
         subject: Subject,
         report: Report,
     ) -> Result<ThresholdDetails, Error> {
-        let threshold = Threshold::new(account.clone(), subject, report, self.clock.now());
+        let now = self.clock.now();
+        if report.is_dated_too_far_ahead(now) {
+            return Err(Error::ReportDatedAhead(now.instant()));
+        }
+        let threshold = Threshold::new(account.clone(), subject, report, now);
         // The write does not depend on a revision, but it can collide with the transaction that evaluates it.
         self.retry_on_conflict(|| async { Ok(self.store.report(&threshold, self.new_token()).await?.into()) })
             .await

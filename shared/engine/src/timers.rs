@@ -1,7 +1,8 @@
 //! Operations on timers, which are jobs under the caller's own key.
 
 use ringback_core::id::{AccountId, TimerKey};
-use ringback_core::jobs::{Job, JobSpec, Series, SeriesStatus, Timer};
+use ringback_core::jobs::schedule::Start;
+use ringback_core::jobs::{Job, JobSpec, Redefinition, Series, SeriesStatus, StartChange, Timer};
 use ringback_core::paging::{Page, PageRequest};
 use ringback_store::{Key, ListQuery, StoreError, Stored, Writes};
 
@@ -22,6 +23,11 @@ struct TimerRecords {
     job: Option<Stored<Job>>,
     /// That job's series.
     series: Option<Stored<Series>>,
+}
+
+/// A conflict that outlasts all retries means that too many callers are writing this one key.
+fn blame_contention(error: Error) -> Error {
+    if error.is_conflict() { Error::TimerContended } else { error }
 }
 
 impl Engine {
@@ -47,6 +53,7 @@ impl Engine {
             self.job_details(job).await
         })
         .await
+        .map_err(blame_contention)
     }
 
     /// Returns the timer's latest job, finished or not.
@@ -84,15 +91,17 @@ impl Engine {
             let Some(old_timer) = old.timer.as_ref().filter(|timer| !timer.is_deleted()) else {
                 return Ok(());
             };
-            self.stage_withdrawal(&mut writes, old.job.as_ref(), old.series.as_ref()).await?;
+            self.stage_withdrawal(&mut writes, &old).await?;
             let mut timer = old_timer.value.clone();
             timer.delete(self.now());
             writes.replace(old_timer, timer)?;
             self.commit(writes).await
         })
         .await
+        .map_err(blame_contention)
     }
 
+    /// Makes the changes of a put that is not the same as the last, and returns the job that is then under the key.
     async fn replace_timer(
         &self,
         account: &AccountId,
@@ -100,14 +109,20 @@ impl Engine {
         spec: &JobSpec,
         old: &TimerRecords,
     ) -> Result<Job, Error> {
-        let mut placement = JobPlacement::new(account, &mut self.new_ids());
-        placement.timer = Some(key);
-        placement.previous = old.series.as_ref().zip(old.job.as_deref());
+        self.check_spec_headers(spec)?;
         let mut writes = self.new_writes();
-        let job = self.stage_requested_job(&mut writes, spec, placement).await?;
-        // A job that recurs continues the old series, so only a one-shot job ends it.
-        let series_to_end = old.series.as_ref().filter(|_| !spec.recurs());
-        self.stage_withdrawal(&mut writes, old.job.as_ref(), series_to_end).await?;
+        let job = match old {
+            TimerRecords { timer: Some(timer), job: Some(job), series: Some(series) } if spec.recurs() => {
+                self.stage_redefinition(&mut writes, spec, timer, series, job).await?
+            }
+            _ => {
+                self.check_cron_under(old.timer.as_deref(), spec).await?;
+                let mut placement = JobPlacement::new(account, &mut self.new_ids());
+                placement.timer = Some(key);
+                self.stage_withdrawal(&mut writes, old).await?;
+                self.stage_requested_job(&mut writes, spec, placement).await?
+            }
+        };
         let timer =
             Timer::new(key.clone(), &job, spec, old.timer.as_deref(), self.vault().await?, &*self.entropy);
         writes.put(old.timer.as_ref(), timer)?;
@@ -115,16 +130,72 @@ impl Engine {
         Ok(job)
     }
 
-    /// Cancels a timer's job or, if its call is under way, lets that finish with no retry and no successor.
-    async fn stage_withdrawal(
+    /// Has the timer's series go on with the request and the rule of `spec`, and returns its current job. An
+    /// occurrence that is owed stays that job. Any other is cancelled, and a new job takes its place.
+    async fn stage_redefinition(
         &self,
         writes: &mut Writes,
-        old_job: Option<&Stored<Job>>,
-        series_to_end: Option<&Stored<Series>>,
-    ) -> Result<(), Error> {
-        let Some(old_job) = old_job else { return Ok(()) };
+        spec: &JobSpec,
+        timer: &Timer,
+        old_series: &Stored<Series>,
+        old_job: &Stored<Job>,
+    ) -> Result<Job, Error> {
+        let template = spec.seal(&timer.account, self.vault().await?, &*self.entropy);
+        let redefinition = Redefinition {
+            current_request: template.clone(),
+            template,
+            timing: spec.timing().clone(),
+            start_change: self.compare_start(timer, old_series, spec.timing().start).await?,
+        };
+        let now = self.now();
+        let mut series = old_series.value.clone();
         let mut job = old_job.value.clone();
-        match series_to_end {
+        series.redefine(&mut job, redefinition, now, &self.settings.default_zone)?;
+        let job = if old_job.is_owed(now) {
+            self.stage_job_update(writes, old_job, job, None).await?.value
+        } else {
+            let mut replaced = old_job.value.clone();
+            replaced.withdraw(now);
+            self.stage_job_update(writes, old_job, replaced, None).await?;
+            self.stage_new_job(writes, series.replace_waiting(&job, self.new_ids().take()), None).await?
+        };
+        writes.replace(old_series, series)?;
+        Ok(job)
+    }
+
+    /// Compares `start` with the one that the series was given. If the series has not recorded one, which an older
+    /// release never did, the timer's fingerprint may tell.
+    async fn compare_start(
+        &self,
+        timer: &Timer,
+        series: &Series,
+        start: Option<Start>,
+    ) -> Result<StartChange, Error> {
+        if series.knows_its_start() {
+            return Ok(series.compare_start(start));
+        }
+        let series = self.store.with_payload(series.clone()).await?;
+        Ok(match timer.was_put_with(start, &series, self.vault().await?)? {
+            Some(true) => StartChange::Repeated,
+            Some(false) if start.is_none() => StartChange::Changed,
+            _ => series.compare_start(start),
+        })
+    }
+
+    /// Checks the cron expression for a new series. That of the series which has ended under the key is accepted as it is.
+    async fn check_cron_under(&self, timer: Option<&Timer>, spec: &JobSpec) -> Result<(), Error> {
+        let Err(refusal) = spec.timing().check_cron(None) else { return Ok(()) };
+        let Some(timer) = timer.filter(|timer| !timer.is_deleted()) else { return Err(refusal.into()) };
+        let job = self.latest_job(timer).await?;
+        let stored = job.as_ref().and_then(|job| job.occurrence()).map(|occurrence| &occurrence.recurrence);
+        Ok(spec.timing().check_cron(stored)?)
+    }
+
+    /// Ends a timer's series, and cancels its job. A call that is under way finishes, with no retry and no successor.
+    async fn stage_withdrawal(&self, writes: &mut Writes, old: &TimerRecords) -> Result<(), Error> {
+        let Some(old_job) = &old.job else { return Ok(()) };
+        let mut job = old_job.value.clone();
+        match &old.series {
             Some(old_series) => {
                 let mut series = old_series.value.clone();
                 series.set_status(SeriesStatus::Ended, &mut job, self.now());
@@ -143,7 +214,9 @@ impl Engine {
         if !timer.is_unchanged_by(spec, self.vault().await?)? {
             return Ok(None);
         }
-        Ok(self.latest_job(timer).await?.map(|job| job.value))
+        let Some(job) = self.latest_job(timer).await? else { return Ok(None) };
+        self.repeat_wake(&job).await;
+        Ok(Some(job.value))
     }
 
     /// The three reads are not one snapshot. That is safe, because whatever ends the job also writes the timer, so a

@@ -117,15 +117,14 @@ impl Service {
 
 /// Syncs a change to disk before the API acknowledges it. The worker's writes wait for the next sync, so a power
 /// failure can cause a call to be repeated.
-async fn sync_before_answering(
-    State(storage): State<Embedded>,
-    request: Request,
-    next: Next,
-) -> Result<Response, ApiError> {
+async fn sync_before_answering(State(storage): State<Embedded>, request: Request, next: Next) -> Response {
     let changes = !request.method().is_safe();
     let response = next.run(request).await;
-    if changes && response.status().is_success() {
-        storage.sync().await.map_err(ApiError::unavailable)?;
+    if changes
+        && response.status().is_success()
+        && let Err(error) = storage.sync().await
+    {
+        return ApiError::unavailable(error).in_place_of(&response);
     }
-    Ok(response)
+    response
 }

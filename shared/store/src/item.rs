@@ -7,6 +7,7 @@ use std::collections::HashMap;
 use std::ops::Deref;
 
 use aws_sdk_dynamodb::types::AttributeValue;
+use ringback_core::delivery::wake::Wake;
 use ringback_core::id::Token;
 use ringback_core::payload::Payload;
 use ringback_core::stored::Format;
@@ -119,6 +120,21 @@ impl<T: Record> Stored<T> {
 
     pub fn is_in_due_index(&self) -> bool {
         self.due.is_some()
+    }
+
+    /// Whether the two were read with no write in between.
+    pub fn has_revision_of(&self, other: &Self) -> bool {
+        self.revision == other.revision
+    }
+
+    /// The wake-up for its due time. It has none once it has ended, or while it is in a backlog.
+    pub fn wake(&self) -> Option<Wake> {
+        self.value.due_entry()?.wake(&self.value.key())
+    }
+
+    /// Its wake-up, if its writer undertook to send that. The poller does not send such a one in time.
+    pub fn writers_wake(&self) -> Option<Wake> {
+        self.wake().filter(|_| self.due.as_ref().is_some_and(|due| due.queued))
     }
 
     pub(crate) fn decode(mut item: Item) -> Result<Self, StoreError> {

@@ -3,6 +3,7 @@
 //! Every change is read, decided, and written back on condition that the item's revision is the one that
 //! was read. The indexes are only hints: whatever they give is confirmed by a consistent read.
 
+mod backlog;
 mod due;
 mod error;
 mod item;
@@ -17,6 +18,7 @@ use std::sync::Arc;
 use aws_sdk_dynamodb::Client;
 use tokio::sync::Semaphore;
 
+pub use backlog::BacklogPage;
 pub use due::{DUE_SHARDS, DuePage, DuePartition, DuePosition, DueRow};
 pub use error::{StoreError, skip_unreadable};
 pub use item::{Record, Stored};

@@ -129,6 +129,11 @@ impl Writes {
         StoredDue { partition, at: entry.at, queued }
     }
 
+    /// The wake-ups for what has been written so far. Whoever commits must send them.
+    pub fn take_wakes(&mut self) -> Vec<Wake> {
+        std::mem::take(&mut self.wakes)
+    }
+
     /// Sends no wake-up for what has been written so far, because the writer is doing that work itself.
     pub fn forget_wakes(&mut self) {
         self.wakes.clear();
@@ -145,9 +150,9 @@ fn condition(expected: Option<Token>, own: &Token) -> (&'static str, Item) {
 }
 
 impl Store {
-    /// Applies all of `writes` or none, and returns the wake-ups that the caller must now send.
-    pub async fn commit(&self, writes: Writes) -> Result<Vec<Wake>, StoreError> {
-        let Writes { revision, actions, wakes, .. } = writes;
+    /// Applies all of `writes` or none.
+    pub async fn commit(&self, writes: Writes) -> Result<(), StoreError> {
+        let Writes { revision, actions, .. } = writes;
         match <[Action; 1]>::try_from(actions) {
             Ok([Action::Put(item, expected)]) => {
                 let (condition, values) = condition(expected, &revision);
@@ -164,7 +169,7 @@ impl Store {
             Err(actions) if actions.is_empty() => {}
             Err(actions) => self.transact(actions, &revision).await?,
         }
-        Ok(wakes)
+        Ok(())
     }
 
     async fn transact(&self, actions: Vec<Action>, revision: &Token) -> Result<(), StoreError> {

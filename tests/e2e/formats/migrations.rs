@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use ringback_contract::fields::from_body;
-use ringback_contract::jobs::requests::JobChanges;
+use ringback_contract::jobs::changes::JobChanges;
 use ringback_core::id::AccountId;
 use ringback_core::jobs::{JobFilter, JobStatus};
 use ringback_core::paging::PageRequest;

@@ -10,18 +10,18 @@ use ringback_core::id::AccountId;
 use super::ApiResult;
 use crate::App;
 use crate::access::Caller;
-use crate::extract::{Body, Id, Query};
+use crate::extract::{Body, ChosenId, Id, Query};
 
 /// Create or rename an account
 #[utoipa::path(
     put, path = "/accounts/{id}", tag = "Accounts", security(("key" = ["operator"])),
     request_body = Option<AccountDetails>,
-    params(Id<AccountId>),
+    params(ChosenId<AccountId>),
     responses((status = 200, description = "The account.", body = Account))
 )]
 pub async fn put_account(
     State(app): State<App>,
-    Id(id): Id<AccountId>,
+    ChosenId(id): ChosenId<AccountId>,
     Body(details): Body<AccountDetails>,
 ) -> ApiResult<Json<Account>> {
     let account = app.engine.put_account(&id, details.name.map(|name| name.0)).await?;

@@ -2,7 +2,7 @@
 
 use axum::Json;
 use axum::extract::State;
-use ringback_contract::accounts::requests::DestinationLimit;
+use ringback_contract::accounts::requests::{DestinationChanges, DestinationLimit};
 use ringback_contract::accounts::views::Destination;
 use ringback_contract::paging::{Page, Paging};
 use ringback_core::accounts;
@@ -10,12 +10,12 @@ use ringback_core::accounts;
 use super::ApiResult;
 use crate::App;
 use crate::access::Caller;
-use crate::extract::{Body, Id, Query};
+use crate::extract::{Body, ChosenId, Id, Query};
 
 /// Limit or pause a destination
 ///
 /// It holds for this account's jobs and events, across all workers. A limit on `host:port` is used in place of one
-/// on `host`. A held delivery stays pending and spends no attempt.
+/// on `host`. A held delivery stays pending and spends no attempt. This replaces the whole limit.
 #[utoipa::path(
     put, path = "/destinations/{host}", tag = "Destinations", security(("key" = ["manage"])),
     request_body = DestinationLimit,
@@ -28,11 +28,32 @@ use crate::extract::{Body, Id, Query};
 pub async fn put_destination(
     State(app): State<App>,
     caller: Caller,
-    Id(host): Id<accounts::Destination>,
+    ChosenId(host): ChosenId<accounts::Destination>,
     Body(limit): Body<DestinationLimit>,
 ) -> ApiResult<Json<Destination>> {
-    let limit = limit.into();
-    app.engine.put_destination(&caller.account, &host, &limit).await?;
+    let limit = app.engine.change_destination(&caller.account, &host, &limit.into()).await?;
+    Ok(Json(Destination::new(&host, &limit)))
+}
+
+/// Change a destination's limit
+///
+/// Only the fields given change, so pausing and releasing keep a rate. It makes the limit if there is none.
+#[utoipa::path(
+    patch, path = "/destinations/{host}", tag = "Destinations", security(("key" = ["manage"])),
+    request_body = DestinationChanges,
+    params(("host" = String, Path, description = "`host` or `host:port`.", example = "api.example.com")),
+    responses(
+        (status = 200, description = "The limit.", body = Destination),
+        (status = 422, description = "`limit_reached`: the account has 200."),
+    )
+)]
+pub async fn change_destination(
+    State(app): State<App>,
+    caller: Caller,
+    ChosenId(host): ChosenId<accounts::Destination>,
+    Body(changes): Body<DestinationChanges>,
+) -> ApiResult<Json<Destination>> {
+    let limit = app.engine.change_destination(&caller.account, &host, &changes.into()).await?;
     Ok(Json(Destination::new(&host, &limit)))
 }
 

@@ -14,32 +14,36 @@ use ringback_engine::SavedEndpoint;
 use super::ApiResult;
 use crate::App;
 use crate::access::Caller;
-use crate::extract::{Body, Id, Query};
+use crate::extract::{Body, ChosenId, Id, IdempotencyHeader, IdempotentBody, Query};
 
 fn render_saved(saved: SavedEndpoint, now: Instant) -> (StatusCode, Json<Endpoint>) {
     match saved {
         SavedEndpoint::Created(endpoint, secret) => {
-            (StatusCode::CREATED, Json(Endpoint::new(&endpoint, Some(&secret), now)))
+            (StatusCode::CREATED, Json(Endpoint::new(&endpoint, secret.as_ref(), now)))
         }
         SavedEndpoint::Replaced(endpoint) => (StatusCode::OK, Json(Endpoint::new(&endpoint, None, now))),
     }
 }
 
 /// Create an endpoint
+///
+/// A repeat with the same `Idempotency-Key` shows the same secret, unless that has been rotated since.
 #[utoipa::path(
     post, path = "/endpoints", tag = "Endpoints", security(("key" = ["endpoints"])),
     request_body = NewEndpoint,
+    params(IdempotencyHeader),
     responses(
         (status = 201, description = "The endpoint, with its secret.", body = Endpoint),
+        (status = 409, description = "`wrong_state`: the endpoint that the key created has been deleted."),
         (status = 422, description = "`limit_reached`: the account has 20."),
     )
 )]
 pub async fn create_endpoint(
     State(app): State<App>,
     caller: Caller,
-    Body(request): Body<NewEndpoint>,
+    IdempotentBody(request, key): IdempotentBody<NewEndpoint>,
 ) -> ApiResult<(StatusCode, Json<Endpoint>)> {
-    let saved = app.engine.create_endpoint(&caller.account, &request.into()).await?;
+    let saved = app.engine.create_endpoint(&caller.account, &request.into(), key.as_ref()).await?;
     Ok(render_saved(saved, app.engine.now()))
 }
 
@@ -49,7 +53,7 @@ pub async fn create_endpoint(
 #[utoipa::path(
     put, path = "/endpoints/{id}", tag = "Endpoints", security(("key" = ["endpoints"])),
     request_body = NewEndpoint,
-    params(Id<EndpointId>),
+    params(ChosenId<EndpointId>),
     responses(
         (status = 200, description = "The endpoint, replaced.", body = Endpoint),
         (status = 201, description = "The endpoint, new, with its secret.", body = Endpoint),
@@ -59,7 +63,7 @@ pub async fn create_endpoint(
 pub async fn put_endpoint(
     State(app): State<App>,
     caller: Caller,
-    Id(id): Id<EndpointId>,
+    ChosenId(id): ChosenId<EndpointId>,
     Body(request): Body<NewEndpoint>,
 ) -> ApiResult<(StatusCode, Json<Endpoint>)> {
     let saved = app.engine.put_endpoint(&caller.account, &id, &request.into()).await?;

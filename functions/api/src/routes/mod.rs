@@ -30,7 +30,8 @@ pub fn all() -> OpenApiRouter<App> {
         .routes(routes!(jobs::replay_dead_letters))
         .routes(routes!(series::preview_schedule))
         .routes(routes!(series::list_series))
-        .routes(routes!(series::get_series, series::end_series))
+        .routes(routes!(series::get_series, series::change_series, series::end_series))
+        .routes(routes!(series::skip_occurrence))
         .routes(routes!(series::pause_series))
         .routes(routes!(series::resume_series))
         .routes(routes!(timers::list_timers))
@@ -56,6 +57,7 @@ pub fn all() -> OpenApiRouter<App> {
         .routes(routes!(
             destinations::put_destination,
             destinations::get_destination,
+            destinations::change_destination,
             destinations::delete_destination
         ))
         .routes(routes!(accounts::list_accounts))

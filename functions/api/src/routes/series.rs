@@ -3,6 +3,7 @@
 use axum::Json;
 use axum::extract::State;
 use ringback_contract::fields::NoFields;
+use ringback_contract::jobs::changes::SeriesChanges;
 use ringback_contract::jobs::requests::SeriesQuery;
 use ringback_contract::jobs::timing::SchedulePreview;
 use ringback_contract::jobs::views::{Occurrences, Series};
@@ -14,7 +15,7 @@ use ringback_engine::SeriesDetails;
 use super::ApiResult;
 use crate::App;
 use crate::access::Caller;
-use crate::extract::{Body, Id, Query};
+use crate::extract::{Body, Id, IdempotencyHeader, IdempotentBody, Query};
 
 fn render(details: &SeriesDetails) -> Series {
     Series::new(&details.series, details.next_fire_at)
@@ -65,6 +66,50 @@ pub async fn get_series(
     Id(id): Id<SeriesId>,
 ) -> ApiResult<Json<Series>> {
     Ok(Json(render(&app.engine.get_series(&caller.account, id).await?)))
+}
+
+/// Change a series' request or rule
+///
+/// It changes the current occurrence and all later ones, and keeps the series' id, numbering, pause and history.
+/// Naming one of the three rules replaces the rule. An occurrence that is already due keeps its time, and makes its
+/// remaining attempts with the new request. `[redacted]` as a header's value keeps the stored one.
+#[utoipa::path(
+    patch, path = "/series/{id}", tag = "Series", security(("key" = ["write"])),
+    params(("id" = String, Path)),
+    request_body = SeriesChanges,
+    responses(
+        (status = 200, description = "The series.", body = Series),
+        (status = 409, description = "`wrong_state`: it has ended."),
+    )
+)]
+pub async fn change_series(
+    State(app): State<App>,
+    caller: Caller,
+    Id(id): Id<SeriesId>,
+    Body(changes): Body<SeriesChanges>,
+) -> ApiResult<Json<Series>> {
+    Ok(Json(render(&app.engine.change_series(&caller.account, id, &changes.into()).await?)))
+}
+
+/// Skip a series' next occurrence
+///
+/// The job that waits is cancelled, and the series goes on at the slot after it. No occurrence is used up. With no
+/// slot left, the series ends.
+#[utoipa::path(
+    post, path = "/series/{id}/skip", tag = "Series", security(("key" = ["write"])),
+    params(("id" = String, Path), IdempotencyHeader),
+    responses(
+        (status = 200, description = "The series.", body = Series),
+        (status = 409, description = "`wrong_state`: it is paused or has ended, or its occurrence has started."),
+    )
+)]
+pub async fn skip_occurrence(
+    State(app): State<App>,
+    caller: Caller,
+    Id(id): Id<SeriesId>,
+    IdempotentBody(NoFields {}, key): IdempotentBody<NoFields>,
+) -> ApiResult<Json<Series>> {
+    Ok(Json(render(&app.engine.skip_occurrence(&caller.account, id, key.as_ref()).await?)))
 }
 
 /// Pause a series

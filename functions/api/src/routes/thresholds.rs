@@ -11,7 +11,7 @@ use ringback_engine::ThresholdDetails;
 use super::ApiResult;
 use crate::App;
 use crate::access::Caller;
-use crate::extract::{Body, Id, Query};
+use crate::extract::{Body, ChosenId, Id, Query};
 
 fn render(details: &ThresholdDetails) -> Threshold {
     Threshold::new(&details.threshold, details.evaluated)
@@ -39,13 +39,13 @@ pub async fn report_balance(
 #[utoipa::path(
     put, path = "/thresholds/keys/{id}", tag = "Thresholds", security(("key" = ["write"])),
     request_body = Spend,
-    params(Id<SpenderId>),
+    params(ChosenId<SpenderId>),
     responses((status = 200, description = "The threshold as stored.", body = Threshold))
 )]
 pub async fn report_key_spend(
     State(app): State<App>,
     caller: Caller,
-    Id(id): Id<SpenderId>,
+    ChosenId(id): ChosenId<SpenderId>,
     Body(report): Body<Spend>,
 ) -> ApiResult<Json<Threshold>> {
     Ok(Json(render(&app.engine.report_threshold(&caller.account, Subject::Key(id), report.into()).await?)))
@@ -57,13 +57,13 @@ pub async fn report_key_spend(
 #[utoipa::path(
     put, path = "/thresholds/groups/{id}", tag = "Thresholds", security(("key" = ["write"])),
     request_body = Spend,
-    params(Id<SpenderId>),
+    params(ChosenId<SpenderId>),
     responses((status = 200, description = "The threshold as stored.", body = Threshold))
 )]
 pub async fn report_group_spend(
     State(app): State<App>,
     caller: Caller,
-    Id(id): Id<SpenderId>,
+    ChosenId(id): ChosenId<SpenderId>,
     Body(report): Body<Spend>,
 ) -> ApiResult<Json<Threshold>> {
     Ok(Json(render(&app.engine.report_threshold(&caller.account, Subject::Group(id), report.into()).await?)))

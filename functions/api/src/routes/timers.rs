@@ -12,31 +12,32 @@ use super::ApiResult;
 use super::jobs::render_job;
 use crate::App;
 use crate::access::Caller;
-use crate::extract::{Body, Id, Query, if_in_use};
+use crate::extract::{Body, ChosenId, Id, Query, if_in_use};
 
 /// Put a timer
 ///
 /// Atomically replaces what was under the key. The same recurring request again changes nothing; a changed one
-/// keeps the series' id, its numbering and its pause.
+/// keeps the series' id, its numbering and its pause. An occurrence that is already due then stays the same job,
+/// and makes its remaining attempts with the new request.
 #[utoipa::path(
     put, path = "/timers/{key}", tag = "Timers", security(("key" = ["write"])),
     request_body = NewJob,
     params(
-        Id<TimerKey>,
+        ChosenId<TimerKey>,
         (
             "If-None-Match" = Option<String>, Header, nullable = false, pattern = r"^\*$",
             description = "`*` keeps an unfinished job.",
         ),
     ),
     responses(
-        (status = 200, description = "The job that now waits under the key.", body = Job),
+        (status = 200, description = "The job that is now under the key.", body = Job),
         (status = 412, description = "`precondition_failed`: an unfinished job was kept."),
     )
 )]
 pub async fn put_timer(
     State(app): State<App>,
     caller: Caller,
-    Id(key): Id<TimerKey>,
+    ChosenId(key): ChosenId<TimerKey>,
     headers: HeaderMap,
     Body(request): Body<NewJob>,
 ) -> ApiResult<Json<Job>> {

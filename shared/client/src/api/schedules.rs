@@ -86,6 +86,8 @@ pub struct Schedule {
     pub schedule_days_of_week: Option<Vec<u8>>,
     pub cron: Option<String>,
     pub time_zone: Option<String>,
+    /// Dates like `2027-12-25`, in the rule's zone, that have no occurrence.
+    pub exclude_dates: Option<Vec<String>>,
     pub end_at_utc: Option<Timestamp>,
     pub max_occurrences: Option<u32>,
 }

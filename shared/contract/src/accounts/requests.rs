@@ -2,12 +2,16 @@
 
 use std::time::Duration;
 
-use ringback_core::accounts::{ApiKeySpec, Destination, Limit, Rate, Rotation, Scope, Secret};
+use ringback_core::accounts::{
+    ApiKeySpec, Destination, LimitField, LimitPatch, Rate, Rotation, Scope, Secret,
+};
 use serde_json::{Value, json};
 
 use crate::fields::{
-    FromField, FromFields, Integer, List, NamedSchemas, RawField, Text, ValueError, parsed_text,
+    Clear, Clearable, FieldReader, FromField, FromFields, Integer, List, NamedSchemas, RawField, Text,
+    ValueError, check_clear, parsed_text,
 };
+use crate::words::words;
 
 parsed_text!(Secret as "Secret", {"type": "string", "minLength": 16, "maxLength": 256});
 parsed_text!(Destination, {"type": "string", "examples": ["api.example.com", "api.example.com:8443"]});
@@ -34,11 +38,52 @@ impl From<NewApiKey> for ApiKeySpec {
     }
 }
 
+#[derive(Clone, Copy)]
+enum SecretEncoding {
+    Base64,
+}
+
+words!(SecretEncoding { Base64 = "base64" });
+
+/// The fields with which a secret is imported, wherever one can be.
+#[derive(FromFields)]
+#[fields(check = check_encoding)]
+pub(crate) struct ImportedSecret {
+    /// An existing secret to import. One is generated if absent.
+    secret: Option<Secret>,
+    /// `base64` says that `secret` is a key in base64, with or without `whsec_`, as Standard Webhooks libraries read it.
+    secret_encoding: Option<SecretEncoding>,
+}
+
+fn check_encoding(fields: &mut FieldReader<'_>) {
+    if fields.valid("secretEncoding").is_none() {
+        return;
+    }
+    if !fields.has("secret") {
+        fields.reject("secretEncoding", "needs `secret`; leave both out to have a secret generated");
+    }
+    if fields.valid_as::<Secret>("secret").is_some_and(|secret| secret.in_base64().is_none()) {
+        fields.reject(
+            "secret",
+            "is not base64, which has only letters, digits, + and /, and = at its end; leave out `secretEncoding` if it is plain text",
+        );
+    }
+}
+
+impl From<ImportedSecret> for Option<Secret> {
+    fn from(imported: ImportedSecret) -> Self {
+        match imported.secret_encoding {
+            Some(SecretEncoding::Base64) => imported.secret?.in_base64(),
+            None => imported.secret,
+        }
+    }
+}
+
 #[derive(FromFields)]
 #[fields(example = json!({"overlapSeconds": 3600}))]
 pub struct SecretRotation {
-    /// An existing secret to import. One is generated if absent.
-    secret: Option<Secret>,
+    #[fields(flatten)]
+    secret: ImportedSecret,
     /// How long calls are also signed with the old secret. Default 86,400.
     overlap_seconds: Option<Integer<0, 604_800>>,
 }
@@ -46,7 +91,7 @@ pub struct SecretRotation {
 impl From<SecretRotation> for Rotation {
     fn from(rotation: SecretRotation) -> Self {
         let overlap = rotation.overlap_seconds.map(|seconds| Duration::from_secs(seconds.0.into()));
-        Self { secret: rotation.secret, overlap: overlap.unwrap_or(Self::DEFAULT_OVERLAP) }
+        Self { secret: rotation.secret.into(), overlap: overlap.unwrap_or(Self::DEFAULT_OVERLAP) }
     }
 }
 
@@ -61,9 +106,42 @@ pub struct DestinationLimit {
     paused: Option<bool>,
 }
 
-impl From<DestinationLimit> for Limit {
+impl DestinationLimit {
+    fn into_patch(self, clear: Vec<LimitField>) -> LimitPatch {
+        let Self { max_per_second, max_concurrent, paused } = self;
+        LimitPatch { max_per_second, max_concurrent: max_concurrent.map(|max| max.0), paused, clear }
+    }
+}
+
+/// A whole limit replaces the stored one, so whatever it leaves out is removed.
+impl From<DestinationLimit> for LimitPatch {
     fn from(limit: DestinationLimit) -> Self {
-        Self::new(limit.max_per_second, limit.max_concurrent.map(|max| max.0), limit.paused.unwrap_or(false))
+        limit.into_patch(LimitField::all().into_iter().map(|(_, field)| field).collect())
+    }
+}
+
+impl Clearable for LimitField {
+    fn all() -> Vec<(&'static str, Self)> {
+        vec![
+            ("maxPerSecond", Self::MaxPerSecond),
+            ("maxConcurrent", Self::MaxConcurrent),
+            ("paused", Self::Paused),
+        ]
+    }
+}
+
+#[derive(FromFields)]
+#[fields(check = check_clear, example = json!({"paused": false}))]
+pub struct DestinationChanges {
+    #[fields(flatten)]
+    limit: DestinationLimit,
+    /// Parts of the limit to remove.
+    clear: Option<Clear<LimitField>>,
+}
+
+impl From<DestinationChanges> for LimitPatch {
+    fn from(changes: DestinationChanges) -> Self {
+        changes.limit.into_patch(changes.clear.unwrap_or_default().0)
     }
 }
 

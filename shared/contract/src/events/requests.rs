@@ -1,9 +1,9 @@
 //! Requests about events and endpoints.
 
-use ringback_core::accounts::Secret;
 use ringback_core::delivery::CallbackUrl;
 use ringback_core::events::{
-    DeliveryStatus, EndpointPatch, EndpointSpec, EventFilter, EventName, EventPattern, EventSpec,
+    DeliveryStatus, EndpointField, EndpointPatch, EndpointSpec, EventFilter, EventName, EventPattern,
+    EventSpec,
 };
 use ringback_core::id::EndpointId;
 use ringback_core::paging::{Cursor, PageRequest};
@@ -11,9 +11,11 @@ use ringback_core::time::{Instant, PreciseInstant};
 use serde_json::{Value, json};
 
 use super::catalogue;
+use crate::accounts::requests::ImportedSecret;
+use crate::calls::read_url;
 use crate::fields::{
-    FieldReader, FromField, FromFields, JsonKind, JsonText, List, NamedSchemas, RawField, Text, ValueError,
-    parsed_text,
+    Clear, Clearable, FieldReader, FromField, FromFields, JsonKind, JsonText, List, NamedSchemas, RawField,
+    Text, ValueError, check_clear, parsed_text,
 };
 use crate::paging::Paging;
 
@@ -109,6 +111,23 @@ pub struct EndpointRecovery {
     pub cursor: Option<Cursor>,
 }
 
+/// A URL with its own advice on credentials, as an endpoint has no headers to move them to.
+struct EndpointUrl(CallbackUrl);
+
+impl FromField for EndpointUrl {
+    const SCHEMA_NAME: Option<&'static str> = CallbackUrl::SCHEMA_NAME;
+
+    fn read(raw: &RawField<'_>) -> Result<Self, ValueError> {
+        let advice =
+            "have the receiver check each call's signature instead, or put a token in the URL's query";
+        read_url(raw, advice).map(Self)
+    }
+
+    fn schema(named: &mut NamedSchemas) -> Value {
+        CallbackUrl::schema(named)
+    }
+}
+
 /// The optional fields that creating an endpoint and changing one have in common.
 #[derive(FromFields)]
 struct EndpointFields {
@@ -121,9 +140,10 @@ struct EndpointFields {
 }
 
 impl EndpointFields {
-    fn into_patch(self, url: Option<CallbackUrl>) -> EndpointPatch {
+    fn into_patch(self, url: Option<EndpointUrl>, clear: Vec<EndpointField>) -> EndpointPatch {
         EndpointPatch {
-            url,
+            url: url.map(|url| url.0),
+            clear,
             events: self.events.map(|patterns| patterns.0),
             enabled: self.enabled,
             description: self.description.map(|text| text.0),
@@ -135,31 +155,40 @@ impl EndpointFields {
 #[fields(example = json!({"url": "https://example.com/webhooks", "events": ["account.balance_low", "key.*"]}))]
 pub struct NewEndpoint {
     /// An https URL whose host resolves.
-    url: CallbackUrl,
+    url: EndpointUrl,
     #[fields(flatten)]
     options: EndpointFields,
-    /// An existing secret to import. One is generated if absent.
-    secret: Option<Secret>,
+    #[fields(flatten)]
+    secret: ImportedSecret,
 }
 
 impl From<NewEndpoint> for EndpointSpec {
     fn from(endpoint: NewEndpoint) -> Self {
-        Self { url: endpoint.url, secret: endpoint.secret, options: endpoint.options.into_patch(None) }
+        let options = endpoint.options.into_patch(None, Vec::new());
+        Self { url: endpoint.url.0, secret: endpoint.secret.into(), options }
+    }
+}
+
+impl Clearable for EndpointField {
+    fn all() -> Vec<(&'static str, Self)> {
+        vec![("events", Self::Events), ("description", Self::Description)]
     }
 }
 
 #[derive(FromFields)]
-#[fields(example = json!({"enabled": false}))]
-#[fields(forbid = (&["secret"], "is changed with POST /endpoints/{id}/secret"))]
+#[fields(check = check_clear, example = json!({"enabled": false}))]
+#[fields(forbid = (&["secret", "secretEncoding"], "is changed with POST /endpoints/{id}/secret"))]
 pub struct EndpointChanges {
     /// An https URL whose host resolves.
-    url: Option<CallbackUrl>,
+    url: Option<EndpointUrl>,
     #[fields(flatten)]
     options: EndpointFields,
+    /// Fields to remove, or to put back to their defaults.
+    clear: Option<Clear<EndpointField>>,
 }
 
 impl From<EndpointChanges> for EndpointPatch {
     fn from(changes: EndpointChanges) -> Self {
-        changes.options.into_patch(changes.url)
+        changes.options.into_patch(changes.url, changes.clear.unwrap_or_default().0)
     }
 }

@@ -17,6 +17,7 @@
 //! serde_json does the parsing. serde's own derive is not used for requests, because it stops at the first error
 //! and a caller is told of all at once, and because its `flatten` cannot keep a payload's bytes as they were written.
 
+mod clear;
 mod error;
 mod raw;
 mod reader;
@@ -25,6 +26,7 @@ mod values;
 
 use serde_json::Value;
 
+pub use clear::{Clear, Clearable, check_clear};
 pub use error::{BodyError, FieldError, FieldErrors, ValueError};
 pub use raw::{JsonKind, RawField};
 pub use reader::{FieldReader, from_body, from_query};

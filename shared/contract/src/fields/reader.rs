@@ -57,7 +57,7 @@ impl<'a> FieldReader<'a> {
     /// Returns `None` if the field is absent or invalid.
     pub fn optional<T: FromField>(&mut self, name: &'static str) -> Option<T> {
         self.known.push(name);
-        let read = T::read(self.present(name)?);
+        let read = T::read(self.as_given(name)?);
         read.map_err(|error| {
             self.invalid.push(name);
             self.reject(name, error);
@@ -88,7 +88,7 @@ impl<'a> FieldReader<'a> {
 
     /// Whether `name` holds a value, valid or not.
     pub fn has(&self, name: &str) -> bool {
-        self.present(name).is_some()
+        self.as_given(name).is_some()
     }
 
     /// Whether `name` was written at all, even as `null`.
@@ -98,10 +98,16 @@ impl<'a> FieldReader<'a> {
 
     /// The value of a field that has been read and found valid.
     pub fn valid(&self, name: &str) -> Option<&RawField<'a>> {
-        self.present(name).filter(|_| !self.invalid.contains(&name))
+        self.as_given(name).filter(|_| !self.invalid.contains(&name))
     }
 
-    fn present(&self, name: &str) -> Option<&RawField<'a>> {
+    /// The same, read as a `T`.
+    pub fn valid_as<T: FromField>(&self, name: &str) -> Option<T> {
+        T::read(self.valid(name)?).ok()
+    }
+
+    /// The value of a field, valid or not.
+    pub fn as_given(&self, name: &str) -> Option<&RawField<'a>> {
         self.given.get(name).filter(|raw| !raw.is_absent())
     }
 }

@@ -6,6 +6,15 @@ use ringback_core::jobs::{JobError, RuleKind};
 use super::headers::too_large;
 use crate::fields::{FieldErrors, ValueError};
 
+// A create finds these while its fields are read. A patch finds them only once it is applied to the stored rule.
+pub(super) const CRON_NEEDS_ZONE: &str =
+    "is required with `cron`; give an IANA name such as UTC or Europe/Rome";
+pub(super) const DAYS_NEED_TIMES: &str = "needs `scheduleTimes`";
+pub(super) const ZONE_NEEDS_CALENDAR: &str =
+    "applies only to `scheduleTimes` and `cron`; put an offset in `fireAtUtc` instead";
+pub(super) const DATES_NEED_CALENDAR: &str =
+    "applies only to `scheduleTimes` and `cron`, as a date needs a time zone; write the rule as one of those";
+
 fn rule_field(rule: RuleKind) -> &'static str {
     match rule {
         RuleKind::Interval => "recurrenceSeconds",
@@ -37,6 +46,12 @@ impl From<JobError> for FieldErrors {
                 }
                 errors
             }
+            JobError::CronRefused(why) => Self::one("cron", why),
+            JobError::CronNeedsZone => Self::one("timeZone", CRON_NEEDS_ZONE),
+            JobError::DaysNeedTimes => Self::one("scheduleDaysOfWeek", DAYS_NEED_TIMES),
+            JobError::ZoneNeedsCalendar => Self::one("timeZone", ZONE_NEEDS_CALENDAR),
+            JobError::DatesNeedCalendar => Self::one("excludeDates", DATES_NEED_CALENDAR),
+            JobError::SeriesNeedsRule => Self::one("cron", "or another rule is required for a series"),
             JobError::StartTooFarAhead => Self::one("fireAtUtc", "is more than 10 years ahead"),
             JobError::NeverFires(rule) => {
                 Self::one(rule_field(rule), "can never fire; check its days and months")
@@ -58,7 +73,7 @@ impl From<JobError> for FieldErrors {
             JobError::NoOccurrencesLeft { next_number } => Self::one(
                 "maxOccurrences",
                 format!(
-                    "is used up: this timer's next occurrence is number {next_number}; delete the timer to count afresh"
+                    "is used up: the series is at occurrence {next_number}; end it or delete its timer to count afresh"
                 ),
             ),
         }

@@ -1,5 +1,6 @@
 //! Jobs, series and timers.
 
+pub mod changes;
 pub mod errors;
 mod headers;
 pub mod requests;

@@ -1,17 +1,16 @@
-//! Requests that create, change, list and replay jobs.
+//! Requests that create, list and replay jobs.
 
 use ringback_core::accounts::Destination;
 use ringback_core::delivery::{CallbackUrl, Method};
 use ringback_core::id::{Label, SeriesId};
 use ringback_core::jobs::{
-    Body, CustomHeaders, DeadLetterFilter, JobFilter, JobPatch, JobSpec, JobStatus, RequestOptions,
-    SeriesStatus,
+    Body, CustomHeaders, DeadLetterFilter, JobFilter, JobSpec, JobStatus, RequestOptions, SeriesStatus,
 };
 use ringback_core::paging::{Cursor, PageRequest};
 use ringback_core::time::Instant;
 use serde_json::{Value, json};
 
-use super::timing::{RECURRENCE_FIELDS, StartFields, TimingFields};
+use super::timing::TimingFields;
 use crate::fields::{
     FieldReader, FromField, FromFields, Integer, JsonText, List, NamedSchemas, Nested, PayloadText, RawField,
     Text, ValueError,
@@ -20,7 +19,7 @@ use crate::paging::Paging;
 
 /// The optional fields that creating a job and changing one have in common.
 #[derive(FromFields)]
-struct OptionFields {
+pub(super) struct OptionFields {
     #[fields(flatten)]
     body: BodyFields,
     /// A description.
@@ -108,27 +107,6 @@ pub struct NewJobs {
 impl From<NewJobs> for Vec<JobSpec> {
     fn from(batch: NewJobs) -> Self {
         batch.jobs.0.into_iter().map(|job| job.0.into()).collect()
-    }
-}
-
-#[derive(FromFields)]
-#[fields(example = json!({"delaySeconds": 600}))]
-#[fields(forbid = (
-    RECURRENCE_FIELDS,
-    "belongs to a series, and PATCH changes one job; use PUT /timers/{key} for rules that change",
-))]
-pub struct JobChanges {
-    /// A URL on another origin drops the stored headers.
-    callback_url: Option<CallbackUrl>,
-    #[fields(flatten)]
-    start: StartFields,
-    #[fields(flatten)]
-    options: OptionFields,
-}
-
-impl From<JobChanges> for JobPatch {
-    fn from(changes: JobChanges) -> Self {
-        Self { url: changes.callback_url, start: changes.start.start(), options: changes.options.into() }
     }
 }
 

@@ -28,13 +28,17 @@ pub struct Schedule {
     schedule_days_of_week: Option<Vec<u32>>,
     cron: Option<String>,
     time_zone: Option<String>,
+    /// Dates in the rule's zone that have no occurrence. Null if there are none.
+    exclude_dates: Option<Vec<String>>,
     end_at_utc: Option<Utc>,
     max_occurrences: Option<u32>,
 }
 
 impl From<&Recurrence> for Schedule {
     fn from(recurrence: &Recurrence) -> Self {
+        let dates = &recurrence.excluded_dates;
         let common = Self {
+            exclude_dates: (!dates.is_empty()).then(|| dates.iter().map(ToString::to_string).collect()),
             time_zone: recurrence.rule.zone().map(ToString::to_string),
             end_at_utc: recurrence.end_at.map(utc),
             max_occurrences: recurrence.max_occurrences,
@@ -208,12 +212,14 @@ pub struct Occurrence {
 
 #[derive(Serialize, ToSchema)]
 pub struct Occurrences {
+    /// The rule in words, for a person to check. The wording may change.
+    description: String,
     occurrences: Vec<Occurrence>,
 }
 
 impl From<Preview> for Occurrences {
-    fn from(Preview { instants, zone }: Preview) -> Self {
+    fn from(Preview { instants, zone, description }: Preview) -> Self {
         let occurrence = |at| Occurrence { fire_at_utc: utc(at), local: zone.local(at) };
-        Self { occurrences: instants.into_iter().map(occurrence).collect() }
+        Self { description, occurrences: instants.into_iter().map(occurrence).collect() }
     }
 }

@@ -38,6 +38,10 @@ impl Destination {
         self.host == url.host() && self.port.is_none_or(|port| port == url.port())
     }
 
+    pub(super) fn has_host_of(&self, other: &Self) -> bool {
+        self.host == other.host
+    }
+
     pub fn limiter_id(&self) -> LimiterId {
         LimiterId(digest::<12>(self.to_string()))
     }
@@ -65,14 +69,39 @@ pub struct Limit {
     unknown: UnknownFields,
 }
 
+/// A part of a limit that a patch can remove.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LimitField {
+    MaxPerSecond,
+    MaxConcurrent,
+    Paused,
+}
+
+/// Changes to a limit. `None` leaves a field as it is.
+#[derive(Clone, Debug)]
+pub struct LimitPatch {
+    pub max_per_second: Option<Rate>,
+    pub max_concurrent: Option<u32>,
+    pub paused: Option<bool>,
+    pub clear: Vec<LimitField>,
+}
+
 impl Limit {
     pub fn new(max_per_second: Option<Rate>, max_concurrent: Option<u32>, paused: bool) -> Self {
         Self { max_per_second, max_concurrent, paused, unknown: UnknownFields::default() }
     }
 
-    /// Takes the settings of `new`, and keeps any that a later release stored.
-    pub fn replace_with(&mut self, new: &Self) {
-        *self = Self { unknown: std::mem::take(&mut self.unknown), ..new.clone() };
+    pub fn apply(&mut self, patch: &LimitPatch) {
+        for field in &patch.clear {
+            match field {
+                LimitField::MaxPerSecond => self.max_per_second = None,
+                LimitField::MaxConcurrent => self.max_concurrent = None,
+                LimitField::Paused => self.paused = false,
+            }
+        }
+        self.max_per_second = patch.max_per_second.or(self.max_per_second);
+        self.max_concurrent = patch.max_concurrent.or(self.max_concurrent);
+        self.paused = patch.paused.unwrap_or(self.paused);
     }
 
     /// The least time between the starts of two calls.

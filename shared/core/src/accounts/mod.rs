@@ -9,13 +9,13 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 pub use api_key::{ApiKey, ApiKeySpec, Scope, is_operator};
-pub use destination::{Destination, Limit, Rate};
+pub use destination::{Destination, Limit, LimitField, LimitPatch, Rate};
 pub use secret::{Rotation, Secret, SigningSecrets};
 
-use crate::delivery::CallbackUrl;
+use crate::delivery::{CallbackUrl, Routing};
 use crate::events::Endpoint;
-use crate::id::{AccountId, EndpointId, parse_ulid};
-use crate::stored::UnknownFields;
+use crate::id::{AccountId, EndpointId, digest, parse_ulid};
+use crate::stored::{Format, UnknownFields};
 use crate::time::Instant;
 
 pub const MAX_ENDPOINTS: usize = 20;
@@ -45,6 +45,12 @@ impl Account {
         Self { id, ..Self::default() }
     }
 
+    /// The oldest format that signs this account's calls correctly.
+    pub fn format(&self) -> Format {
+        let secrets = self.endpoints.values().map(|endpoint| &endpoint.secrets).chain(&self.secrets);
+        secrets.map(SigningSecrets::format).fold(Format::FIRST, Format::max)
+    }
+
     pub fn fits_in_an_item(&self) -> bool {
         serde_json::to_vec(self).is_ok_and(|document| document.len() <= MAX_BYTES)
     }
@@ -60,5 +66,25 @@ impl Account {
     pub fn limit_for(&self, url: &CallbackUrl) -> Option<(&Destination, &Limit)> {
         let matching = self.destinations.iter().filter(|(destination, _)| destination.covers(url));
         matching.max_by_key(|(destination, _)| destination.port.is_some())
+    }
+
+    /// Sums up what decides which deliveries belong in the backlog of `destination`: the limits on its host, and the
+    /// endpoints that it covers.
+    pub fn routing(&self, destination: &Destination) -> Routing {
+        let limits = self.destinations.keys().filter(|other| other.has_host_of(destination));
+        let endpoints = self.endpoints.values().filter(|endpoint| destination.covers(&endpoint.url));
+        let describe =
+            |endpoint: &Endpoint| format!("{} {} {}", endpoint.id, endpoint.epoch.0, endpoint.url.port());
+        let parts: Vec<_> = limits.map(ToString::to_string).chain(endpoints.map(describe)).collect();
+        Routing(digest::<8>(parts.join(" ")))
+    }
+
+    /// The destinations that had a limit in `before`, and have another limit or routing now.
+    pub fn backlogs_affected_since(&self, before: &Self) -> Vec<Destination> {
+        let has_changed = |destination: &&Destination| {
+            self.destinations.get(destination) != before.destinations.get(destination)
+                || self.routing(destination) != before.routing(destination)
+        };
+        before.destinations.keys().filter(has_changed).cloned().collect()
     }
 }

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::sweep::{Routing, SweepResult, SweepStep, Sweeps};
 use crate::accounts::{Destination, Limit};
 use crate::id::{AccountId, Token};
 use crate::stored::UnknownFields;
@@ -60,6 +61,8 @@ pub struct Limiter {
     in_flight: Vec<CallsInFlight>,
     #[serde(rename = "watch")]
     next_check: Option<BacklogCheck>,
+    #[serde(default)]
+    sweeps: Sweeps,
     touched_at: Instant,
     #[serde(flatten)]
     unknown: UnknownFields,
@@ -82,14 +85,16 @@ impl Limiter {
             last_start: None,
             in_flight: Vec::new(),
             next_check: None,
+            sweeps: Sweeps::default(),
             touched_at: now,
             unknown: UnknownFields::default(),
         }
     }
 
-    /// When the backlog is to be checked next.
+    /// When a worker must next look at it, to check the head of its backlog or to sweep.
     pub fn due(&self) -> Option<Instant> {
-        self.next_check.as_ref().map(|check| check.at)
+        let check = self.next_check.as_ref().map(|check| check.at);
+        check.into_iter().chain(self.sweeps.due().filter(|_| self.has_backlog())).min()
     }
 
     pub fn has_backlog(&self) -> bool {
@@ -169,6 +174,26 @@ impl Limiter {
         if let Some(check) = self.next_check.as_mut().filter(|check| check.empty_since.is_none()) {
             check.at = check.at.min(now);
         }
+    }
+
+    /// Takes note of the account's routing as a worker sees it. A change has the backlog swept. If that only looks
+    /// empty, the sweep is made once it no longer does.
+    pub fn note_routing(&mut self, routing: &Routing, now: Instant) {
+        self.sweeps.note_routing(routing, self.next_check.is_some(), now);
+    }
+
+    /// Has the backlog swept after `deadline`, when a delivery that is joining it expires.
+    pub fn note_deadline(&mut self, deadline: Option<Instant>) {
+        self.sweeps.note_deadline(deadline);
+    }
+
+    /// Takes the step of a sweep that is due, if one is.
+    pub fn begin_sweep_step(&mut self, now: Instant) -> Option<SweepStep> {
+        self.has_backlog().then(|| self.sweeps.begin_step(now))?
+    }
+
+    pub fn finish_sweep_step(&mut self, step: &SweepStep, result: &SweepResult, now: Instant) {
+        self.sweeps.finish_step(step, result, now);
     }
 
     fn plan_check(&mut self, at: Instant, empty_since: Option<Instant>) {

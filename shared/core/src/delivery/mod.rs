@@ -8,6 +8,7 @@ mod limiter;
 mod policy;
 pub mod signature;
 mod state_machine;
+mod sweep;
 pub mod wake;
 
 pub use attempt::{Attempt, EXCERPT_BYTES, Failure, FailureCode};
@@ -16,3 +17,4 @@ pub use callback_url::{CallbackUrl, ReceiverId, UrlError};
 pub use limiter::{Limiter, LimiterId, PERMIT_HORIZON, Permit, PermitRequest};
 pub use policy::{EVENT_POLICY, Policy, Waits};
 pub use state_machine::{Delivery, LEASE_MARGIN, NextStep, Outcome, Phase};
+pub use sweep::{Routing, SweepCursor, SweepResult, SweepStep};

@@ -1,18 +1,12 @@
 //! The two signatures on a call: Ringback's own, and the Standard Webhooks one.
 
 use base64::Engine as _;
-use base64::alphabet::STANDARD;
-use base64::engine::general_purpose::{GeneralPurpose, NO_PAD};
 use base64::prelude::BASE64_STANDARD;
 use hmac::{Hmac, KeyInit, Mac};
 use sha2::Sha256;
 use subtle::ConstantTimeEq;
 
 use crate::accounts::Secret;
-
-/// Reads a secret as the published verifiers do, which ignore bits left over in its last character.
-const SECRET_BASE64: GeneralPurpose =
-    GeneralPurpose::new(&STANDARD, NO_PAD.with_decode_allow_trailing_bits(true));
 
 fn hmac(key: &[u8], prefix: &str, body: &[u8]) -> Vec<u8> {
     // HMAC takes a key of any length.
@@ -31,10 +25,8 @@ pub fn timestamped(secrets: &[Secret], tag: &str, timestamp: i64, body: &[u8]) -
 /// The value of `webhook-signature`.
 pub fn standard(secrets: &[Secret], id: &str, timestamp: i64, body: &[u8]) -> String {
     let sign = |secret: &Secret| {
-        let encoded = secret.expose().strip_prefix("whsec_").map(|rest| rest.trim_end_matches('='));
-        let decoded = encoded.and_then(|rest| SECRET_BASE64.decode(rest).ok());
-        let key = decoded.as_deref().unwrap_or(secret.expose().as_bytes());
-        format!("v1,{}", BASE64_STANDARD.encode(hmac(key, &format!("{id}.{timestamp}."), body)))
+        let mac = hmac(&secret.standard_key(), &format!("{id}.{timestamp}."), body);
+        format!("v1,{}", BASE64_STANDARD.encode(mac))
     };
     secrets.iter().map(sign).collect::<Vec<_>>().join(" ")
 }

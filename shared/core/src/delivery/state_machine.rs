@@ -186,6 +186,15 @@ impl Delivery {
         self.lease_end(token).is_some()
     }
 
+    /// Whether it needs a worker: it waits outside any backlog, or its worker's lease has run out.
+    pub fn is_unattended(&self, now: Instant) -> bool {
+        match self.state {
+            State::Waiting { .. } => true,
+            State::Firing { until, .. } => now >= until,
+            State::Held { .. } | State::Ended { .. } => false,
+        }
+    }
+
     pub fn last_error(&self) -> Option<&Failure> {
         self.reason.as_ref().or_else(|| self.attempts.last()?.error.as_ref())
     }
@@ -250,6 +259,14 @@ impl Delivery {
     pub fn renew(&mut self, lease: &Token, now: Instant, policy: &Policy) -> bool {
         let Some(due) = self.due().filter(|_| self.is_leased_to(lease)) else { return false };
         self.state = firing(due, lease, now, policy);
+        true
+    }
+
+    /// Makes it wait again, for a lease holder that has made no call and leaves that to the next worker.
+    #[must_use]
+    pub fn give_back(&mut self, lease: &Token) -> bool {
+        let Some(due) = self.due().filter(|_| self.is_leased_to(lease)) else { return false };
+        self.state = State::Waiting { due };
         true
     }
 

@@ -19,7 +19,7 @@ pub struct Endpoint {
     pub secrets: SigningSecrets,
     /// A delivery is sent only while the endpoint has the epoch that the delivery was made under. Disabling the
     /// endpoint changes the epoch, which cancels all waiting deliveries without writing to them.
-    pub(super) epoch: Token,
+    pub(crate) epoch: Token,
     pub created_at: Instant,
     #[serde(flatten)]
     unknown: UnknownFields,
@@ -31,6 +31,14 @@ pub struct EndpointPatch {
     pub events: Option<Vec<EventPattern>>,
     pub enabled: Option<bool>,
     pub description: Option<String>,
+    pub clear: Vec<EndpointField>,
+}
+
+/// A part of an endpoint that a patch can remove or put back to its default.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EndpointField {
+    Events,
+    Description,
 }
 
 /// A whole endpoint, as a caller asks for it.
@@ -81,6 +89,12 @@ impl Endpoint {
     }
 
     pub fn apply(&mut self, patch: &EndpointPatch, entropy: &dyn Entropy) {
+        for field in &patch.clear {
+            match field {
+                EndpointField::Events => self.events = vec![EventPattern::everything()],
+                EndpointField::Description => self.description = None,
+            }
+        }
         if self.enabled && patch.enabled == Some(false) {
             self.epoch = Token::new(entropy);
         }

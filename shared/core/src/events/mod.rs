@@ -9,10 +9,10 @@ mod threshold;
 use serde::{Deserialize, Serialize};
 
 pub use amount::Amount;
-pub use endpoint::{Endpoint, EndpointPatch, EndpointSpec};
+pub use endpoint::{Endpoint, EndpointField, EndpointPatch, EndpointSpec};
 pub use event_delivery::{DeliveryStatus, EventDelivery};
 pub use name::{EventName, EventPattern};
-pub use threshold::{Currency, Reading, Report, Subject, Threshold};
+pub use threshold::{Currency, MAX_REPORT_LEAD, Reading, Report, Subject, Threshold};
 
 use crate::id::{AccountId, EndpointId, EventId};
 use crate::payload::Payload;

@@ -1,6 +1,7 @@
 //! Thresholds: values that a host reports, which publish one event each time that they cross their limit.
 
 use std::fmt;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
@@ -8,6 +9,9 @@ use super::Amount;
 use crate::id::{AccountId, SpenderId};
 use crate::stored::UnknownFields;
 use crate::time::PreciseInstant;
+
+/// How far ahead of the service's clock a report may be dated. A later one would make every honest report look old.
+pub const MAX_REPORT_LEAD: Duration = Duration::from_secs(300);
 
 /// What a threshold watches. Its text is part of the stored key.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -72,6 +76,10 @@ pub struct Report {
 impl Report {
     pub fn new(reading: Reading, currency: Currency, as_of: Option<PreciseInstant>) -> Self {
         Self { reading, currency, as_of, unknown: UnknownFields::default() }
+    }
+
+    pub fn is_dated_too_far_ahead(&self, now: PreciseInstant) -> bool {
+        self.as_of.is_some_and(|as_of| as_of > now + MAX_REPORT_LEAD)
     }
 
     fn is_over_limit(&self) -> bool {

@@ -3,7 +3,7 @@
 use super::schedule::{Plan, Timing, Zone};
 use super::{CustomHeaders, Job, JobError, JobRequest, RequestOptions, Series};
 use crate::delivery::CallbackUrl;
-use crate::id::{AccountId, Entropy, JobId, Label, SeriesId, TimerKey};
+use crate::id::{AccountId, Entropy, JobId, SeriesId, TimerKey};
 use crate::time::Instant;
 use crate::vault::Vault;
 
@@ -30,14 +30,21 @@ impl JobSpec {
         &self.headers
     }
 
+    pub fn timing(&self) -> &Timing {
+        &self.timing
+    }
+
     pub fn recurs(&self) -> bool {
         self.timing.repeat.is_some()
     }
 
+    /// A job that was read back and sent again must not call with the redaction marker as its credential.
+    pub fn check_not_redacted(&self) -> Result<(), JobError> {
+        self.headers.clone().restore_redacted(&CustomHeaders::default()).map(drop)
+    }
+
     /// Works out when the job fires if it is created at `now`.
     pub fn plan(&self, now: Instant, default_zone: &Zone) -> Result<Plan, JobError> {
-        // A job that was read back and sent again must not call with the redaction marker as its credential.
-        self.headers.clone().restore_redacted(&CustomHeaders::default())?;
         self.timing.plan(now, default_zone)
     }
 
@@ -50,7 +57,7 @@ impl JobSpec {
 }
 
 /// All that goes into a new job.
-pub struct JobBuilder<'a> {
+pub struct JobBuilder {
     pub id: JobId,
     /// Used only if the job starts a new series.
     pub series_id: SeriesId,
@@ -59,25 +66,19 @@ pub struct JobBuilder<'a> {
     pub plan: Plan,
     /// The timer that the job is put under.
     pub timer: Option<TimerKey>,
-    /// The series that runs under that timer, with its current job. If the new job recurs, it continues that series.
-    pub previous: Option<(&'a Series, &'a Job)>,
 }
 
-impl JobBuilder<'_> {
-    /// Returns the job and, if it recurs, the series whose current occurrence it is.
-    pub fn build(mut self) -> Result<(Job, Option<Series>), JobError> {
-        if let Some(key) = &self.timer {
-            self.request.correlation_id.get_or_insert_with(|| Label(key.to_string()));
-        }
-        let Some(recurrence) = self.plan.recurrence else {
-            let mut job = Job::new(self.id, self.account, self.request, self.plan.first);
-            job.timer = self.timer;
-            return Ok((job, None));
+impl JobBuilder {
+    /// Returns the job and, if it recurs, the series whose first occurrence it is.
+    pub fn build(self) -> (Job, Option<Series>) {
+        let Self { id, series_id, account, request, plan, timer } = self;
+        let request = request.under_timer(timer.as_ref());
+        let Some(recurrence) = plan.recurrence.clone() else {
+            let mut job = Job::new(id, account, request, plan.first);
+            job.timer = timer;
+            return (job, None);
         };
-        let series = match self.previous {
-            Some((series, current)) => series.redefined(current, self.id, self.request, recurrence)?,
-            None => Series::new(self.series_id, self.account, self.timer, self.id, self.request, recurrence),
-        };
-        Ok((series.build_occurrence(self.id, self.plan.first), Some(series)))
+        let series = Series::new(series_id, account, timer, id, request, recurrence, &plan);
+        (series.build_occurrence(id, plan.first), Some(series))
     }
 }

@@ -22,6 +22,17 @@ pub enum JobError {
         not_stored: Vec<String>,
         too_large: Option<HeadersTooLarge>,
     },
+    /// The cron expression can be read, but is not accepted for a new rule, for this reason.
+    CronRefused(String),
+    CronNeedsZone,
+    /// Days of the week were given for a rule that is not a list of times.
+    DaysNeedTimes,
+    /// A zone was given for an interval, or with no rule.
+    ZoneNeedsCalendar,
+    /// Excluded dates were given for an interval, or with no rule.
+    DatesNeedCalendar,
+    /// A series was to be changed into a job that does not recur.
+    SeriesNeedsRule,
     StartTooFarAhead,
     NeverFires(RuleKind),
     FirstOccurrenceTooFarAhead {

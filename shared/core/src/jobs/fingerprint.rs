@@ -68,7 +68,8 @@ fn request(request: &JobRequest) -> String {
 }
 
 fn timing(timing: &Timing) -> String {
-    let Timing { start, repeat, end_at, max_occurrences } = timing;
+    let Timing { start, repeat, end_at, max_occurrences, excluded_dates } = timing;
+    let excluded_dates: Vec<_> = excluded_dates.iter().map(ToString::to_string).collect();
     let start = match start {
         None => "null".to_owned(),
         Some(Start::At(at)) => format!(r#"{{"At":{}}}"#, at.millis()),
@@ -92,5 +93,6 @@ fn timing(timing: &Timing) -> String {
         ("repeat", Some(repeat)),
         ("end_at", always(end_at.map(|at| at.millis()))),
         ("max_occurrences", always(*max_occurrences)),
+        ("excluded_dates", if_set((!excluded_dates.is_empty()).then_some(excluded_dates))),
     ])
 }

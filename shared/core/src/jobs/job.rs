@@ -26,9 +26,10 @@ pub struct Occurrence {
     pub series: SeriesId,
     pub number: u32,
     pub recurrence: Recurrence,
-    /// The slot that it was planned for, if a caller has changed its time. No later occurrence takes that slot.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub(super) moved_from: Option<Instant>,
+    /// Its successor takes no slot up to this instant. That is the slot which it was planned for, if a caller has
+    /// changed its time, or the instant before the start of a rule that was changed while it was owed.
+    #[serde(rename = "moved_from", default, skip_serializing_if = "is_default")]
+    pub(super) successor_after: Option<Instant>,
     #[serde(flatten)]
     pub(super) unknown: UnknownFields,
 }
@@ -147,6 +148,13 @@ impl Job {
         self.is_paused() && self.delivery.is_pending()
     }
 
+    /// Whether an unfinished job has come due, so that changing its series must not drop it. One that was paused
+    /// before it ever started has not.
+    pub fn is_owed(&self, now: Instant) -> bool {
+        let is_due = self.fire_at <= now || self.delivery.held_by().is_some();
+        self.delivery.has_started() || (is_due && !self.is_paused())
+    }
+
     /// Whether it failed by expiring, or would expire if it were tried now.
     pub fn is_expired(&self, now: Instant) -> bool {
         self.policy().expiry(now).is_some()
@@ -190,6 +198,16 @@ impl Job {
         if self.delivery.due().is_some_and(|due| due > now) && self.delivery.reschedule(now) {
             self.fire_at = self.fire_at.min(now);
         }
+    }
+
+    pub(super) fn set_request(&mut self, request: JobRequest) {
+        // A job in a backlog leaves it if its limit or its deadline may have changed, and is then admitted afresh.
+        if request.url != self.request.url
+            || request.expires_after_seconds != self.request.expires_after_seconds
+        {
+            self.delivery.release();
+        }
+        self.request = request.under_timer(self.timer.as_ref());
     }
 
     /// Plans a pending job for another instant.

@@ -1,59 +1,81 @@
-//! Changing a pending job.
+//! Changing some fields of a pending job or of a series.
 
-use super::schedule::Start;
-use super::{CustomHeaders, Job, JobError, RequestOptions};
+use super::schedule::{Start, TimingPatch};
+use super::{CustomHeaders, Job, JobError, JobRequest, RequestField, RequestOptions};
 use crate::delivery::CallbackUrl;
-use crate::id::Entropy;
+use crate::id::{AccountId, Entropy};
 use crate::time::Instant;
 use crate::vault::Vault;
 
-/// Changes to a job. `None` leaves a field as it is.
-pub struct JobPatch {
+/// Changes to a request. `None` leaves a field as it is.
+pub struct RequestPatch {
     pub url: Option<CallbackUrl>,
-    pub start: Option<Start>,
     pub options: RequestOptions,
+    pub clear: Vec<RequestField>,
 }
 
-impl JobPatch {
-    /// Returns the changed job. `stored_headers` are the job's headers, decrypted.
+pub struct JobPatch {
+    pub request: RequestPatch,
+    pub start: Option<Start>,
+}
+
+pub struct SeriesPatch {
+    pub request: RequestPatch,
+    pub timing: TimingPatch,
+}
+
+impl RequestPatch {
+    /// Returns the changed request. `stored_headers` are the headers of `request`, decrypted.
     pub fn apply(
         &self,
-        job: &Job,
-        stored_headers: CustomHeaders,
-        now: Instant,
+        request: &JobRequest,
+        stored_headers: &CustomHeaders,
+        account: &AccountId,
         vault: &Vault,
         entropy: &dyn Entropy,
-    ) -> Result<Job, JobError> {
-        let mut changed = job.clone();
-        changed.request = changed.request.with_options(self.options.clone());
-        if let Some(url) = &self.url {
-            changed.request.url = url.clone();
-            // The new receiver may have another limit or none, so the job leaves any backlog that it is in.
-            changed.delivery.release();
-        }
+    ) -> Result<JobRequest, JobError> {
+        let mut changed = request.clone();
+        self.clear.iter().for_each(|field| changed.clear(*field));
+        changed = changed.with_options(self.options.clone());
+        changed.url = self.url.clone().unwrap_or(changed.url);
 
-        // Headers may hold credentials, so they do not follow the job to another origin.
-        let same_origin = changed.request.url.same_origin(&job.request.url);
-        let mut headers = if same_origin { stored_headers } else { CustomHeaders::default() };
+        // Headers may hold credentials, so they do not follow the request to another origin.
+        let keeps_headers = changed.headers.is_some() && changed.url.same_origin(&request.url);
+        let mut headers = if keeps_headers { stored_headers.clone() } else { CustomHeaders::default() };
         if let Some(given) = &self.options.headers {
             headers = given.clone().restore_redacted(&headers)?;
         }
-        changed.request.seal_headers(&headers, &job.account, vault, entropy);
-
-        let made = job.delivery.attempt_count();
-        if changed.request.max_retries <= made {
-            return Err(JobError::NoAttemptsLeft { made });
-        }
-        if let Some(start) = self.start {
-            let at = start.resolve(now)?;
-            if let Some(occurrence) = &mut changed.occurrence {
-                if let Some(end) = occurrence.recurrence.end_at.filter(|end| at > *end) {
-                    return Err(JobError::StartAfterEndOfSeries { start, end });
-                }
-                occurrence.moved_from.get_or_insert(job.fire_at());
-            }
-            changed.reschedule(at);
+        // Sealing the same headers again would make a patch that changes nothing look like a change.
+        if headers != *stored_headers {
+            changed.seal_headers(&headers, account, vault, entropy);
         }
         Ok(changed)
+    }
+}
+
+impl Job {
+    /// Gives a pending job another request and, with `start`, another time.
+    pub fn change(
+        &mut self,
+        request: JobRequest,
+        start: Option<Start>,
+        now: Instant,
+    ) -> Result<(), JobError> {
+        let made = self.delivery.attempt_count();
+        if request.max_retries <= made {
+            return Err(JobError::NoAttemptsLeft { made });
+        }
+        self.set_request(request);
+        let Some(start) = start else { return Ok(()) };
+        let at = start.resolve(now)?;
+        let planned = self.fire_at();
+        if let Some(occurrence) = &mut self.occurrence {
+            if let Some(end) = occurrence.recurrence.end_at.filter(|end| at > *end) {
+                return Err(JobError::StartAfterEndOfSeries { start, end });
+            }
+            occurrence.successor_after.get_or_insert(planned);
+        }
+        self.reschedule(at);
+        Ok(())
     }
 }

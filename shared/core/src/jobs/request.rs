@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::CustomHeaders;
 use crate::delivery::{CallbackUrl, Method};
-use crate::id::{AccountId, Entropy, Label};
+use crate::id::{AccountId, Entropy, Label, TimerKey};
 use crate::payload::Payload;
 use crate::stored::{UnknownFields, is_default};
 use crate::vault::{DecryptError, Sealed, Vault};
@@ -65,6 +65,24 @@ pub struct RequestOptions {
     pub report_result: Option<bool>,
 }
 
+/// An optional part of a request, which a patch can remove or put back to its default.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RequestField {
+    Name,
+    Method,
+    Headers,
+    /// A body that is JSON.
+    Payload,
+    /// A body that is plain text.
+    Body,
+    MaxRetries,
+    TimeoutSeconds,
+    IdempotencyKey,
+    CorrelationId,
+    ExpiresAfterSeconds,
+    ReportResult,
+}
+
 impl JobRequest {
     pub(super) fn with_defaults(url: CallbackUrl) -> Self {
         Self {
@@ -99,6 +117,29 @@ impl JobRequest {
             report_result: options.report_result.unwrap_or(self.report_result),
             unknown: self.unknown,
         }
+    }
+
+    pub(super) fn clear(&mut self, field: RequestField) {
+        let defaults = Self::with_defaults(self.url.clone());
+        match field {
+            RequestField::Name => self.name = None,
+            RequestField::Method => self.method = defaults.method,
+            RequestField::Headers => self.headers = None,
+            RequestField::Payload => self.body = self.body.take().filter(|body| !body.is_json),
+            RequestField::Body => self.body = self.body.take().filter(|body| body.is_json),
+            RequestField::MaxRetries => self.max_retries = defaults.max_retries,
+            RequestField::TimeoutSeconds => self.timeout_seconds = defaults.timeout_seconds,
+            RequestField::IdempotencyKey => self.idempotency_key = None,
+            RequestField::CorrelationId => self.correlation_id = None,
+            RequestField::ExpiresAfterSeconds => self.expires_after_seconds = None,
+            RequestField::ReportResult => self.report_result = defaults.report_result,
+        }
+    }
+
+    /// Under a timer, a request with no correlation id has the timer's key, by which its history is listed.
+    pub(super) fn under_timer(mut self, timer: Option<&TimerKey>) -> Self {
+        self.correlation_id = self.correlation_id.or(timer.map(|key| Label(key.to_string())));
+        self
     }
 
     pub fn payload(&self) -> Option<&Payload> {

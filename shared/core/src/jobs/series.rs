@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::job::OwnerState;
-use super::schedule::Recurrence;
-use super::{Job, JobError, JobRequest, JobStatus, Occurrence};
+use super::schedule::{Plan, Recurrence, Start};
+use super::{Job, JobRequest, JobStatus, Occurrence};
 use crate::id::{AccountId, JobId, Label, SeriesId, TimerKey};
-use crate::stored::UnknownFields;
+use crate::stored::{UnknownFields, is_default};
 use crate::time::{Instant, RETENTION};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +33,16 @@ pub struct Series {
     #[serde(rename = "progress")]
     state: SeriesState,
     number: u32,
+    /// The start as the caller gave it, by which a later request is known to repeat it. A series that an older
+    /// release wrote has none of these three.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) start: Option<Start>,
+    /// The instant that the start meant.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) starts_at: Option<Instant>,
+    /// The slots up to this instant are used, skipped or before the start. The current occurrence has the next.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) planned_after: Option<Instant>,
     #[serde(flatten)]
     unknown: UnknownFields,
 }
@@ -45,26 +55,21 @@ impl Series {
         first: JobId,
         template: JobRequest,
         recurrence: Recurrence,
+        plan: &Plan,
     ) -> Self {
-        let state = SeriesState::Running { current: first, paused: false };
-        Self { id, account, template, recurrence, timer, state, number: 1, unknown: UnknownFields::default() }
-    }
-
-    /// The same series with another request and rule, in which the job `next` takes the place of `current`. It keeps
-    /// its id, its pause and its numbering. If `current` never started, `next` takes over its number.
-    pub(super) fn redefined(
-        &self,
-        current: &Job,
-        next: JobId,
-        template: JobRequest,
-        recurrence: Recurrence,
-    ) -> Result<Self, JobError> {
-        let number = self.number.saturating_add(current.delivery.has_started().into());
-        if recurrence.max_occurrences.is_some_and(|max| max < number) {
-            return Err(JobError::NoOccurrencesLeft { next_number: number });
+        Self {
+            id,
+            account,
+            template,
+            recurrence,
+            timer,
+            state: SeriesState::Running { current: first, paused: false },
+            number: 1,
+            start: plan.start,
+            starts_at: plan.starts_at,
+            planned_after: Some(plan.after),
+            unknown: UnknownFields::default(),
         }
-        let state = SeriesState::Running { current: next, paused: self.is_paused() };
-        Ok(Self { template, recurrence, state, number, ..self.clone() })
     }
 
     pub fn status(&self) -> SeriesStatus {
@@ -101,7 +106,7 @@ impl Series {
     /// When the next occurrence that has not yet started will fire.
     pub fn next_fire_at(&self, current: &Job, now: Instant) -> Option<Instant> {
         let next = if current.delivery.has_started() {
-            self.slot_after(current, now)
+            self.recurrence.slot_for(self.number.saturating_add(1), used_through(current, now))
         } else {
             Some(current.fire_at())
         };
@@ -110,17 +115,14 @@ impl Series {
 
     /// Makes the job for the series' current occurrence.
     pub(super) fn build_occurrence(&self, id: JobId, fire_at: Instant) -> Job {
-        let number = self.number;
         let mut request = self.template.clone();
-        if number > 1 {
-            request.idempotency_key = request.idempotency_key.map(|key| Label(format!("{}:{number}", key.0)));
-        }
+        request.idempotency_key = self.occurrence_key();
         let mut job = Job::new(id, self.account.clone(), request, fire_at);
         job.occurrence = Some(Occurrence {
             series: self.id,
-            number,
+            number: self.number,
             recurrence: self.recurrence.clone(),
-            moved_from: None,
+            successor_after: None,
             unknown: UnknownFields::default(),
         });
         job.timer = self.timer.clone();
@@ -128,25 +130,44 @@ impl Series {
         job
     }
 
-    /// The slot that would follow `job`. It is after now, so missed slots are not made up. It is also after the job's
-    /// planned instant, so a clock that runs behind cannot give the same slot twice.
-    fn slot_after(&self, job: &Job, now: Instant) -> Option<Instant> {
-        let vacated = job.occurrence().and_then(|occurrence| occurrence.moved_from);
-        let after = job.fire_at().max(vacated.unwrap_or(now)).max(now);
-        self.recurrence.slot_for(self.number.checked_add(1)?, after)
+    /// The idempotency key of the current occurrence: `K` for the first, then `K:2` and so on.
+    pub(super) fn occurrence_key(&self) -> Option<Label> {
+        let key = self.template.idempotency_key.as_ref()?;
+        Some(if self.number > 1 { Label(format!("{}:{}", key.0, self.number)) } else { key.clone() })
+    }
+
+    /// Makes the job `id` the current occurrence, under the series' present number.
+    pub(super) fn go_on_with(&mut self, id: JobId, fire_at: Instant) -> Job {
+        self.state = SeriesState::Running { current: id, paused: self.is_paused() };
+        self.build_occurrence(id, fire_at)
+    }
+
+    /// Plans occurrence `number` for the first slot after `after`. If there is none, the series ends instead.
+    fn go_on_after(&mut self, after: Instant, number: u32, id: JobId, now: Instant) -> Option<Job> {
+        let Some(slot) = self.recurrence.slot_for(number, after) else {
+            self.end(now);
+            return None;
+        };
+        self.number = number;
+        self.planned_after = Some(after);
+        Some(self.go_on_with(id, slot))
     }
 
     /// Moves on from an occurrence that has ended, and returns its successor. If the occurrence was cancelled, or
     /// the rule has no slot left, the series ends instead.
     pub fn advance(&mut self, ended: &Job, id: JobId, now: Instant) -> Option<Job> {
-        let Some(slot) = self.slot_after(ended, now).filter(|_| ended.status() != JobStatus::Cancelled)
-        else {
+        if ended.status() == JobStatus::Cancelled {
             self.end(now);
             return None;
-        };
-        self.state = SeriesState::Running { current: id, paused: self.is_paused() };
-        self.number += 1;
-        Some(self.build_occurrence(id, slot))
+        }
+        self.go_on_after(used_through(ended, now), self.number.saturating_add(1), id, now)
+    }
+
+    /// Cancels `current`, which has not started, and returns the job that takes over its number at the next slot.
+    /// If the rule has no slot left, the series ends instead.
+    pub fn skip(&mut self, current: &mut Job, id: JobId, now: Instant) -> Option<Job> {
+        current.withdraw(now);
+        self.go_on_after(used_through(current, now), self.number, id, now)
     }
 
     /// Pauses, resumes or ends a series that has not ended, and changes its current job to match. A series that is
@@ -189,4 +210,11 @@ impl Series {
     fn end(&mut self, now: Instant) {
         self.state = SeriesState::Ended { at: now };
     }
+}
+
+/// The instant that the slot after `job` must be later than. It is not before now, so missed slots are not made up.
+/// Nor is it before the job's planned instant, so a clock that runs behind cannot give the same slot twice.
+fn used_through(job: &Job, now: Instant) -> Instant {
+    let successor_after = job.occurrence().and_then(|occurrence| occurrence.successor_after);
+    job.fire_at().max(successor_after.unwrap_or(now)).max(now)
 }

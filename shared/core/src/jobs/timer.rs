@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Job, JobSpec, JobStatus};
+use super::schedule::{Repeat, Rule, Start, Timing};
+use super::{Job, JobRequest, JobSpec, JobStatus, Series};
 use crate::id::{AccountId, Entropy, JobId, TimerKey};
 use crate::stored::UnknownFields;
 use crate::time::{Instant, RETENTION};
@@ -76,6 +77,42 @@ impl Timer {
         Ok(vault.open::<String>(&fingerprint_context(&self.account), sealed)? == spec.fingerprint())
     }
 
+    /// Whether the request that is in force had `start`, or `None` if that cannot be told. It is for an interval
+    /// series that has not recorded its start: the request is put together again, and its fingerprint is compared.
+    /// The series' payload must be loaded.
+    pub fn was_put_with(
+        &self,
+        start: Option<Start>,
+        series: &Series,
+        vault: &Vault,
+    ) -> Result<Option<bool>, DecryptError> {
+        let (Some(_), Rule::Every { seconds, .. }) = (&self.fingerprint, &series.recurrence.rule) else {
+            return Ok(None);
+        };
+        let timing = Timing {
+            start,
+            repeat: Some(Repeat::Every(*seconds)),
+            end_at: series.recurrence.end_at,
+            max_occurrences: series.recurrence.max_occurrences,
+            excluded_dates: series.recurrence.excluded_dates.clone(),
+        };
+        let headers = series.template.open_headers(&self.account, vault)?;
+        let matches = |request: JobRequest| {
+            self.is_unchanged_by(
+                &JobSpec { request, headers: headers.clone(), timing: timing.clone() },
+                vault,
+            )
+        };
+        // The correlation id may be the caller's own, or the timer's key in place of none.
+        let without_id = JobRequest { correlation_id: None, ..series.template.clone() };
+        Ok(Some(matches(without_id)? || matches(series.template.clone())?))
+    }
+
+    /// Records that the series was changed by other means than a put, so that any put is a change again.
+    pub fn forget_request(&mut self) {
+        self.fingerprint = None;
+    }
+
     /// Points the timer at the next occurrence of its series.
     pub fn advance(&mut self, successor: &Job) {
         self.job = successor.id;
@@ -84,10 +121,15 @@ impl Timer {
     /// Records that `last` has no successor. A series that ran to its end keeps its fingerprint, so that the next
     /// deploy does not run it again. One that was stopped loses it, so that putting it again starts it anew.
     pub fn end(&mut self, last: &Job, now: Instant) {
-        self.ended_at = Some(now);
+        self.run_out(now);
         if last.is_withdrawn() || last.status() == JobStatus::Cancelled {
             self.fingerprint = None;
         }
+    }
+
+    /// Records that its series has run to its end.
+    pub fn run_out(&mut self, now: Instant) {
+        self.ended_at = Some(now);
     }
 
     pub fn delete(&mut self, now: Instant) {

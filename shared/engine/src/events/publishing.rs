@@ -6,7 +6,7 @@ use ringback_contract::events::built_in;
 use ringback_core::accounts::Account;
 use ringback_core::events::{Event, EventDelivery, EventSpec};
 use ringback_core::id::{AccountId, EndpointId, EventId};
-use ringback_store::{Key, Writes};
+use ringback_store::{Key, Stored, Writes};
 
 use crate::endpoints::find_enabled_endpoint;
 use crate::idempotency::IdempotencyScope;
@@ -57,7 +57,12 @@ impl Engine {
             let event = self.stage_event(&mut writes, &account, id, spec.clone())?;
             Ok((writes, event))
         };
-        let (event, wakes) = self.create_if_missing(&Key::event(account, id), is_repeat, stage).await?;
+        let (event, mut wakes) = self.create_if_missing(&Key::event(account, id), is_repeat, stage).await?;
+        if is_repeat && wakes.is_empty() {
+            // The request that published it may have been cut off before it could send the wake-ups.
+            let deliveries = self.store.event_deliveries(&event).await?;
+            wakes.extend(deliveries.iter().flatten().filter_map(Stored::writers_wake));
+        }
         self.send_wakes(wakes).await;
         Ok(self.store.with_payload(event).await?)
     }

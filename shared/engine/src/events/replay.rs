@@ -78,7 +78,7 @@ impl Engine {
                 return Ok(None);
             }
             self.stage_new_round(&mut writes, &event, endpoint, old.as_ref())?;
-            Ok(Some(self.store.commit(writes).await?))
+            Ok(Some(self.commit_without_waking(writes).await?))
         })
         .await
     }

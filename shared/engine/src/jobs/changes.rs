@@ -1,7 +1,8 @@
 //! Cancelling, changing and running a pending job.
 
 use ringback_core::id::{AccountId, JobId};
-use ringback_core::jobs::{Job, JobPatch, JobStatus};
+use ringback_core::jobs::{Job, JobPatch, JobRequest, JobStatus, RequestPatch};
+use ringback_core::vault::Vault;
 use ringback_store::{Key, Record};
 
 use crate::idempotency::IdempotencyScope;
@@ -37,21 +38,35 @@ impl Engine {
         id: JobId,
         patch: &JobPatch,
     ) -> Result<JobDetails, Error> {
-        if let Some(url) = &patch.url {
-            self.check_job_url(url).await?;
-        }
+        self.check_patched_url(&patch.request).await?;
         let vault = self.vault().await?;
-        self.update_job(account, id, |job| {
+        self.update_job(account, id, |mut job| {
             if job.status() != JobStatus::Pending {
                 return Err(not_pending(&job, JobAction::Change));
             }
-            let stored_headers = job.request.open_headers(account, vault)?;
-            if let Some(headers) = &patch.options.headers {
-                self.check_job_headers(headers)?;
-            }
-            Ok(patch.apply(&job, stored_headers, self.now(), vault, &*self.entropy)?)
+            let request = self.patched_request(&job.request, &patch.request, account, vault)?;
+            job.change(request, patch.start, self.now())?;
+            Ok(job)
         })
         .await
+    }
+
+    pub(crate) async fn check_patched_url(&self, patch: &RequestPatch) -> Result<(), Error> {
+        let Some(url) = &patch.url else { return Ok(()) };
+        Ok(self.check_job_url(url).await?)
+    }
+
+    pub(crate) fn patched_request(
+        &self,
+        request: &JobRequest,
+        patch: &RequestPatch,
+        account: &AccountId,
+        vault: &Vault,
+    ) -> Result<JobRequest, Error> {
+        if let Some(headers) = &patch.options.headers {
+            self.check_job_headers(headers)?;
+        }
+        Ok(patch.apply(request, &request.open_headers(account, vault)?, account, vault, &*self.entropy)?)
     }
 
     pub async fn run_job(
@@ -110,7 +125,9 @@ impl Engine {
             let job = change(old.value.clone())?;
             // The details are read first, so that nothing can fail once the change is stored.
             let details = self.job_details(job.clone()).await?;
-            if job != old.value {
+            if job == old.value {
+                self.repeat_wake(&old).await;
+            } else {
                 let mut writes = self.new_writes();
                 self.stage_job_update(&mut writes, &old, job, None).await?;
                 self.commit(writes).await?;

@@ -59,13 +59,24 @@ impl Engine {
         job: &Job,
         successor: Option<&Job>,
     ) -> Result<(), Error> {
+        self.stage_timer_change(writes, job, |timer| match successor {
+            Some(successor) => timer.advance(successor),
+            None => timer.end(job, self.now()),
+        })
+        .await
+    }
+
+    /// Changes the job's timer, if it has one.
+    pub(crate) async fn stage_timer_change(
+        &self,
+        writes: &mut Writes,
+        job: &Job,
+        change: impl FnOnce(&mut Timer),
+    ) -> Result<(), Error> {
         let Some(key) = job.timer() else { return Ok(()) };
         let Some(old) = self.store.get::<Timer>(&Key::timer(&job.account, key)).await? else { return Ok(()) };
         let mut timer = old.value.clone();
-        match successor {
-            Some(successor) => timer.advance(successor),
-            None => timer.end(job, self.now()),
-        }
+        change(&mut timer);
         writes.replace(&old, timer)?;
         Ok(())
     }

@@ -9,11 +9,10 @@ use ringback_contract::calls::is_reserved_header;
 use ringback_core::delivery::CallbackUrl;
 use ringback_core::delivery::wake::Wake;
 use ringback_core::id::{AccountId, IdSequence, JobId, SeriesId, TimerKey};
-use ringback_core::jobs::schedule::Plan;
-use ringback_core::jobs::{CustomHeaders, Job, JobBuilder, JobError, JobSpec, Series};
+use ringback_core::jobs::{CustomHeaders, Job, JobBuilder, JobError, JobSpec};
 use ringback_core::time::Instant;
 use ringback_outbound::Purpose;
-use ringback_store::{Key, Stored, Writes};
+use ringback_store::{Key, Writes};
 
 use crate::idempotency::IdempotencyScope;
 use crate::{Engine, Error, IdempotencyKey, JobDetails};
@@ -27,21 +26,12 @@ pub(crate) struct JobPlacement<'a> {
     /// The instant that the job's timing counts from.
     created_at: Instant,
     pub timer: Option<&'a TimerKey>,
-    /// The series that runs under that timer, with its current job.
-    pub previous: Option<(&'a Stored<Series>, &'a Job)>,
 }
 
 impl<'a> JobPlacement<'a> {
     /// Takes two ids, whether or not the job recurs. A stored idempotency key relies on that, and on their order.
     pub fn new(account: &'a AccountId, ids: &mut IdSequence) -> Self {
-        Self {
-            account,
-            id: ids.take(),
-            series_id: ids.take(),
-            created_at: ids.at,
-            timer: None,
-            previous: None,
-        }
+        Self { account, id: ids.take(), series_id: ids.take(), created_at: ids.at, timer: None }
     }
 }
 
@@ -112,20 +102,19 @@ impl Engine {
             id: placement.id,
             series_id: placement.series_id,
             account: placement.account.clone(),
-            plan: self.plan_job(spec, placement.created_at)?,
+            plan: spec.plan(placement.created_at, &self.settings.default_zone)?,
             request: spec.seal(placement.account, self.vault().await?, &*self.entropy),
             timer: placement.timer.cloned(),
-            previous: placement.previous.map(|(series, current)| (&series.value, current)),
         };
-        let (job, series) = builder.build()?;
+        let (job, series) = builder.build();
         if let Some(series) = series {
-            writes.put(placement.previous.map(|(old, _)| old), series)?;
+            writes.create(series)?;
         }
         self.stage_new_job(writes, job, None).await
     }
 
     /// Adds a new job to `writes`. If its request is a copy, `copied_from` is the record that holds the payload.
-    pub(super) async fn stage_new_job(
+    pub(crate) async fn stage_new_job(
         &self,
         writes: &mut Writes,
         mut job: Job,
@@ -139,13 +128,15 @@ impl Engine {
 
     /// Makes the checks that need the time, the settings or DNS.
     async fn check_job(&self, spec: &JobSpec, now: Instant) -> Result<(), JobError> {
-        self.plan_job(spec, now)?;
+        self.check_spec_headers(spec)?;
+        spec.timing().check_cron(None)?;
+        spec.plan(now, &self.settings.default_zone)?;
         self.check_job_url(spec.url()).await
     }
 
-    fn plan_job(&self, spec: &JobSpec, now: Instant) -> Result<Plan, JobError> {
+    pub(crate) fn check_spec_headers(&self, spec: &JobSpec) -> Result<(), JobError> {
         self.check_job_headers(spec.headers())?;
-        spec.plan(now, &self.settings.default_zone)
+        spec.check_not_redacted()
     }
 
     pub(crate) async fn check_job_url(&self, url: &CallbackUrl) -> Result<(), JobError> {

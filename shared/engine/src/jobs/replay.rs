@@ -111,11 +111,15 @@ impl Engine {
     ) -> Result<Option<Vec<Wake>>, Error> {
         self.retry_on_conflict(|| async {
             let Some(old) = self.get_retained::<Job>(&Key::job(account, id)).await? else { return Ok(None) };
-            if let Some(existing) = old.replayed_as() {
-                return Ok((existing == replay_id).then(Vec::new));
+            if old.replayed_as() == Some(replay_id) {
+                let replay = self.store.get::<Job>(&Key::job(account, replay_id)).await?;
+                return Ok(Some(replay.iter().filter_map(Stored::writers_wake).collect()));
+            }
+            if old.replayed_as().is_some() {
+                return Ok(None);
             }
             let (writes, _) = self.stage_replay(&old, replay_id, at).await?;
-            Ok(Some(self.store.commit(writes).await?))
+            Ok(Some(self.commit_without_waking(writes).await?))
         })
         .await
     }

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use ringback_core::delivery::wake::{DIRECT_WITHIN, LONGEST_DELAY, LOOK_AHEAD};
 use ringback_core::time::Instant;
-use ringback_store::{DUE_SHARDS, Key, Stored, Watermark, Watermarks};
+use ringback_store::{DUE_SHARDS, DueRow, Key, Stored, Watermark, Watermarks};
 
-use super::{Sweep, Tick, TickError};
+use super::{ShardRange, Tick, TickError};
 use crate::Error;
 
 /// The watermarks as this tick has moved them, with the version that was last stored.
@@ -47,22 +47,24 @@ impl Tick<'_> {
         lost_by: Option<Instant>,
     ) -> Result<(), TickError> {
         let horizon = self.engine.now() + LOOK_AHEAD;
-        let sweep = |(shard, watermark): (u32, &Watermark)| Sweep {
+        let range = |(shard, watermark): (u32, &Watermark)| ShardRange {
             shard,
-            range: watermark.through + Duration::from_millis(1)..=horizon,
+            due: watermark.through + Duration::from_millis(1)..=horizon,
             after: watermark.partway.clone(),
         };
-        let mut sweeps: Vec<_> = (0..).zip(&watermarks.value.shards).map(sweep).collect();
+        let mut ranges: Vec<_> = (0..).zip(&watermarks.value.shards).map(range).collect();
         loop {
-            self.step(&mut sweeps, |row| !row.queued || Some(row.position.at) <= lost_by).await?;
+            let mut rows = self.next_rows(&mut ranges).await?;
+            rows.retain(|row| !row.queued || Some(row.position.at) <= lost_by);
+            self.enqueue(rows.iter().filter_map(DueRow::wake).collect()).await?;
             for (shard, watermark) in (0..).zip(&mut watermarks.value.shards) {
                 watermark.partway =
-                    sweeps.iter().find(|sweep| sweep.shard == shard).and_then(|sweep| sweep.after.clone());
+                    ranges.iter().find(|range| range.shard == shard).and_then(|range| range.after.clone());
                 if watermark.partway.is_none() {
                     watermark.through = watermark.through.max(horizon);
                 }
             }
-            if sweeps.is_empty() || !self.has_time() {
+            if ranges.is_empty() || !self.has_time() {
                 return Ok(());
             }
             self.save_watermarks(watermarks).await?;
@@ -73,12 +75,13 @@ impl Tick<'_> {
     pub async fn refill_queue(&self) -> Result<(), TickError> {
         let mut watermarks = self.read_watermarks().await?;
         let now = self.engine.now();
-        let sweeps = (0..DUE_SHARDS).map(|shard| Sweep {
-            shard,
-            range: Instant::MIN..=now + LONGEST_DELAY,
-            after: None,
-        });
-        if let (_, true) = self.enqueue_all(sweeps.collect()).await? {
+        let range = |shard| ShardRange { shard, due: Instant::MIN..=now + LONGEST_DELAY, after: None };
+        let mut ranges: Vec<_> = (0..DUE_SHARDS).map(range).collect();
+        while !ranges.is_empty() && self.has_time() {
+            self.enqueue(self.next_rows(&mut ranges).await?.iter().filter_map(DueRow::wake).collect())
+                .await?;
+        }
+        if ranges.is_empty() {
             watermarks.value.move_all_to(now + LOOK_AHEAD);
             self.save_watermarks(&mut watermarks).await?;
         }

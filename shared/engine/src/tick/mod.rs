@@ -10,6 +10,7 @@ mod thresholds;
 use std::ops::RangeInclusive;
 
 use futures::future::{join, try_join_all};
+use ringback_core::delivery::wake::Wake;
 use ringback_core::time::Instant;
 use ringback_queue::QueueError;
 use ringback_store::{DuePartition, DuePosition, DueRow, StoreError};
@@ -40,9 +41,9 @@ pub struct Tick<'a> {
 }
 
 /// A range of one due shard that is being read.
-struct Sweep {
+struct ShardRange {
     shard: u32,
-    range: RangeInclusive<Instant>,
+    due: RangeInclusive<Instant>,
     after: Option<DuePosition>,
 }
 
@@ -79,41 +80,28 @@ impl Tick<'_> {
         self.stop_at.is_none_or(|stop_at| tokio::time::Instant::now() < stop_at)
     }
 
-    /// Enqueues the wanted rows of one more page of each sweep, and drops the sweeps that have ended.
-    /// Returns how many rows it enqueued. After an error, no sweep has moved.
-    async fn step(
-        &self,
-        sweeps: &mut Vec<Sweep>,
-        wanted: impl Fn(&DueRow) -> bool,
-    ) -> Result<usize, TickError> {
-        let partitions: Vec<_> = sweeps.iter().map(|sweep| DuePartition::Shard(sweep.shard)).collect();
-        let reads: Vec<_> = (sweeps.iter().zip(&partitions))
-            .map(|(sweep, partition)| {
-                self.engine.store.due_page(partition, sweep.range.clone(), sweep.after.as_ref(), PAGE_SIZE)
+    /// Reads one more page of each range, and drops the ranges that have ended.
+    async fn next_rows(&self, ranges: &mut Vec<ShardRange>) -> Result<Vec<DueRow>, TickError> {
+        let partitions: Vec<_> = ranges.iter().map(|range| DuePartition::Shard(range.shard)).collect();
+        let reads: Vec<_> = (ranges.iter().zip(&partitions))
+            .map(|(range, partition)| {
+                self.engine.store.due_page(partition, range.due.clone(), range.after.as_ref(), PAGE_SIZE)
             })
             .collect();
         let pages = try_join_all(reads).await?;
-        let wakes: Vec<_> = pages
-            .iter()
-            .flat_map(|page| &page.rows)
-            .filter(|row| wanted(row))
-            .filter_map(DueRow::wake)
-            .collect();
-        let count = wakes.len();
-        if count > 0 {
-            self.engine.queue.send(wakes, self.engine.now()).await?;
+        let mut rows = Vec::new();
+        for (range, page) in ranges.iter_mut().zip(pages) {
+            rows.extend(page.rows);
+            range.after = page.next;
         }
-        sweeps.iter_mut().zip(pages).for_each(|(sweep, page)| sweep.after = page.next);
-        sweeps.retain(|sweep| sweep.after.is_some());
-        Ok(count)
+        ranges.retain(|range| range.after.is_some());
+        Ok(rows)
     }
 
-    /// Enqueues every row of `sweeps`, as time allows. Returns how many, and whether that was all.
-    async fn enqueue_all(&self, mut sweeps: Vec<Sweep>) -> Result<(usize, bool), TickError> {
-        let mut count = 0;
-        while !sweeps.is_empty() && self.has_time() {
-            count += self.step(&mut sweeps, |_| true).await?;
+    async fn enqueue(&self, wakes: Vec<Wake>) -> Result<(), TickError> {
+        if !wakes.is_empty() {
+            self.engine.queue.send(wakes, self.engine.now()).await?;
         }
-        Ok((count, sweeps.is_empty()))
+        Ok(())
     }
 }

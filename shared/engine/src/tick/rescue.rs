@@ -1,14 +1,17 @@
 //! Enqueuing again what is overdue, because its wake-up was lost or its worker died.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use futures::future::try_join_all;
+use ringback_core::delivery::wake::{Target, Wake};
 use ringback_core::time::Instant;
-use ringback_store::{DUE_SHARDS, DuePartition, Watermarks};
+use ringback_store::{DUE_SHARDS, DuePartition, DueRow, Key, Watermark, Watermarks};
 
-use super::{Sweep, Tick, TickError};
+use super::{PAGE_SIZE, ShardRange, Tick, TickError};
 use crate::counters::Count;
+use crate::worker::Task;
 
 /// How overdue a row must be before its wake-up is taken for lost.
 const GRACE: Duration = Duration::from_secs(30);
@@ -51,19 +54,45 @@ impl Tick<'_> {
         };
         let mut finished = true;
         for window in windows {
-            let sweeps = (0..).zip(&watermarks.shards).map(|(shard, watermark)| Sweep {
+            let range = |(shard, watermark): (u32, &Watermark)| ShardRange {
                 shard,
-                range: *window.start()..=watermark.through.min(*window.end()),
+                due: *window.start()..=watermark.through.min(*window.end()),
                 after: None,
-            });
-            let (count, all) = self.enqueue_all(sweeps.collect()).await?;
-            finished &= all;
-            self.counters.add(Count::Rescued, count as u64);
-            if count > 0 {
-                tracing::info!(count, "overdue work was enqueued again");
+            };
+            let mut ranges: Vec<_> = (0..).zip(&watermarks.shards).map(range).collect();
+            while !ranges.is_empty() && self.has_time() {
+                let overdue: Vec<_> =
+                    self.next_rows(&mut ranges).await?.iter().filter_map(DueRow::wake).collect();
+                self.rescue_unattended(&overdue).await?;
             }
+            finished &= ranges.is_empty();
         }
         Ok(finished.then_some(now))
+    }
+
+    /// A row stays overdue for as long as its call takes, so each delivery is read to see whether a worker has it.
+    async fn rescue_unattended(&self, overdue: &[Wake]) -> Result<(), TickError> {
+        let mut lost = Vec::new();
+        for wakes in overdue.chunks(PAGE_SIZE) {
+            let tasks: BTreeMap<_, _> = Task::load(self.engine, wakes).await?.into_iter().collect();
+            let is_lost = |wake: &&Wake| match tasks.get(&Key::of(&wake.account, &wake.target)) {
+                Some(Ok(task)) => {
+                    task.delivery().due() == Some(wake.due)
+                        && task.delivery().is_unattended(self.engine.now())
+                }
+                // A worker of a newer release may be able to read it.
+                Some(Err(_)) => true,
+                None => matches!(wake.target, Target::Limiter(_)),
+            };
+            lost.extend(wakes.iter().filter(is_lost).cloned());
+        }
+        let count = lost.len();
+        self.enqueue(lost).await?;
+        self.counters.add(Count::Rescued, count as u64);
+        if count > 0 {
+            tracing::info!(count, "overdue work was enqueued again");
+        }
+        Ok(())
     }
 
     async fn oldest_due(&self) -> Result<Option<Instant>, TickError> {

@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use ringback_core::delivery::{Delivery, LEASE_MARGIN, NextStep, Permit, Reply};
+use ringback_core::delivery::{Delivery, LEASE_MARGIN, NextStep, Permit, Phase, Policy, Reply};
 use ringback_core::id::Token;
 use ringback_store::StoreError;
 
-use super::task::Task;
+use super::task::{Prepared, Task};
 use super::{Batch, catch_panic};
 use crate::Error;
 
@@ -68,6 +68,17 @@ impl Batch<'_> {
         self.redeliver_task_on_error(&task, ended.await.map(drop));
     }
 
+    /// Wakes another worker for a delivery that this one has let go of, if it still waits although it is due. A change
+    /// that leaves its due time alone sends no wake-up.
+    pub(super) async fn pass_on(&self, task: &Task) {
+        let step = task.next_step(&self.account, self.engine.now());
+        if task.delivery().phase() == Phase::Waiting
+            && matches!(step, NextStep::Start | NextStep::Abandon(..))
+        {
+            self.engine.send_wakes(task.wake().into_iter().collect()).await;
+        }
+    }
+
     /// Makes one attempt. With a permit, the call starts when the permit says.
     pub(super) async fn attempt(&self, task: Task, permit: Option<Permit>) {
         let needed = task.policy(&self.account).timeout + LEASE_MARGIN;
@@ -81,17 +92,29 @@ impl Batch<'_> {
         let lease = self.engine.new_token();
         let mut claimed = self.claim(task, &lease, permit).await?;
         if !claimed.delivery().is_leased_to(&lease) {
+            self.pass_on(&claimed).await;
             return Ok(());
         }
         let prepare = || Box::pin(claimed.prepare_call(self.engine, self.vault, &self.account));
-        let call = self.retry_while_unavailable(prepare).await?;
+        let call = match self.retry_while_unavailable(prepare).await? {
+            Prepared::Call(call) => Some(*call),
+            Prepared::Gone => None,
+            Prepared::Outdated => {
+                let given_back =
+                    self.update(&claimed, None, |_, delivery| delivery.give_back(&lease)).await?;
+                self.pass_on(&given_back).await;
+                return Ok(());
+            }
+        };
+        // The call keeps this time-out, even if the job is given another from here on.
+        let timeout = claimed.policy(&self.account).timeout;
         if let Some(permit) = permit {
             tokio::time::sleep(permit.start_at.since(self.engine.clock.now())).await;
         }
         // A worker that has been held up may have lost its lease, and the job may have been cancelled since. This is a
         // loop because the worker can be held up during the renewal too.
-        while self.lease_needs_renewal(&claimed, &lease) {
-            claimed = self.renew(&claimed, &lease).await?;
+        while self.lease_needs_renewal(&claimed, &lease, timeout) {
+            claimed = self.renew(&claimed, &lease, timeout).await?;
         }
         let Some(due) = claimed.delivery().due().filter(|_| claimed.delivery().is_leased_to(&lease)) else {
             return Ok(());
@@ -119,13 +142,13 @@ impl Batch<'_> {
     }
 
     async fn claim(&self, task: &Task, lease: &Token, permit: Option<Permit>) -> Result<Task, Error> {
-        let admitted_limit = task.limit(&self.account);
+        let terms = |task: &Task| (task.limit(&self.account), task.policy(&self.account).timeout);
+        let admitted_on = terms(task);
         let was_held = task.delivery().held_by().is_some();
         self.update(task, None, |task, delivery| {
             let now = self.engine.now();
-            // Give up if, since it was admitted, the delivery has moved to another limit or into a backlog.
-            let moved =
-                task.limit(&self.account) != admitted_limit || (!was_held && delivery.held_by().is_some());
+            // Give up if, since it was admitted, the delivery has got another limit or time-out, or joined a backlog.
+            let moved = terms(task) != admitted_on || (!was_held && delivery.held_by().is_some());
             if moved || task.next_step(&self.account, now) != NextStep::Start {
                 return false;
             }
@@ -140,16 +163,16 @@ impl Batch<'_> {
         .await
     }
 
-    /// Whether `lease` is still held, but could run out before the call has been made and settled.
-    fn lease_needs_renewal(&self, task: &Task, lease: &Token) -> bool {
-        let needed = self.engine.now() + task.policy(&self.account).timeout + TIME_TO_SETTLE;
-        task.delivery().lease_end(lease).is_some_and(|end| end < needed)
+    /// Whether `lease` is still held, but could run out before a call of `timeout` has been made and settled.
+    fn lease_needs_renewal(&self, task: &Task, lease: &Token, timeout: Duration) -> bool {
+        task.delivery().lease_end(lease).is_some_and(|end| end < self.engine.now() + timeout + TIME_TO_SETTLE)
     }
 
-    async fn renew(&self, task: &Task, lease: &Token) -> Result<Task, Error> {
+    async fn renew(&self, task: &Task, lease: &Token, timeout: Duration) -> Result<Task, Error> {
         self.update(task, None, |task, delivery| {
-            self.lease_needs_renewal(task, lease)
-                && delivery.renew(lease, self.engine.now(), &task.policy(&self.account))
+            let policy = Policy { timeout, ..task.policy(&self.account) };
+            self.lease_needs_renewal(task, lease, timeout)
+                && delivery.renew(lease, self.engine.now(), &policy)
         })
         .await
     }

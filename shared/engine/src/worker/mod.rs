@@ -1,6 +1,7 @@
 //! The worker. For each wake-up it claims the delivery, makes the call, and settles it by storing the outcome.
 
 mod attempt;
+mod backlog;
 mod limiter;
 mod report;
 mod task;
@@ -20,7 +21,7 @@ use ringback_store::{Key, StoreError};
 
 use crate::counters::Counters;
 use crate::{Engine, Error};
-use task::Task;
+pub(crate) use task::Task;
 
 /// The most calls in one batch, which is ten full messages. Each holds a socket, and Lambda allows 1,024 in all.
 const MAX_CALLS: usize = 10 * ringback_queue::WAKES_IN_A_MESSAGE;
@@ -92,10 +93,10 @@ impl Worker {
         let to_redeliver = &Mutex::default();
         let run_account = |(id, wakes): (AccountId, BTreeMap<Key, Vec<Wake>>)| async move {
             let engine = &self.engine;
-            let targets = wakes.values().flatten().map(|wake| wake.target.clone()).collect();
+            let all: Vec<_> = wakes.values().flatten().cloned().collect();
             let run = async {
                 let (vault, account, tasks) =
-                    try_join3(engine.vault(), engine.account(&id), Task::load(engine, &id, targets)).await?;
+                    try_join3(engine.vault(), engine.account(&id), Task::load(engine, &all)).await?;
                 let batch =
                     Batch { engine, vault, account, deadline, calls_per_backlog, counters, to_redeliver };
                 batch.run(tasks, &wakes).await;

@@ -3,10 +3,9 @@
 use futures::future::try_join;
 use ringback_contract::calls::{Signing, event_call, job_call};
 use ringback_core::accounts::{Account, Destination, Limit};
-use ringback_core::delivery::wake::Target;
+use ringback_core::delivery::wake::{Target, Wake};
 use ringback_core::delivery::{Call, Delivery, NextStep, Policy, Reply};
 use ringback_core::events::{Event, EventDelivery};
-use ringback_core::id::AccountId;
 use ringback_core::jobs::Job;
 use ringback_core::payload::Payload;
 use ringback_core::time::Instant;
@@ -21,15 +20,21 @@ pub enum Task {
     Event(Box<Stored<EventDelivery>>),
 }
 
+/// What a worker finds when it puts together the call for a delivery that it has claimed.
+pub enum Prepared {
+    Call(Box<Call>),
+    /// The event or its endpoint is gone.
+    Gone,
+    /// The job has been changed since it was claimed.
+    Outdated,
+}
+
 impl Task {
-    /// Reads the deliveries among `targets` that exist. One that cannot be read does not spoil the others.
-    pub async fn load(
-        engine: &Engine,
-        account: &AccountId,
-        targets: Vec<Target>,
-    ) -> Result<Vec<(Key, Result<Self, Error>)>, Error> {
+    /// Reads the deliveries that `wakes` name, if they exist. One that cannot be read does not spoil the others.
+    pub async fn load(engine: &Engine, wakes: &[Wake]) -> Result<Vec<(Key, Result<Self, Error>)>, Error> {
         let keys = |wanted: fn(&Target) -> bool| -> Vec<_> {
-            targets.iter().filter(|target| wanted(target)).map(|target| Key::of(account, target)).collect()
+            let wakes = wakes.iter().filter(|wake| wanted(&wake.target));
+            wakes.map(|wake| Key::of(&wake.account, &wake.target)).collect()
         };
         let (jobs, events) = try_join(
             engine.store.get_each(keys(|target| matches!(target, Target::Job(_)))),
@@ -52,6 +57,14 @@ impl Task {
         match self {
             Self::Job(job) => job.key(),
             Self::Event(record) => record.key(),
+        }
+    }
+
+    /// The wake-up for its due time, unless it has ended or is in a backlog.
+    pub fn wake(&self) -> Option<Wake> {
+        match self {
+            Self::Job(job) => job.wake(),
+            Self::Event(record) => record.wake(),
         }
     }
 
@@ -114,18 +127,27 @@ impl Task {
         engine.commit(writes).await.map(|()| written)
     }
 
-    /// Loads the payload and signs the call. Returns `None` if the event or its endpoint is gone.
+    /// Loads the payload and signs the call.
     pub async fn prepare_call(
         &self,
         engine: &Engine,
         vault: &Vault,
         account: &Account,
-    ) -> Result<Option<Call>, Error> {
+    ) -> Result<Prepared, Error> {
         let prefixes = &engine.settings.headers;
         match self {
             Self::Job(job) => {
                 let mut payload = job.request.payload().filter(|_| job.request.method.sends_body()).cloned();
-                engine.store.load_payload(&job.key(), payload.as_mut()).await?;
+                if payload == Some(Payload::External) {
+                    // A change of its series replaces the request of a job that is firing too. So a payload in another
+                    // item belongs to the claimed request only if the job is still as it was.
+                    let loaded = engine.store.load_payload(&job.key(), payload.as_mut()).await;
+                    let current = engine.store.get::<Job>(&job.key()).await?;
+                    if current.is_none_or(|current| !current.has_revision_of(job)) {
+                        return Ok(Prepared::Outdated);
+                    }
+                    loaded?;
+                }
                 let payload = if let Some(Payload::Loaded(text)) = payload { Some(text) } else { None };
                 let secrets = match &account.secrets {
                     Some(secrets) => secrets.open(&account.id, engine.now(), vault)?,
@@ -133,7 +155,8 @@ impl Task {
                 };
                 let signing =
                     Signing { secrets: &secrets, prefix: &prefixes.job_prefix, at: engine.clock.real() };
-                Ok(Some(job_call(job, payload, job.request.open_headers(&account.id, vault)?, &signing)))
+                let headers = job.request.open_headers(&account.id, vault)?;
+                Ok(Prepared::Call(Box::new(job_call(job, payload, headers, &signing))))
             }
             Self::Event(record) => {
                 // The account is read again now that the delivery is claimed, so that an endpoint which was disabled
@@ -142,13 +165,13 @@ impl Task {
                 let (event, account) =
                     try_join(engine.get_retained::<Event>(&key), engine.account(&account.id)).await?;
                 let Some((event, endpoint)) = event.zip(record.live_endpoint(&account)) else {
-                    return Ok(None);
+                    return Ok(Prepared::Gone);
                 };
                 let event = engine.store.with_payload(event.value).await?;
                 let secrets = endpoint.secrets.open(&account.id, engine.now(), vault)?;
                 let signing =
                     Signing { secrets: &secrets, prefix: &prefixes.event_prefix, at: engine.clock.real() };
-                Ok(Some(event_call(&event, record, endpoint, &signing)))
+                Ok(Prepared::Call(Box::new(event_call(&event, record, endpoint, &signing))))
             }
         }
     }

@@ -5,6 +5,7 @@ use ringback_core::accounts::ApiKey;
 use ringback_core::delivery::Limiter;
 use ringback_core::delivery::ReceiverId;
 use ringback_core::id::AccountId;
+use ringback_core::stored::Format;
 use ringback_core::time::Instant;
 
 use super::account_partition;
@@ -23,6 +24,10 @@ fn api_keys(account: &AccountId) -> IndexPartition {
 impl Record for Account {
     fn key(&self) -> Key {
         Key::account(&self.id)
+    }
+
+    fn format(&self) -> Format {
+        self.format()
     }
 
     fn index_rows(&self) -> Vec<IndexRow> {

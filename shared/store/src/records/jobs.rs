@@ -5,6 +5,7 @@ use ringback_core::jobs::Series;
 use ringback_core::jobs::Timer;
 use ringback_core::jobs::{Job, JobFilter, JobStatus};
 use ringback_core::payload::Payload;
+use ringback_core::stored::Format;
 use ringback_core::time::{Instant, MINUTE};
 
 use super::account_partition;
@@ -34,6 +35,10 @@ fn by_correlation(account: &AccountId, id: &Label) -> IndexPartition {
 impl Record for Job {
     fn key(&self) -> Key {
         Key::job(&self.account, self.id)
+    }
+
+    fn format(&self) -> Format {
+        self.occurrence().map_or(Format::FIRST, |occurrence| occurrence.recurrence.format())
     }
 
     fn due_entry(&self) -> Option<DueEntry> {
@@ -68,6 +73,10 @@ impl Record for Job {
 impl Record for Series {
     fn key(&self) -> Key {
         Key::series(&self.account, self.id)
+    }
+
+    fn format(&self) -> Format {
+        self.recurrence.format()
     }
 
     fn index_rows(&self) -> Vec<IndexRow> {

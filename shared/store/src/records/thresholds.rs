@@ -3,7 +3,7 @@
 
 use aws_sdk_dynamodb::operation::update_item::UpdateItemError;
 use aws_sdk_dynamodb::types::{AttributeValue, ReturnValue, ReturnValuesOnConditionCheckFailure};
-use ringback_core::events::Threshold;
+use ringback_core::events::{MAX_REPORT_LEAD, Threshold};
 use ringback_core::id::{AccountId, Token};
 use ringback_core::stored::Format;
 use ringback_core::time::PreciseInstant;
@@ -65,7 +65,9 @@ impl Store {
         assignments.sort();
         let mut condition = "(attribute_not_exists(v) OR v <= :newest)".to_owned();
         if threshold.report.as_of.is_some() {
-            condition.push_str(" AND (attribute_not_exists(asOf) OR asOf <= :asOf)");
+            // An older release accepted reports from the far future. One of those must not block all later ones.
+            condition.push_str(" AND (attribute_not_exists(asOf) OR asOf <= :asOf OR asOf > :latest)");
+            set.insert("latest".to_owned(), number((threshold.reported_at + MAX_REPORT_LEAD).micros()));
         }
         let request = self
             .client

@@ -8,6 +8,7 @@ use jiff::SignedDuration;
 use jiff::civil::DateTime;
 use jiff::tz::{AmbiguousOffset, TimeZone, TimeZoneDatabase};
 
+use super::Date;
 use crate::shorten;
 use crate::stored::stored_as_text;
 use crate::time::Instant;
@@ -33,6 +34,16 @@ impl Zone {
     /// The instant as this zone's clocks show it, with their offset.
     pub fn local(&self, instant: Instant) -> String {
         instant.timestamp().display_with_offset(self.0.to_offset(instant.timestamp())).to_string()
+    }
+
+    pub(super) fn date(&self, instant: Instant) -> Date {
+        Date(self.0.to_datetime(instant.timestamp()).date())
+    }
+
+    /// The last millisecond of the day that `instant` is in. It is never before `instant`.
+    pub(super) fn end_of_day(&self, instant: Instant) -> Option<Instant> {
+        let midnight = |wall: DateTime| Some(wall.tomorrow().ok()?.start_of_day());
+        Some(self.next_wall_time(instant, midnight)?.just_before())
     }
 
     /// The next instant for a set of wall times. A time that the clocks skip fires at the end of the gap, and one

@@ -1,4 +1,6 @@
-//! Operations on series. A series is created with its first job, and moves on when a job ends.
+//! Operations on series. This file reads them. A series is created with its first job, and moves on when a job ends.
+
+mod changes;
 
 use ringback_core::id::{AccountId, SeriesId};
 use ringback_core::jobs::schedule::{Preview, Timing};
@@ -7,7 +9,7 @@ use ringback_core::paging::{Page, PageRequest};
 use ringback_core::time::Instant;
 use ringback_store::{Key, ListQuery, StoreError, Stored};
 
-use crate::{Engine, Error, Resource, WrongState};
+use crate::{Engine, Error, Resource};
 
 pub struct SeriesDetails {
     pub series: Series,
@@ -46,41 +48,6 @@ impl Engine {
             Ok(Some(SeriesDetails::new(series.value, current.as_deref(), self.now())))
         };
         self.pager(account, "/series").read(ListQuery::series(account), request, select).await
-    }
-
-    /// Pauses, resumes or ends a series. Its current job is written in the same transaction, so this conflicts with a
-    /// worker that claims or settles that job at the same time.
-    pub async fn set_series_status(
-        &self,
-        account: &AccountId,
-        id: SeriesId,
-        wanted: SeriesStatus,
-    ) -> Result<SeriesDetails, Error> {
-        self.retry_on_conflict(|| async {
-            let (old, current) = self.find_series(account, id).await?;
-            let now = self.now();
-            if old.status() == wanted {
-                return Ok(SeriesDetails::new(old.value, current.as_deref(), now));
-            }
-            if old.status() == SeriesStatus::Ended {
-                return Err(Error::WrongState(WrongState::SeriesEnded));
-            }
-            // If the job is missing, the transaction that created it is still becoming visible.
-            let current = current.ok_or(StoreError::Conflict)?;
-            let mut series = old.value.clone();
-            let mut job = current.value.clone();
-            series.set_status(wanted, &mut job, now);
-
-            let mut writes = self.new_writes();
-            if series.status() == SeriesStatus::Ended {
-                self.stage_timer_advance(&mut writes, &job, None).await?;
-            }
-            let job = self.stage_job_update(&mut writes, &current, job, None).await?;
-            let series = writes.replace(&old, series)?;
-            self.commit(writes).await?;
-            Ok(SeriesDetails::new(series.value, Some(&job), now))
-        })
-        .await
     }
 
     async fn find_series(
