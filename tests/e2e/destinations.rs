@@ -9,7 +9,7 @@ use ringback_test_support::*;
 use crate::events::endpoint;
 
 /// Lets `seconds` pass, giving each wake-up to a worker of its own as it comes due.
-async fn run_workers(rig: &Rig, seconds: u64) {
+pub async fn run_workers(rig: &Rig, seconds: u64) {
     let mut workers = FuturesUnordered::new();
     let end = tokio::time::Instant::now() + Duration::from_secs(seconds);
     while tokio::time::Instant::now() < end || !workers.is_empty() {
@@ -18,8 +18,10 @@ async fn run_workers(rig: &Rig, seconds: u64) {
     }
 }
 
-async fn add_many(rig: &Rig, count: usize) {
-    rig.post("/scheduled-jobs/batch", json!({"jobs": vec![rig.job(json!({})); count]})).await.is(201);
+pub async fn add_many(rig: &Rig, count: usize) {
+    for jobs in vec![rig.job(json!({})); count].chunks(100) {
+        rig.post("/scheduled-jobs/batch", json!({"jobs": jobs})).await.is(201);
+    }
 }
 
 #[tokio::test(start_paused = true)]

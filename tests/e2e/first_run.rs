@@ -4,6 +4,7 @@ use std::process::Stdio;
 
 use ringback_test_support::*;
 use tokio::io::{AsyncBufReadExt, BufReader};
+use tokio::process::Child;
 
 #[tokio::test]
 async fn the_printed_curl_line_gives_a_verified_callback() {
@@ -57,20 +58,14 @@ async fn a_reminder_arrives_an_hour_later_with_its_exact_bytes() {
     assert!(instant(&done["completedAtUtc"]) >= instant(&job["fireAtUtc"]));
 }
 
-#[tokio::test]
-async fn listen_says_whether_each_signature_verifies() {
-    let service = Process::dev().await;
-    let secret = service.signing_secret().await;
+/// Starts `ringback listen`. Returns it, and a function that has it called and gives what it then prints.
+async fn listen(service: &Process, secret: &str) -> (Child, impl AsyncFnMut() -> String) {
     let mut command = Process::command();
-    let mut listen = command
-        .args(["listen", "--listen", "127.0.0.1:0"])
-        .env("RINGBACK_SIGNING_SECRET", &secret)
-        .stdout(Stdio::piped())
-        .spawn()
-        .unwrap();
+    command.args(["listen", "--listen", "127.0.0.1:0"]).env("RINGBACK_SIGNING_SECRET", secret);
+    let mut listen = command.stdout(Stdio::piped()).spawn().unwrap();
     let mut lines = BufReader::new(listen.stdout.take().unwrap()).lines();
     let url = lines.next_line().await.unwrap().unwrap().replace("Listening on ", "");
-    let mut next_call = async || {
+    let next_call = async move || {
         service.schedule(json!({"callbackUrl": url, "body": "\u{1b}[2J"})).await;
         let mut printed = String::new();
         while !printed.contains("=> ") {
@@ -78,11 +73,34 @@ async fn listen_says_whether_each_signature_verifies() {
         }
         printed
     };
+    (listen, next_call)
+}
+
+#[tokio::test]
+async fn listen_says_whether_each_signature_verifies() {
+    let service = Process::dev().await;
+    let secret = service.signing_secret().await;
+    let (_listen, mut next_call) = listen(&service, &secret).await;
     assert!(next_call().await.ends_with(r"| \u{1b}[2J  => signature verified"));
     service.post("/signing-secret", json!({"overlapSeconds": 0})).await.is(200);
     assert!(next_call().await.contains("DOES NOT MATCH"));
     service.delete("/signing-secret").await.is(200);
     assert!(next_call().await.contains("not signed"));
+}
+
+#[tokio::test]
+async fn listen_verifies_a_bare_secret_however_it_was_imported_and_without_one_names_its_flag() {
+    let service = Process::dev().await;
+    let secret = "MfKQ9r8GKYqrTwjUPD8ILPZIo2LaLaSw";
+    service.signing_secret().await;
+    let (_listen, mut next_call) = listen(&service, "").await;
+    assert!(next_call().await.ends_with("pass --secret-file"));
+    let (_listen, mut next_call) = listen(&service, secret).await;
+    for encoding in [None, Some("base64")] {
+        let import = json!({"secret": secret, "secretEncoding": encoding, "overlapSeconds": 0});
+        service.post("/signing-secret", import).await.is(200);
+        assert!(next_call().await.ends_with("signature verified"));
+    }
 }
 
 #[tokio::test]

@@ -32,7 +32,7 @@ async fn a_poison_message_fails_alone_each_time_and_its_batch_is_delivered() {
         "{}",
         &deep,
         &other[..other.len() - 2],
-        &other.replace(r#""v":1"#, r#""v":2"#),
+        &other.replace(r#""v":1"#, r#""v":99"#),
         &other.replace(r#""default""#, r#""default#job""#),
         &other.replace(r#"{"job":""#, r#"{"job":"8"#),
         &other.replace(r#"{"job":"#, r#"{"fax":"#),
@@ -56,7 +56,7 @@ async fn an_item_from_a_later_release_fails_only_its_message_and_is_left_as_it_i
     let mixed = message_for(&rig, &["https://a.test/later", "https://a.test/"]).await;
     let sound = message_for(&rig, &["https://b.test/"]).await;
     let mut item = rig.tap.items().into_iter().find(|item| item.to_string().contains("/later")).unwrap();
-    item["v"] = json!({"N": "2"});
+    item["v"] = json!({"N": "99"});
     rig.tap.put(&item);
 
     assert_eq!(rig.worker.handle(&[&mixed, &sound], None, &Counters::default()).await, [0]);

@@ -82,6 +82,8 @@ async fn the_service_accepts_every_example_of_a_request_or_an_event() {
     let receiver = Receiver::on_loopback().await;
     let document = &service.read("/openapi.json").await;
     let job = service.schedule(json!({"callbackUrl": receiver.url("/"), "delaySeconds": DAY})).await;
+    let daily = json!({"callbackUrl": receiver.url("/"), "recurrenceSeconds": DAY, "delaySeconds": DAY});
+    let series = service.post("/scheduled-jobs", daily).await.is(201)["seriesId"].take();
     service.put("/endpoints/main", json!({"url": receiver.url("/")})).await.is(201);
     let event = service.post("/events", json!({"event": "order.shipped", "data": {}})).await.is(202);
 
@@ -102,6 +104,7 @@ async fn the_service_accepts_every_example_of_a_request_or_an_event() {
     for (method, path, example) in requests {
         let path = (path.replace("/scheduled-jobs/{id}", &job))
             .replace("/events/{id}", &format!("/events/{}", text(&event["event_id"])))
+            .replace("/series/{id}", &format!("/series/{}", text(&series)))
             .replace("{id}", "main")
             .replace("{key}", "main")
             .replace("{host}", "api.example.com");

@@ -186,3 +186,19 @@ async fn with_10_000_stored_and_10_changed_a_tick_reads_10() {
         "at most a batch read for each shard, and ten writes: {requests} against {idle}"
     );
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_report_dated_more_than_five_minutes_ahead_is_refused() {
+    let rig = Rig::new();
+    let spend = json!({"name": "Key", "usage": 1, "spendLimit": 100, "thresholdPercent": 80});
+    for (path, report) in
+        [("/thresholds/balance", json!({"balance": 9, "threshold": 5})), ("/thresholds/keys/k", spend)]
+    {
+        let put = async |as_of: &str| rig.put(path, merged(report.clone(), json!({"asOfUtc": as_of}))).await;
+        for as_of in ["2099-01-01T00:00Z", "2027-01-04T00:05:00.000001Z"] {
+            put(as_of).await.refuses("asOfUtc", "the service's time, 2027-01-04T00:00:00Z");
+        }
+        put("2027-01-04T00:05Z").await.is(200);
+        assert_eq!(put("2027-01-04T00:00Z").await.is(200)["asOfUtc"], "2027-01-04T00:05:00Z");
+    }
+}

@@ -66,14 +66,9 @@ async fn a_job_replaced_during_its_call_finishes_and_never_touches_its_replaceme
         let rig = Rig::new();
         rig.receiver.script("/hook", [Reply::held(answer)]);
         let old = rig.put("/timers/t", rig.job(json!({"recurrenceSeconds": 60}))).await.is(200);
-        let new = rig
-            .during_call(
-                rig.put("/timers/t", rig.job(json!({"recurrenceSeconds": DAY, "delaySeconds": DAY}))),
-            )
-            .await
-            .is(200);
+        let new = rig.during_call(rig.put("/timers/t", rig.job(json!({"delaySeconds": DAY})))).await.is(200);
         rig.advance(HOUR).await;
-        assert_has(&new, json!({"seriesId": old["seriesId"], "occurrenceNumber": 2}));
+        assert_eq!(rig.read(&format!("/series/{}", text(&old["seriesId"]))).await["status"], "Ended");
         assert_eq!(column(&rig.all("/scheduled-jobs").await, "status"), json!([status, "Pending"]));
         assert_eq!((rig.read("/timers/t").await, rig.receiver.count()), (new, 1));
     }

@@ -1,8 +1,11 @@
 //! The HTTP client for calls to receivers. It resolves the host, checks the addresses, sends the request and
 //! follows redirects, all within one time-out.
 
+mod connector;
+mod failure;
 mod pool;
 mod resolve;
+mod status_line;
 mod transport;
 
 use std::sync::Arc;
@@ -10,7 +13,7 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use futures::StreamExt;
-use http::header::{CONTENT_LENGTH, LOCATION, RETRY_AFTER};
+use http::header::{ACCEPT, CONTENT_LENGTH, LOCATION, RETRY_AFTER};
 use http::{HeaderMap, HeaderName, HeaderValue};
 use ringback_core::delivery::CallbackUrl;
 use ringback_core::delivery::address::Guard;
@@ -131,7 +134,7 @@ fn timed_out(call: &Call) -> Failure {
 }
 
 fn build_request(call: &Call, hop: &Hop, body: Bytes) -> ReceiverRequest {
-    let mut headers = HeaderMap::new();
+    let mut headers = HeaderMap::from_iter([(ACCEPT, HeaderValue::from_static("*/*"))]);
     for (name, value) in call.headers(hop) {
         // Every name and value was checked when it was saved.
         if let (Ok(name), Ok(value)) = (HeaderName::try_from(name), HeaderValue::try_from(value)) {

@@ -1,4 +1,4 @@
-//! Limits the total number of idle connections. reqwest limits them only for each host, so successive batches to
+//! Limits the total number of idle connections. hyper limits them only for each host, so successive batches to
 //! different receivers would leave more sockets open than the 1,024 that Lambda allows.
 
 use std::collections::HashMap;
@@ -19,25 +19,25 @@ struct ReceiverCalls {
     peak: usize,
 }
 
-/// Holds the HTTP clients. Dropping them closes their idle connections.
+/// Holds the HTTP client. Dropping it closes its idle connections.
 #[derive(Default)]
 pub struct Pool<C> {
-    clients: Arc<C>,
+    client: Arc<C>,
     receivers: HashMap<ReceiverId, ReceiverCalls>,
     sum_of_peaks: usize,
 }
 
 /// Held for as long as a call is under way.
 pub struct Checkout<C> {
-    pub clients: Arc<C>,
+    pub client: Arc<C>,
     _call: Option<Arc<()>>,
 }
 
 impl<C: Default> Pool<C> {
     /// Registers a call. If too many connections may be idle and no call is in progress, as happens between
-    /// batches, the clients are first replaced.
+    /// batches, the client is first replaced.
     pub fn check_out(&mut self, receiver: ReceiverId) -> Checkout<C> {
-        if self.sum_of_peaks > MAX_IDLE && Arc::strong_count(&self.clients) == 1 {
+        if self.sum_of_peaks > MAX_IDLE && Arc::strong_count(&self.client) == 1 {
             *self = Self::default();
         }
         let call = (self.sum_of_peaks <= MAX_IDLE).then(|| {
@@ -48,7 +48,7 @@ impl<C: Default> Pool<C> {
             }
             receiver_calls.calls.clone()
         });
-        Checkout { clients: self.clients.clone(), _call: call }
+        Checkout { client: self.client.clone(), _call: call }
     }
 }
 
@@ -63,7 +63,7 @@ mod tests {
     #[test]
     fn connections_to_one_receiver_are_kept_however_many_batches_use_them() {
         let mut pool = Pool::default();
-        let first = Arc::downgrade(&pool.clients);
+        let first = Arc::downgrade(&pool.client);
         for _ in 0..10 {
             batch(&mut pool, "a", 500);
             batch(&mut pool, "b", 40);
@@ -74,12 +74,12 @@ mod tests {
     #[test]
     fn too_many_idle_connections_are_closed_between_batches_and_never_during_one() {
         let mut pool = Pool::default();
-        let first = Arc::downgrade(&pool.clients);
+        let first = Arc::downgrade(&pool.client);
         for receiver in ["a", "b", "c", "d", "e", "f"] {
             batch(&mut pool, receiver, 50);
         }
         assert!(
-            batch(&mut pool, "g", 50).iter().all(|checkout| Arc::as_ptr(&checkout.clients) == first.as_ptr())
+            batch(&mut pool, "g", 50).iter().all(|checkout| Arc::as_ptr(&checkout.client) == first.as_ptr())
         );
         batch(&mut pool, "h", 1);
         assert!(first.upgrade().is_none());

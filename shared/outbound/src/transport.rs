@@ -1,7 +1,5 @@
 //! Sends one HTTP request, without following redirects or retrying.
 
-use std::error::Error;
-use std::net::SocketAddr;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
@@ -10,13 +8,18 @@ use bytes::Bytes;
 use futures::StreamExt;
 use futures::stream::{self, BoxStream};
 use http::HeaderMap;
-use reqwest::dns::{Addrs, Name, Resolve, Resolving};
-use ringback_core::delivery::CallbackUrl;
-use ringback_core::delivery::Method;
-use ringback_core::delivery::{Failure, FailureCode};
+use http_body_util::{BodyExt, Full};
+use hyper_util::rt::{TokioExecutor, TokioTimer};
+use ringback_core::delivery::{CallbackUrl, Failure, Method};
 
+use crate::connector::Connector;
 use crate::pool::{MAX_IDLE_PER_RECEIVER, Pool};
-use crate::resolve::{AddressChecker, Unreachable};
+use crate::resolve::AddressChecker;
+use crate::{failure, status_line};
+
+/// Shorter than Node's five seconds of keep-alive, so that a server does not close as we send.
+const IDLE_TIMEOUT: Duration = Duration::from_secs(4);
+const MAX_RESPONSE_HEADERS: usize = 1000;
 
 pub struct ReceiverRequest {
     pub url: CallbackUrl,
@@ -36,73 +39,30 @@ pub trait Transport: Send + Sync {
     async fn send(&self, request: ReceiverRequest) -> Result<ReceiverResponse, Failure>;
 }
 
-/// Applies the guard again when reqwest connects, because a name may resolve differently the second time. reqwest
-/// passes a resolver only the name, so the port is fixed for each client.
-struct GuardedResolver {
-    checker: Arc<AddressChecker>,
-    port: u16,
-}
-
-impl Resolve for GuardedResolver {
-    fn resolve(&self, name: Name) -> Resolving {
-        let checker = self.checker.clone();
-        let port = self.port;
-        Box::pin(async move {
-            let addresses = checker.addresses(name.as_str(), port, false).await?;
-            Ok(Box::new(addresses.into_iter().map(|address| SocketAddr::new(address, 0))) as Addrs)
-        })
-    }
-}
-
-/// Indexed by whether the URL is https, then by whether it uses the port of Lambda's Runtime API. Each client is
-/// built on first use, because loading the system's certificates is slow, and plain http must work without any.
-type Clients = [[OnceLock<reqwest::Client>; 2]; 2];
+type Client = hyper_util::client::legacy::Client<Connector, Full<Bytes>>;
 
 pub(crate) struct Http {
-    checker: Arc<AddressChecker>,
-    pool: Mutex<Pool<Clients>>,
+    connector: Connector,
+    pool: Mutex<Pool<OnceLock<Client>>>,
 }
 
 impl Http {
     pub fn new(checker: Arc<AddressChecker>) -> Self {
-        Self { checker, pool: Mutex::default() }
+        Self { connector: Connector::new(checker), pool: Mutex::default() }
     }
 
-    fn client<'a>(&self, clients: &'a Clients, url: &CallbackUrl) -> reqwest::Result<&'a reqwest::Client> {
-        let runtime_port = self.checker.guard.runtime_api_port.filter(|port| *port == url.port());
-        let slot = &clients[usize::from(url.is_https())][usize::from(runtime_port.is_some())];
-        if let Some(client) = slot.get() {
-            return Ok(client);
-        }
-        let builder = reqwest::Client::builder()
-            .dns_resolver(Arc::new(GuardedResolver {
-                checker: self.checker.clone(),
-                port: runtime_port.unwrap_or(0),
-            }))
-            .no_proxy()
+    /// It is as lenient with a response's headers as it can be made.
+    fn new_client(&self) -> Client {
+        hyper_util::client::legacy::Client::builder(TokioExecutor::new())
+            .pool_timer(TokioTimer::new())
+            .pool_idle_timeout(IDLE_TIMEOUT)
             .pool_max_idle_per_host(MAX_IDLE_PER_RECEIVER)
-            .redirect(reqwest::redirect::Policy::none())
-            .retry(reqwest::retry::never())
-            // Shorter than Node's five seconds of keep-alive, so that a server does not close as we send.
-            .pool_idle_timeout(Duration::from_secs(4));
-        let client = if url.is_https() { builder } else { builder.tls_certs_only([]) }.build()?;
-        Ok(slot.get_or_init(|| client))
+            .http1_allow_obsolete_multiline_headers_in_responses(true)
+            .http1_allow_spaces_after_header_name_in_responses(true)
+            .http1_ignore_invalid_headers_in_responses(true)
+            .http1_max_headers(MAX_RESPONSE_HEADERS)
+            .build(self.connector.clone())
     }
-}
-
-/// Describes an error by its root cause. reqwest's own text holds the URL, which may hold a credential.
-fn failure(error: reqwest::Error) -> Failure {
-    let error = error.without_url();
-    let causes: Vec<_> =
-        std::iter::successors(Some(&error as &dyn Error), |error| (*error).source()).collect();
-    if let Some(unreachable) = causes.iter().find_map(|cause| cause.downcast_ref::<Unreachable>()) {
-        return unreachable.clone().into();
-    }
-    let stage = if error.is_connect() { "could not connect" } else { "the exchange broke off" };
-    Failure::new(
-        FailureCode::Connection,
-        format!("{stage}: {}", causes.last().map(ToString::to_string).unwrap_or_default()),
-    )
 }
 
 #[async_trait]
@@ -111,20 +71,25 @@ impl Transport for Http {
         &self,
         ReceiverRequest { url, method, headers, body }: ReceiverRequest,
     ) -> Result<ReceiverResponse, Failure> {
+        let request = http::Request::builder().method(method.as_str()).uri(url.url().as_str());
+        let mut request = request.body(Full::new(body)).map_err(|error| failure::of_connecting(&error))?;
+        *request.headers_mut() = headers;
         let checkout = self.pool.lock().unwrap_or_else(PoisonError::into_inner).check_out(url.receiver());
-        let method = method.as_str().parse().unwrap_or_default();
-        let request = self
-            .client(&checkout.clients, &url)
-            .map_err(failure)?
-            .request(method, url.url().clone())
-            .headers(headers)
-            .body(body);
-        let mut response = request.send().await.map_err(failure)?;
-        let status = response.status().as_u16();
-        let headers = std::mem::take(response.headers_mut());
-        let body = stream::try_unfold((response, checkout), |(mut response, checkout)| async {
-            Ok(response.chunk().await.map_err(failure)?.map(|chunk| (chunk, (response, checkout))))
+        let (head, body) = match checkout.client.get_or_init(|| self.new_client()).request(request).await {
+            Ok(response) => response.into_parts(),
+            Err(error) if error.is_connect() => return Err(failure::of_connecting(&error)),
+            Err(error) => {
+                let failure = failure::of_exchange(&error);
+                let Some(status) = status_line::behind(&error) else { return Err(failure) };
+                let body = stream::iter([Err(failure)]).boxed();
+                return Ok(ReceiverResponse { status, headers: HeaderMap::new(), body });
+            }
+        };
+        let body = body.into_data_stream().map(move |chunk| {
+            // The call counts as under way until its body is dropped.
+            let _ = &checkout;
+            chunk.map_err(|error| failure::of_exchange(&error))
         });
-        Ok(ReceiverResponse { status, headers, body: body.boxed() })
+        Ok(ReceiverResponse { status: head.status.as_u16(), headers: head.headers, body: body.boxed() })
     }
 }

@@ -112,6 +112,6 @@ mod tests {
 
     #[test]
     fn a_message_from_a_later_release_is_refused() {
-        assert!(unpack(r#"{"v":2,"account":"a","receiver":"b","wakes":[]}"#).is_err());
+        assert!(unpack(r#"{"v":99,"account":"a","receiver":"b","wakes":[]}"#).is_err());
     }
 }

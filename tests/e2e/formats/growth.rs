@@ -14,10 +14,11 @@ use ringback_test_support::*;
 use super::{kind_of, scenario};
 
 /// Objects whose keys are ids or the name of an enum's variant, so that they cannot gain a field.
-const NOT_STRUCTS: [&str; 7] =
-    ["destinations", "endpoints", "progress", "reading", "rule", "state", "subject"];
+const NOT_STRUCTS: [&str; 8] =
+    ["destinations", "endpoints", "progress", "reading", "rule", "start", "state", "subject"];
 /// The enum variants that have fields. These are frozen, because an older release would drop a new one.
-const FROZEN: [&str; 9] = [
+const FROZEN: [&str; 10] = [
+    "After: nanos secs",
     "Balance: balance threshold",
     "Ended: at",
     "Ended: at outcome",
@@ -109,8 +110,28 @@ async fn rewrite<T: Record>(rig: &Rig, item: &Value) {
 async fn every_item_that_uses_nothing_new_is_in_the_first_format() {
     let rig = Rig::new();
     scenario::build(&rig).await;
-    let formats: BTreeSet<_> = rig.tap.items().iter().map(|item| text(&item["v"]["N"]).to_owned()).collect();
-    assert_eq!(formats, BTreeSet::from(["1".to_owned()]));
+    let in_second_format: Vec<_> = rig.tap.items().into_iter().filter(|item| item["v"]["N"] != "1").collect();
+    let mut kinds: Vec<_> = in_second_format.iter().map(kind_of).collect();
+    kinds.sort();
+    assert_eq!(kinds, ["account -", "job -", "job -", "series -", "series -"]);
+    assert!(in_second_format.iter().all(|item| text(&item["pk"]["S"]).starts_with(scenario::NEWER_ACCOUNT)));
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_item_goes_back_to_the_first_format_once_it_uses_nothing_new() {
+    let rig = Rig::new();
+    let formats =
+        || -> BTreeSet<_> { rig.tap.items().iter().map(|item| text(&item["v"]["N"]).to_owned()).collect() };
+    let job = rig
+        .put("/timers/t", rig.job(json!({"cron": "TZ=UTC 0 22-2 * * *", "excludeDates": ["2027-12-25"]})))
+        .await
+        .is(200);
+    rig.post("/signing-secret", json!({"secret": "A".repeat(32), "secretEncoding": "base64"})).await.is(200);
+    assert!(formats().contains("2"));
+    let plain = json!({"cron": "0 22,23,0-2 * * *", "clear": ["excludeDates"]});
+    rig.patch(&format!("/series/{}", text(&job["seriesId"])), plain).await.is(200);
+    rig.post("/signing-secret", json!({"overlapSeconds": 0})).await.is(200);
+    assert_eq!(formats(), BTreeSet::from(["1".to_owned()]));
 }
 
 #[tokio::test(start_paused = true)]
@@ -186,7 +207,7 @@ async fn unknown_fields_of_a_series_reach_its_next_occurrence_and_survive_a_put(
     assert_eq!(document(&find_item(&rig, "job -", "Waiting"))["request"]["later"], later_value());
 
     rig.put("/timers/hourly", rig.job(json!({"recurrenceSeconds": DAY}))).await.is(200);
-    assert_kept(&find_item(&rig, "series -", "86400"), &[""]);
+    assert_kept(&find_item(&rig, "series -", "86400"), &["", "/recurrence"]);
     assert_kept(&find_item(&rig, "timer -", ""), &[""]);
 }
 
@@ -260,7 +281,7 @@ async fn every_list_leaves_out_an_unreadable_item_and_goes_on() {
 }
 
 #[tokio::test]
-async fn an_item_that_is_left_out_is_logged_by_its_key() {
+async fn an_unreadable_item_is_logged_by_its_key_and_a_request_that_it_fails_by_its_route_account_and_id() {
     let folder = tempfile::TempDir::new().unwrap();
     let keys = [("RINGBACK_OPERATOR_KEY", OPERATOR_KEY), ("RINGBACK_ENCRYPTION_KEY", ENCRYPTION_KEY)];
     std::fs::create_dir(folder.path().join("data")).unwrap();
@@ -275,6 +296,15 @@ async fn an_item_that_is_left_out_is_logged_by_its_key() {
     let line =
         eventually("the log line", async || service.logged("an unreadable item was left out").pop()).await;
     assert!(text(&line["error"]).contains("acme#account# -: its format is version 99"), "{line}");
+
+    let problem =
+        service.with("ringback-account", "acme").get("/timers/private-key").await.problem(500, "internal");
+    let line = eventually("the log line", async || service.logged("a request failed").pop()).await;
+    assert_has(
+        &line,
+        json!({"route": "GET /timers/{key}", "account": "acme", "requestId": text(&problem["requestId"])}),
+    );
+    assert!(text(&line["error"]).contains("its format is version 99"), "{line}");
 }
 
 #[tokio::test(start_paused = true)]

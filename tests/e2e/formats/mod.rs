@@ -4,6 +4,7 @@
 //! this release's folder, extend [`scenario`] and [`repeats`] with whatever it newly stores, and run
 //! `make record-release`.
 
+mod corrected;
 mod growth;
 mod migrations;
 mod repeats;
@@ -130,7 +131,7 @@ async fn the_binary_serves_the_data_folder_of_every_release() {
         let copy = TempDir::new().unwrap();
         copy_files(&release.join("data"), &copy.path().join("data"));
         let service = Process::spawn(copy, vec!["serve".to_owned()], Vec::new()).await;
-        assert_eq!(column(&service.all("/accounts").await, "id"), json!(["default", ACCOUNT]));
+        assert_eq!(column(&service.all("/accounts").await[..2], "id"), json!(["default", ACCOUNT]));
         assert_reads_the_same(&service, &recorded(&release)).await;
     }
 }

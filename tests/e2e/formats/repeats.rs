@@ -13,7 +13,7 @@ use super::{assert_holds, releases};
 const FILE: &str = "repeats.jsonl";
 
 /// Recurring timers that use every kind of rule and every field between them.
-fn timers(rig: &Rig) -> [Value; 5] {
+fn timers(rig: &Rig) -> [Value; 6] {
     let every_option = json!({
         "name": "Café \"report\"", "method": "PUT", "headers": {"X-B": "2", "Authorization": "Bearer 1"},
         "payload": {"z": [1, null]}, "maxRetries": 0, "timeoutSeconds": 300, "idempotencyKey": "i",
@@ -26,6 +26,7 @@ fn timers(rig: &Rig) -> [Value; 5] {
         json!({"recurrenceSeconds": HOUR}),
         json!({"recurrenceSeconds": 90, "delaySeconds": 3600.25, "body": "a=1"}),
         json!({"scheduleTimes": ["15:00", "9:30"]}),
+        json!({"cron": "CRON_TZ=Asia/Tokyo 0 22-2 * * *", "excludeDates": ["2027-12-26", "2027-12-25"]}),
         json!({"scheduleTimes": ["10:00"], "scheduleDaysOfWeek": [5, 1], "timeZone": "UTC"}),
     ]
     .map(|fields| rig.job(fields))
@@ -63,6 +64,7 @@ async fn repeatable_requests(rig: &Rig) -> Vec<Value> {
         rig.put(&format!("/thresholds/keys/{name}"), spend).await.is(200);
     }
 
+    let skipped = rig.read(&rig.add(json!({"recurrenceSeconds": DAY, "delaySeconds": DAY})).await).await;
     let batch = json!({"jobs": [rig.job(json!({"recurrenceSeconds": DAY})), rig.job(json!({}))]});
     let mut requests = vec![
         request("POST", "/scheduled-jobs", rig.job(json!({"recurrenceSeconds": DAY}))),
@@ -73,6 +75,8 @@ async fn repeatable_requests(rig: &Rig) -> Vec<Value> {
         request("POST", "/scheduled-jobs/replay", json!({})),
         request("POST", "/events", json!({"event": "order.paid", "data": {}})),
         request("POST", "/endpoints/a/test", Value::Null),
+        request("POST", "/endpoints", json!({"url": rig.receiver.url("/events")})),
+        request("POST", &format!("/series/{}/skip", text(&skipped["seriesId"])), Value::Null),
     ];
     for (number, timer) in timers(rig).into_iter().enumerate() {
         requests.push(request("PUT", &format!("/timers/t{number}"), timer));

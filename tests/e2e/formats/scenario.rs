@@ -7,6 +7,8 @@ use ringback_queue::Message;
 use ringback_test_support::*;
 
 pub const ACCOUNT: &str = "acme";
+/// The account that has all the items which need a newer format than the first.
+pub const NEWER_ACCOUNT: &str = "newer";
 /// The signing secret, and the one before it.
 pub const SECRETS: [&str; 2] =
     ["whsec_dGhlIG5ldyBzZWNyZXQgb2YgYSB0ZXN0", "whsec_dGhlIG9sZCBzZWNyZXQgb2YgYSB0ZXN0"];
@@ -78,6 +80,20 @@ async fn store_jobs(rig: &Rig, api: &Api) {
     tokio::time::timeout(Duration::from_secs(1), rig.deliver()).await.unwrap_err();
 }
 
+/// None of its series comes due during the day that [`run_on`] covers.
+async fn store_newer_formats(rig: &Rig) {
+    rig.put(&format!("/accounts/{NEWER_ACCOUNT}"), json!({})).await.is(200);
+    let api = rig.with("ringback-account", NEWER_ACCOUNT);
+    for letter in ["A", "B", "C"] {
+        api.post("/signing-secret", json!({"secret": letter.repeat(32), "secretEncoding": "base64"}))
+            .await
+            .is(200);
+    }
+    api.schedule(job(rig, "/wraps", json!({"cron": "cron(0 22-2 ? 6 2 *)", "timeZone": "UTC"}))).await;
+    let holidays = json!({"cron": "0 9 1 * *", "timeZone": "UTC", "excludeDates": ["2200-02-01"], "fireAtUtc": "2200-02-01T00:00Z"});
+    api.schedule(job(rig, "/holidays", holidays)).await;
+}
+
 /// Returns what the API then answers, and a message that has not been handled.
 pub async fn build(rig: &Rig) -> (Value, String) {
     // So far ahead that what is finished here does not reach the end of its 30 days by the real clock.
@@ -85,6 +101,7 @@ pub async fn build(rig: &Rig) -> (Value, String) {
     let api = rig.with("ringback-account", ACCOUNT);
     set_up_account(rig, &api).await;
     store_jobs(rig, &api).await;
+    store_newer_formats(rig).await;
     let key = api.post("/api-keys", json!({"scopes": ["read", "endpoints", "manage"]})).await.is(201);
     let created_once = create_once(rig).await;
     // This awaits the next tick. Its account has no endpoint, so evaluating it makes no call.

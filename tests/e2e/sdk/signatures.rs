@@ -39,7 +39,7 @@ fn the_standard_webhooks_test_vector_verifies_and_nothing_near_it_does() {
 }
 
 #[tokio::test]
-async fn both_secrets_verify_during_a_rotation_whatever_their_form() {
+async fn all_secrets_verify_during_a_rotation_whatever_their_form() {
     let (_service, receiver, client) = start().await;
     let secrets =
         ["a plain secret, in ünïcode", "whsec_not base64 at all!", "whsec_MfKQ9r8GKYqrTwjUPD8ILPZIo2LaLaS"];
@@ -49,6 +49,6 @@ async fn both_secrets_verify_during_a_rotation_whatever_their_form() {
         let call = receiver.call(count + 1).await;
         let verifies =
             secrets.map(|secret| Verifier::new(secret).unwrap().verify(&call.headers, b"").is_ok());
-        assert_eq!(verifies, [count < 2, count > 0, count > 1]);
+        assert_eq!(verifies, [true, count > 0, count > 1]);
     }
 }

@@ -42,6 +42,8 @@ ops! {
     ReplayDeadLetters = POST "/scheduled-jobs/replay",
     GetSeries = GET "/series/{}",
     ListSeries = GET "/series?{}",
+    PatchSeries = PATCH "/series/{}",
+    SkipOccurrence = POST "/series/{}/skip",
     PauseSeries = POST "/series/{}/pause",
     ResumeSeries = POST "/series/{}/resume",
     EndSeries = DELETE "/series/{}",
@@ -65,6 +67,7 @@ ops! {
     ListThresholds = GET "/thresholds?{}",
     DeleteThreshold = DELETE "/thresholds/{}",
     PutDestination = PUT "/destinations/{}",
+    PatchDestination = PATCH "/destinations/{}",
     DeleteDestination = DELETE "/destinations/{}",
 }
 

@@ -13,7 +13,7 @@ mod tap;
 
 use std::time::Duration;
 
-pub use api::Api;
+pub use api::{Api, ApiResponse};
 pub use process::Process;
 pub use receiver::{Call, Receiver, Reply};
 pub use relay::{NetworkFault, Relay, closed_port};

@@ -73,7 +73,7 @@ impl From<JobError> for FieldErrors {
             JobError::NoOccurrencesLeft { next_number } => Self::one(
                 "maxOccurrences",
                 format!(
-                    "is used up: the series is at occurrence {next_number}; end it or delete its timer to count afresh"
+                    "is used up: the series has reached number {next_number}; end it or delete its timer to count afresh"
                 ),
             ),
         }

@@ -33,7 +33,9 @@ impl Case<'_> {
                 ) => true,
                 (Some(409), _) => exchange.reply["code"] == "wrong_state",
                 (Some(412), Op::PutTimerIfFree) => true,
-                (Some(422), Op::PutTimer) => exchange.reply["errors"][0]["field"] == "maxOccurrences",
+                (Some(422), Op::PutTimer | Op::PatchSeries) => {
+                    matches!(text(&exchange.reply["errors"][0]["field"]), "maxOccurrences" | "endAtUtc")
+                }
                 (Some(422), Op::PatchJob) => text(&exchange.reply["detail"]).contains("`endAtUtc`"),
                 _ => exchange.succeeded(),
             };

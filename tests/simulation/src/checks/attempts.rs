@@ -1,10 +1,12 @@
 //! Checks that apply to every delivery of a job or an event. They compare its calls with its recorded attempts.
 
+use std::ops::RangeInclusive;
+
 use serde_json::Value;
 
 use super::Case;
 use super::promise::{ATTEMPT_LIMITS, DUPLICATES, FINISHES, KEPT, NOT_EARLY, ON_TIME, RECORD};
-use crate::history::{Call, Op, instant, text};
+use crate::history::{Call, instant, text};
 use crate::receivers::ASKED_WAIT;
 use crate::world::{MINUTE, Millis, SECOND};
 
@@ -29,13 +31,16 @@ pub struct Delivery<'a> {
     /// `None` if it has not finished.
     pub fate: Option<Fate>,
     pub last_error: &'a str,
-    pub timeout: Millis,
+    /// From the shortest that it may have had to the longest.
+    pub timeout: RangeInclusive<Millis>,
     /// The wait after each failed attempt but the last.
     pub waits: Vec<Millis>,
     /// How many requests may have begun a fresh round of attempts.
     pub restarts: usize,
     /// Whether a request may have brought a retry forward.
     pub hastened: bool,
+    /// Whether it may have waited behind a limit.
+    pub was_limited: bool,
 }
 
 impl Case<'_> {
@@ -68,14 +73,11 @@ impl Case<'_> {
         calls.windows(2).for_each(|pair| self.check_sequence(delivery, pair[0], pair[1]));
     }
 
-    fn check_record(&self, Delivery { name, calls, attempts, timeout, .. }: &Delivery<'_>) {
+    fn check_record(&self, Delivery { name, calls, attempts, timeout, was_limited, .. }: &Delivery<'_>) {
         let world = self.world;
         let tells_of = |attempt: &Value, call: &Call| {
             attempt["number"] == call.attempt() && attempt["statusCode"] == Value::from(call.status)
         };
-        let limited = calls.iter().any(|call| !self.acts(&[Op::PutDestination], &call.host).is_empty());
-        let moved =
-            self.acts(&[Op::PatchJob], name).iter().any(|patch| patch.body["callbackUrl"].is_string());
         for (number, attempt) in (1..).zip(*attempts) {
             let happened =
                 attempt["statusCode"].is_null() || calls.iter().any(|call| tells_of(attempt, call));
@@ -84,9 +86,10 @@ impl Case<'_> {
 
             let started = instant(text(&attempt["startedAtUtc"]));
             let late = attempt["latenessMs"].as_i64().unwrap();
-            let held = limited || moved;
+            let held = *was_limited;
             let resumed = started
-                <= self.calm.max(started - late) + if held { LONGEST_BACKLOG } else { timeout + RECOVERY };
+                <= self.calm.max(started - late)
+                    + if held { LONGEST_BACKLOG } else { timeout.end() + RECOVERY };
             world.require(resumed, FINISHES, || format!("{name} was slow to resume: {attempt}"));
             let punctual = late <= PUNCTUAL || held || !world.fault_profile.has_only_receiver_faults();
             world.require(punctual, ON_TIME, || format!("{name} has {attempt}"));
@@ -100,7 +103,7 @@ impl Case<'_> {
     fn check_sequence(&self, delivery: &Delivery<'_>, first: &Call, next: &Call) {
         let world = self.world;
         // A frozen worker cannot close its connection, so a call counts as ended at its time-out at the latest.
-        let sequential = next.at >= first.ended.min(first.at + delivery.timeout);
+        let sequential = next.at >= first.ended.min(first.at + delivery.timeout.start());
         world.require(sequential, DUPLICATES, || format!("{next} began during {first}"));
         world.require(next.attempt() >= first.attempt(), RECORD, || format!("{next} followed {first}"));
         if next.attempt() == first.attempt() {

@@ -3,10 +3,11 @@
 use serde_json::Value;
 
 use super::attempts::{Delivery, Fate};
-use super::promise::{IDENTITY, KEPT, ONCE, STOPS};
+use super::promise::{FOLLOWS, IDENTITY, KEPT, ONCE, STOPS};
 use super::{Case, falls_in, in_force};
 use crate::caller::MAIN;
-use crate::history::{Exchange, Op, items, text};
+use crate::history::{Call, Exchange, Op, items, text};
+use crate::receivers::GOOD;
 use crate::world::{Millis, SECOND};
 
 const WAITS: [Millis; 5] = [5, 30, 120, 600, 3600];
@@ -76,6 +77,17 @@ impl<'a> Case<'a> {
         self.world.require(right, KEPT, || format!("{request} reached {reached:?}"));
     }
 
+    /// Without faults, an event that waits at a paused host arrives soon after its endpoint has moved to a good one.
+    fn check_follows_endpoint(&self, name: &str, changes: &[&Exchange], calls: &[&Call]) {
+        let [.., held, moved] = changes else { return };
+        let has_moved = self.is_limited(&held.body["url"]) && text(&moved.body["url"]).contains(GOOD);
+        if has_moved && self.world.fault_profile.has_only_receiver_faults() {
+            self.world.saw("events moved off a pause", 1);
+            let in_time = calls.first().is_some_and(|call| call.at <= moved.answered + 30 * SECOND);
+            self.world.require(in_time, FOLLOWS, || format!("{name} still waited after {moved}"));
+        }
+    }
+
     fn check_trip(&self, event: &Value, delivery: &'a Value) {
         let world = self.world;
         let id = text(&event["event_id"]);
@@ -102,6 +114,7 @@ impl<'a> Case<'a> {
                 world.require(!falls_in(call, &span), STOPS, || format!("{call} followed {change}"));
             }
         }
+        self.check_follows_endpoint(&name, &changes, &calls);
         let fate = match text(&delivery["status"]) {
             "delivered" => Some((Fate::Accepted, "events delivered")),
             "cancelled" => Some((Fate::Cancelled, "events cancelled")),
@@ -119,10 +132,11 @@ impl<'a> Case<'a> {
             attempts: items(&delivery["attempts"]),
             fate: fate.map(|(fate, _)| fate),
             last_error: text(&delivery["lastError"]["code"]),
-            timeout: 15 * SECOND,
+            timeout: 15 * SECOND..=15 * SECOND,
             waits: WAITS.map(|seconds| seconds * SECOND).into(),
             restarts: restarts.len(),
             hastened: false,
+            was_limited: changes.iter().any(|change| self.is_limited(&change.body["url"])),
         });
     }
 }

@@ -6,7 +6,8 @@ use serde_json::Value;
 
 use super::Case;
 use super::attempts::{Delivery, Fate};
-use super::promise::{ATTEMPT_LIMITS, IDENTITY, KEPT, NOT_EARLY, ONCE, RESULT, STOPS};
+use super::edits::{may_define, recurs};
+use super::promise::{ATTEMPT_LIMITS, IDENTITY, KEPT, NOT_EARLY, ONCE, OWED, RESULT, STOPS};
 use crate::faults::MAX_SKEW;
 use crate::history::{Call, Exchange, Op, instant, items, text};
 use crate::world::{MINUTE, Millis, SECOND};
@@ -30,7 +31,7 @@ fn latest<'a>(orders: &[JobRequest<'a>], call: &Call) -> Vec<JobRequest<'a>> {
 }
 
 /// How many separate requests these are: those under one `Idempotency-Key` are one.
-fn distinct(requests: &[&Exchange]) -> usize {
+pub fn distinct(requests: &[&Exchange]) -> usize {
     let keys: BTreeSet<_> = requests.iter().filter_map(|request| request.idempotency_key.as_ref()).collect();
     keys.len() + requests.iter().filter(|request| request.idempotency_key.is_none()).count()
 }
@@ -46,7 +47,7 @@ impl<'a> Case<'a> {
         self.exchanges.iter().flat_map(jobs_in)
     }
 
-    /// The requests that may have created the first job with this one's name.
+    /// The requests that may have given this job its name.
     pub(super) fn origins(&self, job: &Value) -> Vec<JobRequest<'a>> {
         let orders_in = |exchange: &&'a Exchange| {
             let exchange = *exchange;
@@ -96,7 +97,7 @@ impl<'a> Case<'a> {
             };
             self.check_job(job, fields);
             self.check_copies(job, fields);
-            self.calls_of(job).into_iter().for_each(|call| self.check_call(job, fields, call));
+            self.calls_of(job).into_iter().for_each(|call| self.check_call(job, call));
         }
     }
 
@@ -111,22 +112,32 @@ impl<'a> Case<'a> {
         };
         fate.inspect(|(_, sight)| world.saw(sight, 1));
         let last_error = text(&job["lastError"]["code"]);
+        let definitions = self.definitions(job);
+        let requests = definitions.iter().map(|request| &request.body).chain([fields]);
+        let timeouts = requests.map(|fields| fields["timeoutSeconds"].as_i64().unwrap() * SECOND);
+        self.check_attempt_limit(job, fields);
         self.check_delivery(&Delivery {
             name: id.to_owned(),
             calls: self.calls_of(job),
             attempts: items(&job["attempts"]),
             fate: fate.map(|(fate, _)| fate),
             last_error,
-            timeout: fields["timeoutSeconds"].as_i64().unwrap() * SECOND,
-            waits: (1..fields["maxRetries"].as_i64().unwrap()).map(|failed| MINUTE << (failed - 1)).collect(),
+            timeout: timeouts.clone().min().unwrap()..=timeouts.max().unwrap(),
+            waits: (1..job["maxRetries"].as_i64().unwrap()).map(|failed| MINUTE << (failed - 1)).collect(),
             restarts: 0,
-            hastened: !self.acts(&[Op::PatchJob, Op::RunJob], id).is_empty(),
+            hastened: !self.acts(&[Op::PatchJob, Op::RunJob], id).is_empty() || self.was_redefined(job),
+            was_limited: definitions
+                .iter()
+                .map(|request| &request.body)
+                .chain([fields])
+                .any(|fields| self.is_limited(&fields["callbackUrl"])),
         });
         let explained = match text(&job["status"]) {
-            "Cancelled" => self.may_have_been_stopped(job),
+            "Cancelled" => self.may_have_been_stopped(job) || self.may_have_been_passed_over(job),
             _ => last_error != "expired" || fields["expiresAfterSeconds"].is_number(),
         };
-        world.require(explained, KEPT, || format!("nobody asked for {id} to be {}", job["status"]));
+        let promise = if job["seriesId"].is_string() { OWED } else { KEPT };
+        world.require(explained, promise, || format!("nobody asked for {id} to be {}", job["status"]));
 
         let published = |name: &str, field: &str| {
             self.audit
@@ -140,16 +151,42 @@ impl<'a> Case<'a> {
         world.require(counts == expected.map(usize::from), RESULT, || format!("{id} has {counts:?}"));
     }
 
+    /// A job has the attempts that its request allows. One that had used those up when it got the request has one more,
+    /// or two if the call that was then under way was lost. A copy of such a job has as many as the job.
+    fn check_attempt_limit(&self, job: &Value, fields: &Value) {
+        let allowed = fields["maxRetries"].as_u64().unwrap() as usize;
+        let calls = self.calls_of(job).into_iter();
+        let own = calls.filter(|call| fields["headers"]["X-Token"] == call.header("x-token"));
+        let own: BTreeSet<_> = own.map(Call::attempt).collect();
+        let is_copy = recurs(fields) && job["seriesId"].is_null();
+        let within = job["maxRetries"] == allowed || is_copy || self.was_redefined(job) && own.len() <= 2;
+        self.world
+            .require(within, ATTEMPT_LIMITS, || format!("{} may have {}", job["id"], job["maxRetries"]));
+
+        let gave_up = job["status"] == "DeadLetter" && job["lastError"]["code"] == "http_status";
+        self.world.require(!(gave_up && self.was_redefined(job) && own.is_empty()), OWED, || {
+            format!("{} failed without an attempt of its last request", job["id"])
+        });
+    }
+
+    /// The jobs that have, or may once have had, the request that `job` ended with.
+    fn sharers(&self, job: &Value) -> Vec<&'a Value> {
+        let origins = self.origins(job);
+        let shares = |other: &&Value| {
+            other["name"] == job["name"] || origins.iter().any(|(origin, _)| may_define(origin, other))
+        };
+        self.audit.jobs.iter().filter(shares).collect()
+    }
+
     /// Checks that one request created no more jobs than it asked for.
     fn check_copies(&self, job: &Value, fields: &Value) {
         let jobs = &self.audit.jobs;
         let id = text(&job["id"]);
-        let namesakes = || jobs.iter().filter(|other| other["name"] == job["name"]);
-        let one_shots =
-            namesakes().filter(|other| other["replayOf"].is_null() && other["seriesId"].is_null());
-        let occurrences = namesakes().filter(|other| other["seriesId"].is_string());
+        let namesakes = jobs.iter().filter(|other| other["name"] == job["name"]);
+        let one_shots = namesakes.filter(|other| other["replayOf"].is_null() && other["seriesId"].is_null());
+        let occurrences = self.sharers(job).into_iter().filter(|other| other["seriesId"].is_string());
         let runs = occurrences.map(|other| distinct(&self.acts(&[Op::RunJob], text(&other["id"])))).sum();
-        let most = if fields["maxOccurrences"].is_number() { runs } else { 1 };
+        let most = if recurs(fields) { runs } else { 1 };
         self.world.require(one_shots.count() <= most, ONCE, || format!("{} was created again", job["name"]));
 
         let in_bulk = !self.acts(&[Op::ReplayDeadLetters], "").is_empty() && job["status"] == "DeadLetter";
@@ -160,8 +197,12 @@ impl<'a> Case<'a> {
         self.world.require(alike, IDENTITY, || format!("a replay of {id} has another key"));
     }
 
-    fn check_call(&self, job: &Value, fields: &Value, call: &Call) {
+    fn check_call(&self, job: &Value, call: &Call) {
         let world = self.world;
+        // A declaration that is repeated changes nothing, so only the first counts.
+        let origin =
+            self.requests_behind(job, call).into_iter().min_by_key(|(exchange, _)| exchange.sent).unwrap();
+        let fields = origin.1;
         let id = text(&job["id"]);
         let jobs = &self.audit.jobs;
         let original = |job: &&Value| jobs.iter().find(|other| other["id"] == job["replayOf"]);
@@ -171,14 +212,11 @@ impl<'a> Case<'a> {
         world.require(same, IDENTITY, || call.to_string());
 
         // A replay, or an extra run of an occurrence, is due at once and copies a job that may have been patched.
-        let is_copy =
-            job["replayOf"].is_string() || fields["maxOccurrences"].is_number() && job["seriesId"].is_null();
-        let sources =
-            jobs.iter().filter(|other| other["id"] == id || is_copy && other["name"] == job["name"]);
+        let is_copy = job["replayOf"].is_string() || recurs(fields) && job["seriesId"].is_null();
+        let sources = self.sharers(job).into_iter().filter(|other| other["id"] == id || is_copy);
         let patches = sources.flat_map(|source| self.acts(&[Op::PatchJob], text(&source["id"])));
-        // A declaration that is repeated changes nothing, so only the first counts.
-        let origin = self.origins(job).into_iter().min_by_key(|(exchange, _)| exchange.sent);
-        let orders: Vec<_> = origin.into_iter().chain(patches.map(|patch| (patch, &patch.body))).collect();
+        let orders: Vec<_> =
+            std::iter::once(origin).chain(patches.map(|patch| (patch, &patch.body))).collect();
         let current = if is_copy { orders.clone() } else { latest(&orders, call) };
         let as_asked =
             current.iter().map(|(_, fields)| fields["payload"].to_string()).any(|text| text == call.body);
@@ -190,7 +228,9 @@ impl<'a> Case<'a> {
         let run =
             self.acts(&[Op::RunJob], id).iter().any(|run| run.sent <= call.at && job["seriesId"].is_null());
         // A calendar rule names no time of its own, and a pause moves an occurrence to a later slot of its rule.
-        let by_rule = soonest(origin.unwrap()).is_none()
+        // A changed series keeps the time of an occurrence that is owed, and its grid if the start is the same.
+        let by_rule = soonest(origin).is_none()
+            || self.was_redefined(job)
             || !self.acts(&[Op::ResumeSeries], text(&job["seriesId"])).is_empty();
         let in_time = is_copy || run || by_rule || by_order <= Some(call.clock());
         world.require(planned <= call.clock() && in_time, NOT_EARLY, || call.to_string());

@@ -1,8 +1,10 @@
 //! Destination limits, across all workers.
 
+use serde_json::Value;
+
 use super::promise::LIMITS;
 use super::{Case, falls_in, in_force};
-use crate::history::{Call, Op};
+use crate::history::{Call, Op, text};
 use crate::world::{Millis, SECOND};
 
 /// How long after its permit's start time a call may begin, which allows for a claim and a few reads.
@@ -10,18 +12,30 @@ const CLAIM: Millis = 150;
 /// A worker that is delayed for longer than this between its permit and its call may have lost the permit.
 const PERMIT_KEPT: Millis = 20 * SECOND;
 
+const SETS_LIMIT: [Op; 2] = [Op::PutDestination, Op::PatchDestination];
+
 impl Case<'_> {
+    /// Whether the host in `url` has ever had a limit.
+    pub(super) fn is_limited(&self, url: &Value) -> bool {
+        !self.acts(&SETS_LIMIT, text(url).split('/').nth(2).unwrap_or_default()).is_empty()
+    }
+
     pub(super) fn check_limits(&self) {
         let world = self.world;
-        for put in self.exchanges.iter().filter(|put| put.op == Op::PutDestination && put.succeeded()) {
-            let changes = self.acts(&[Op::PutDestination, Op::DeleteDestination], &put.target);
-            let span = in_force(put, &changes, |other| other.body != put.body);
-            let to_host = || self.calls.iter().copied().filter(|call| call.host == put.target);
+        for change in
+            self.exchanges.iter().filter(|change| SETS_LIMIT.contains(&change.op) && change.succeeded())
+        {
+            let host = &change.target;
+            let changes = self.acts(&[Op::PutDestination, Op::PatchDestination, Op::DeleteDestination], host);
+            let span = in_force(change, &changes, |other| other.body["paused"] != change.body["paused"]);
+            let to_host = || self.calls.iter().copied().filter(|call| call.host == *host);
             let calls: Vec<_> = to_host().filter(|call| falls_in(call, &span)).collect();
-            if put.body["paused"] == true {
+            if change.body["paused"] == true {
                 world.saw("calls held by a pause", to_host().filter(|call| call.at >= span.end).count());
-                world.require(calls.is_empty(), LIMITS, || format!("{} followed {put}", calls[0]));
+                world.require(calls.is_empty(), LIMITS, || format!("{} followed {change}", calls[0]));
             }
+            // A story puts one limit on its host, and then only pauses and releases that. A patch must keep it.
+            let Some(put) = changes.iter().find(|put| put.op == Op::PutDestination) else { continue };
             if let Some(rate) = put.body["maxPerSecond"].as_f64() {
                 self.check_rate(&calls, (1000.0 / rate) as Millis);
             }

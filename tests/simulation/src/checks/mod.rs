@@ -2,6 +2,7 @@
 
 mod answers;
 mod attempts;
+mod edits;
 mod events;
 mod jobs;
 mod limits;
@@ -24,6 +25,9 @@ pub mod promise {
     pub const RECORD: &str = "the record of attempts is true";
     pub const ONCE: &str = "a request creates once";
     pub const SUCCESSOR: &str = "one successor for each occurrence";
+    pub const OWED: &str = "a run that is owed is never dropped";
+    pub const OVERLAP: &str = "two occurrences never overlap";
+    pub const FOLLOWS: &str = "what waits follows a change";
     pub const TIMER: &str = "one waiting job for each timer";
     pub const CROSSING: &str = "one event for each crossing";
     pub const RESULT: &str = "one event for each result";
@@ -62,6 +66,7 @@ pub fn all(world: &World, audits: &[Audit], calm: Millis) {
         case.check_answers(other);
         case.check_jobs();
         case.check_series_and_timers();
+        case.check_edits();
         case.check_events();
         case.check_thresholds();
         case.check_limits();

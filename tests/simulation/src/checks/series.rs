@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use serde_json::Value;
 
+use super::edits::may_define;
 use super::promise::{FINISHES, ONCE, STOPS, SUCCESSOR, TIMER};
 use super::{Case, falls_in, in_force};
 use crate::history::{Exchange, Op, instant, text};
@@ -24,19 +25,22 @@ impl<'a> Case<'a> {
         existed.min().unwrap_or(Millis::MAX)..waited.chain(claimed).max().unwrap_or(Millis::MIN)
     }
 
-    /// The requests that delete a job's timer, or put something else under its key.
+    /// The requests that delete a job's timer, or put something else under its key. If that recurs too, the job may
+    /// live on under the new name.
     fn replacements(&self, job: &Value) -> Vec<&'a Exchange> {
         let mut requests = self.acts(&[Op::PutTimer, Op::DeleteTimer], text(&job["timerKey"]));
         requests.retain(|request| request.body["name"] != job["name"]);
         requests
     }
 
+    /// Whether someone may have ended the job, and its series with it.
     pub(super) fn may_have_been_stopped(&self, job: &Value) -> bool {
         let origins = self.origins(job);
         let series = text(&job["seriesId"]);
         let ran_out = job["endAtUtc"].is_string() && !self.acts(&[Op::ResumeSeries], series).is_empty();
-        let replaced =
-            |request: &&Exchange| origins.iter().any(|(origin, _)| request.answered >= origin.sent);
+        let replaced = |request: &&Exchange| {
+            !may_define(request, job) && origins.iter().any(|(origin, _)| request.answered >= origin.sent)
+        };
         ran_out
             || !self.acts(&[Op::CancelJob], text(&job["id"])).is_empty()
             || !self.acts(&[Op::EndSeries], series).is_empty()
@@ -62,10 +66,21 @@ impl<'a> Case<'a> {
 
         let mut chains = BTreeMap::<_, Vec<_>>::new();
         for job in jobs.iter().filter(|job| job["seriesId"].is_string()) {
-            chains.entry(text(&job["name"])).or_default().push(job);
+            chains.entry(text(&job["seriesId"])).or_default().push(job);
+            let mut namesakes = jobs.iter().filter(|other| other["name"] == job["name"]);
+            let has_one =
+                namesakes.all(|other| other["seriesId"].is_null() || other["seriesId"] == job["seriesId"]);
+            world.require(has_one, ONCE, || format!("{} has two series", job["name"]));
         }
         for mut chain in chains.into_values() {
-            chain.sort_by_key(|job| job["occurrenceNumber"].as_i64());
+            // An occurrence that was skipped or replaced hands its number on.
+            chain.sort_by_key(|job| {
+                (
+                    job["occurrenceNumber"].as_i64(),
+                    job["status"] != "Cancelled",
+                    instant(text(&job["fireAtUtc"])),
+                )
+            });
             self.check_chain(&chain);
         }
         for series in &self.audit.series {
@@ -95,40 +110,60 @@ impl<'a> Case<'a> {
         }
     }
 
-    /// `chain` is the occurrences that came of one request, in order.
+    /// Whether `next` must be a whole number of steps after `job`, the occurrence before it in `chain`.
+    fn shares_grid(&self, chain: &[&Value], job: &Value, next: &Value) -> bool {
+        let rule = |fields: &Value| {
+            ["recurrenceSeconds", "cron", "scheduleTimes", "delaySeconds", "fireAtUtc"]
+                .map(|name| fields[name].clone())
+        };
+        let definitions = self.definitions(job);
+        let has_one_rule = definitions.windows(2).all(|pair| rule(&pair[0].body) == rule(&pair[1].body));
+        // The first occurrence of a request may have been owed under the rule before it.
+        let is_first = chain
+            .iter()
+            .find(|other| other["name"] == job["name"])
+            .is_some_and(|first| first["id"] == job["id"]);
+        let is_plain = job["status"] != "Cancelled" && next["status"] != "Cancelled";
+        has_one_rule || job["name"] == next["name"] && !is_first && is_plain
+    }
+
+    /// `chain` is the occurrences of one series, in order.
     fn check_chain(&self, chain: &[&Value]) {
         let world = self.world;
-        let first = chain[0];
-        let last = chain[chain.len() - 1];
         let number = |job: &Value| job["occurrenceNumber"].as_i64().unwrap();
         let planned = |job: &Value| instant(text(&job["fireAtUtc"]));
         let is_patched = |job: &Value| !self.acts(&[Op::PatchJob], text(&job["id"])).is_empty();
-        let step = first["recurrenceSeconds"].as_i64().map_or(MINUTE, |seconds| seconds * SECOND);
         world.saw("successors", chain.len() - 1);
         for pair in chain.windows(2) {
             let job = pair[0];
             let next = pair[1];
-            world.require(next["seriesId"] == job["seriesId"], ONCE, || {
-                format!("{} has two series", job["name"])
-            });
+            let step = next["recurrenceSeconds"].as_i64().map_or(MINUTE, |seconds| seconds * SECOND);
             let gap = planned(next) - planned(job);
-            let on_grid = is_patched(job) || is_patched(next) || gap > 0 && gap % step == 0;
-            let follows = number(next) == number(job) + 1 && job["status"] != "Cancelled" && on_grid;
+            let is_used = job["status"] != "Cancelled";
+            let on_grid = gap % step == 0 && (gap > 0 || !is_used);
+            let may_be_off = is_patched(job) || is_patched(next) || !self.shares_grid(chain, job, next);
+            let follows = number(next) == number(job) + i64::from(is_used) && (on_grid || may_be_off);
             world.require(follows, SUCCESSOR, || format!("{} follows {}", next["id"], job["id"]));
         }
-        let most = first["maxOccurrences"].as_i64().unwrap();
-        // A rule with an end has three slots, which an occurrence that was late or moved may outlast.
+        let first = chain[0];
+        let last = chain[chain.len() - 1];
+        // A rule with an end has three slots, which an occurrence that was late, moved or skipped may outlast.
         let is_late = |job: &Value| {
             job["completedAtUtc"].as_str().is_none_or(|at| instant(at) > planned(job) + 20 * SECOND)
         };
-        let out_of_slots = first["endAtUtc"].is_string()
-            && (!world.fault_profile.has_only_receiver_faults()
-                || chain.len() == 3
-                || chain.iter().any(|job| is_late(job) || is_patched(job)));
-        let complete = number(last) == most || out_of_slots || self.may_have_been_stopped(last);
-        let from_the_start = number(first) == 1 || first["timerKey"].is_string();
-        world.require(from_the_start && complete && number(last) <= most, SUCCESSOR, || {
-            format!("{} ran from {} to {} of {most}", first["name"], number(first), number(last))
+        let may_lack_slots = !world.fault_profile.has_only_receiver_faults()
+            || chain.len() == 3
+            || self.skips(last) > 0
+            || self.was_redefined(last)
+            || chain.iter().any(|job| is_late(job) || is_patched(job));
+        let is_end = |job: &&Value| {
+            let is_used_up = job["status"] != "Cancelled" && job["maxOccurrences"] == number(job);
+            is_used_up || job["endAtUtc"].is_string() && may_lack_slots || self.may_have_been_stopped(job)
+        };
+        let complete = chain.iter().filter(|job| number(job) == number(last)).any(is_end);
+        let within = chain.iter().all(|job| Some(number(job)) <= job["maxOccurrences"].as_i64());
+        world.require(number(first) == 1 && complete && within, SUCCESSOR, || {
+            format!("{} ran from {} to {}", first["seriesId"], number(first), number(last))
         });
     }
 }

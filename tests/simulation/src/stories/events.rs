@@ -69,7 +69,7 @@ impl Story<'_> {
                         .await;
                 }
                 (9, _) => drop(
-                    caller.send(Op::CreateEndpoint, "", caller.endpoint(host, "idle", "never.sent")).await,
+                    caller.create(Op::CreateEndpoint, "", caller.endpoint(host, "idle", "never.sent")).await,
                 ),
                 _ => drop(self.publish().await),
             }

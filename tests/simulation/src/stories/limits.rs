@@ -6,9 +6,20 @@ use serde_json::{Value, json};
 use super::{Story, merged};
 use crate::history::{Op, items, text};
 use crate::receivers::GOOD;
-use crate::world::{MINUTE, SECOND};
+use crate::world::{MINUTE, SECOND, sleep};
 
 impl Story<'_> {
+    /// Has an event wait at a paused host, behind more jobs than a limiter reads at once, and then moves its endpoint.
+    async fn move_endpoint_off(&self, host: &str) {
+        let jobs: Vec<_> = (0..6).map(|_| self.job_for(host, json!({"expiresAfterSeconds": 100}))).collect();
+        self.caller.create(Op::CreateBatch, "", json!({"jobs": jobs})).await;
+        self.subscribe(host).await;
+        self.publish().await;
+        self.world.sleep_within(0..=self.world.pick(&[200, 5 * SECOND])).await;
+        self.subscribe(GOOD).await;
+        sleep(2 * MINUTE).await;
+    }
+
     pub(super) async fn limited_destination(&self) {
         let world = self.world;
         let caller = self.caller;
@@ -20,15 +31,21 @@ impl Story<'_> {
             json!({"maxConcurrent": cap}),
             json!({"maxPerSecond": rate, "maxConcurrent": cap}),
         ]);
-        let set = |paused: bool| {
-            caller.send_until_certain(
-                Op::PutDestination,
-                host,
-                merged(limit.clone(), json!({"paused": paused})),
-            )
+        let put = |paused: bool| {
+            let whole = merged(limit.clone(), json!({"paused": paused}));
+            caller.send_until_certain(Op::PutDestination, host, whole)
         };
-        let paused = world.chance(0.35);
-        set(paused).await;
+        let set = async |paused: bool| match world.chance(0.5) {
+            true => put(paused).await,
+            false => caller.send_until_certain(Op::PatchDestination, host, json!({"paused": paused})).await,
+        };
+        // Only a seed without faults can tell whether an event followed its endpoint in time.
+        let moves = world.chance(if world.fault_profile.has_only_receiver_faults() { 0.6 } else { 0.1 });
+        let paused = moves || world.chance(0.3);
+        put(paused).await;
+        if moves {
+            self.move_endpoint_off(host).await;
+        }
 
         // Due in different seconds, so that different workers get them.
         let jobs: Vec<_> =

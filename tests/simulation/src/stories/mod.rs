@@ -1,5 +1,6 @@
 //! What callers do. A story is one client's requests about one resource, and a seed runs several at once.
 
+mod edits;
 mod events;
 mod jobs;
 mod limits;
@@ -29,13 +30,14 @@ pub async fn tell(callers: &[Caller], later: Millis) {
         let story = Story { caller, stranger, world, name: format!("story{}", index / 2) };
         let wait = if world.chance(0.3) { later - world.now() } else { 0 };
         sleep(wait + world.between(0..=2 * MINUTE)).await;
-        match world.between(0..=12) {
+        match world.between(0..=14) {
             0..=2 => story.one_job().await,
             3 => story.batch().await,
             4..=5 => story.series().await,
             6..=7 => story.timer().await,
             8..=9 => story.endpoint().await,
             10 => story.threshold().await,
+            11..=12 => story.edited_series().await,
             _ => story.limited_destination().await,
         }
     };

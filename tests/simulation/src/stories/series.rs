@@ -8,7 +8,7 @@ use crate::history::{Op, text};
 use crate::world::{MINUTE, rfc3339};
 
 impl Story<'_> {
-    fn rule(&self) -> Value {
+    pub(super) fn rule(&self) -> Value {
         let world = self.world;
         let coming_minute = |ahead| rfc3339(world.now() + ahead * MINUTE)[11..16].to_owned();
         let rule = match world.between(0..=5) {

@@ -1,0 +1,95 @@
+//! Opens a connection to a receiver: to an address that the guard allows, and with TLS for https.
+
+use std::net::SocketAddr;
+use std::sync::{Arc, OnceLock};
+use std::task::{Context, Poll};
+use std::time::Duration;
+
+use futures::FutureExt;
+use futures::future::BoxFuture;
+use http::Uri;
+use http::uri::Scheme;
+use hyper_rustls::{HttpsConnector, MaybeHttpsStream};
+use hyper_util::client::legacy::connect::HttpConnector;
+use hyper_util::client::legacy::connect::dns::Name;
+use hyper_util::rt::TokioIo;
+use rustls::ClientConfig;
+use rustls_platform_verifier::BuilderVerifierExt;
+use tokio::net::TcpStream;
+use tower::{BoxError, Service, ServiceExt, service_fn};
+
+use crate::resolve::{AddressChecker, Unreachable};
+use crate::status_line::Recording;
+
+/// A gateway on the way may forget a connection that is silent for the whole of a long call.
+const KEEPALIVE: Duration = Duration::from_secs(15);
+
+type Stream = TokioIo<Recording<TokioIo<MaybeHttpsStream<TokioIo<TcpStream>>>>>;
+
+#[derive(Debug, thiserror::Error)]
+#[error("the service has no root certificates; its operator must install them or set SSL_CERT_FILE")]
+struct NoRootCertificates;
+
+#[derive(Clone)]
+pub(crate) struct Connector {
+    checker: Arc<AddressChecker>,
+    /// Made on first use, because loading the system's certificates is slow, and plain http must work without any.
+    tls: Arc<OnceLock<Arc<ClientConfig>>>,
+}
+
+impl Connector {
+    pub fn new(checker: Arc<AddressChecker>) -> Self {
+        Self { checker, tls: Arc::default() }
+    }
+
+    fn tls_config(&self) -> Result<Arc<ClientConfig>, BoxError> {
+        if let Some(config) = self.tls.get() {
+            return Ok(config.clone());
+        }
+        let provider = Arc::new(rustls::crypto::aws_lc_rs::default_provider());
+        let builder = ClientConfig::builder_with_provider(provider).with_safe_default_protocol_versions()?;
+        let mut config =
+            builder.with_platform_verifier().map_err(|_| NoRootCertificates)?.with_no_client_auth();
+        config.alpn_protocols = vec![b"http/1.1".to_vec()];
+        Ok(self.tls.get_or_init(|| Arc::new(config)).clone())
+    }
+
+    async fn connect(self, uri: Uri) -> Result<Stream, BoxError> {
+        let is_https = uri.scheme() == Some(&Scheme::HTTPS);
+        let port = uri.port_u16().unwrap_or(if is_https { 443 } else { 80 });
+        let checker = self.checker.clone();
+        // The guard is applied again here, because a name may resolve differently the second time.
+        let resolver = service_fn(move |name: Name| {
+            let checker = checker.clone();
+            async move {
+                let addresses = checker.addresses(name.as_str(), port, false).await?;
+                Ok::<_, Unreachable>(addresses.into_iter().map(move |address| SocketAddr::new(address, port)))
+            }
+        });
+        let mut tcp = HttpConnector::new_with_resolver(resolver);
+        tcp.enforce_http(false);
+        tcp.set_nodelay(true);
+        tcp.set_keepalive(Some(KEEPALIVE));
+        tcp.set_keepalive_interval(Some(KEEPALIVE));
+        let connecting = if is_https {
+            HttpsConnector::from((tcp, self.tls_config()?)).call(uri)
+        } else {
+            tcp.map_response(MaybeHttpsStream::Http).map_err(BoxError::from).call(uri).boxed()
+        };
+        Ok(TokioIo::new(Recording::new(TokioIo::new(connecting.await?))))
+    }
+}
+
+impl Service<Uri> for Connector {
+    type Response = Stream;
+    type Error = BoxError;
+    type Future = BoxFuture<'static, Result<Stream, BoxError>>;
+
+    fn poll_ready(&mut self, _: &mut Context<'_>) -> Poll<Result<(), BoxError>> {
+        Poll::Ready(Ok(()))
+    }
+
+    fn call(&mut self, uri: Uri) -> Self::Future {
+        self.clone().connect(uri).boxed()
+    }
+}
