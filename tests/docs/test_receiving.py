@@ -1,3 +1,4 @@
+import base64
 import os
 import subprocess
 import sys
@@ -5,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 import stripe
-from standardwebhooks import Webhook
+from standardwebhooks import Webhook, WebhookVerificationError
 
 from tests.support.api import fetch
 from tests.support.harness import eventually
@@ -13,6 +14,13 @@ from tests.support.manual import blocks
 from tests.support.service import running
 
 SECRET = "whsec_MfKQ9r8GKYqrTwjUPD8ILPZIo2LaLaSw"
+BARE = "dGhpcyBrZXkgaGFzIG5vIHBhZGRpbmc"
+PLAIN = "a plain secret, not base64"
+
+
+@pytest.fixture
+def receivers_secret():
+    return SECRET
 
 
 @pytest.fixture(
@@ -23,11 +31,11 @@ SECRET = "whsec_MfKQ9r8GKYqrTwjUPD8ILPZIo2LaLaSw"
         ),
     ]
 )
-def snippet(request):
+def snippet(request, receivers_secret):
     """The guide's receiver: its URL, and a function that reads the next line that it prints."""
     language, command = request.param
     [code] = blocks("docs/receiving.md", language)
-    env = {"PATH": os.environ["PATH"], "WEBHOOK_SECRET": SECRET, "PORT": "0"}
+    env = {"PATH": os.environ["PATH"], "WEBHOOK_SECRET": receivers_secret, "PORT": "0"}
     with subprocess.Popen([*command, code], env=env, stdout=subprocess.PIPE, text=True) as process:
         try:
             port = process.stdout.readline().split()[-1]
@@ -78,6 +86,42 @@ def test_a_receiver_refuses_what_is_altered_stale_or_unsigned(snippet):
     assert status(signed(secret="whsec_" + "A" * 32)) == 401
     assert status(signed(age=400)) == 401
     assert status(signed()) == 204
+
+
+@pytest.mark.parametrize(
+    ("imported", "receivers_secret"),
+    [
+        ({"secret": BARE, "secretEncoding": "base64"}, BARE),
+        ({"secret": PLAIN}, "whsec_" + base64.b64encode(PLAIN.encode()).decode()),
+    ],
+)
+def test_a_receiver_verifies_each_kind_of_imported_secret(service, snippet, imported):
+    url, _ = snippet
+    service.call("PUT", "/endpoints/guide", {"url": url, **imported})
+    accepted(service, service.call("POST", "/events", {"event": "first", "data": {}}))
+
+
+def test_the_library_verifies_each_kind_of_secret_as_the_guide_says(service, receiver):
+    def signed_with(path, **imported):
+        service.call("POST", "/signing-secret", {"overlapSeconds": 0, **imported})
+        service.schedule(receiver.url + path, payload=[1])
+        return receiver.wait(path)[0]
+
+    assert signed_with("/bare", secret=BARE, secretEncoding="base64").verified(BARE) == [1]
+    assert signed_with("/plain", secret=PLAIN).verified(PLAIN.encode()) == [1]
+    as_text = signed_with("/text", secret=BARE)
+    assert as_text.verified(BARE.encode()) == [1]
+    with pytest.raises(WebhookVerificationError):
+        as_text.verified(BARE)
+
+
+def test_the_library_verifies_a_get_with_the_option_that_the_guide_shows(service, receiver):
+    webhook = Webhook(service.new_signing_secret())
+    service.schedule(receiver.url + "/get", method="GET")
+    [call] = receiver.wait("/get")
+    assert webhook.verify(call.body, call.headers, json_parse=False) is None
+    with pytest.raises(WebhookVerificationError):
+        webhook.verify(b"altered", call.headers, json_parse=False)
 
 
 def test_stripe_and_standard_webhooks_verify_one_call_under_another_prefix(tmp_path, receiver):

@@ -79,6 +79,14 @@ def test_a_second_deploy_changes_no_cron_job(paste, service, receiver):
     ]
 
 
+def test_a_holiday_is_kept_free_and_one_run_is_left_out(paste, service, receiver):
+    job = service.schedule(receiver.url, cron="0 9 1 1 *", timeZone="UTC")
+    paste("A holiday, and one run left out", SERIES=job["seriesId"])
+    series = service.call("GET", f"/series/{job['seriesId']}")
+    assert series["excludeDates"] == ["2027-12-24", "2027-12-25"]
+    assert series["nextFireAtUtc"] == f"{int(job['fireAtUtc'][:4]) + 1}-01-01T09:00:00Z"
+
+
 def test_recovery_sends_all_that_an_outage_cost(paste, service, receiver):
     def in_status(status):
         return service.call("GET", f"/scheduled-jobs?status={status}&limit=1")["items"]
@@ -96,6 +104,8 @@ def test_recovery_sends_all_that_an_outage_cost(paste, service, receiver):
     failed = receiver.wait("/job", 110)
     eventually("the dead letters", lambda: not in_status("Pending") and not in_status("Firing"))
 
+    destination = "/destinations/" + receiver.url.removeprefix("http://")
+    service.call("PUT", destination, {"maxConcurrent": 30})
     paste(recipe)
     held = service.schedule(receiver.url + "/held")
     service.advance(600)
@@ -104,6 +114,7 @@ def test_recovery_sends_all_that_an_outage_cost(paste, service, receiver):
     receiver.answers.clear()
     answers = paste(recipe, 1, OUTAGE_BEGAN=began)
     assert answers.count('"replayed"') == 3
+    assert service.call("GET", destination)["maxConcurrent"] == 30
     service.advance(30)
     replays = receiver.wait("/job", 220)[110:]
     identities = [
