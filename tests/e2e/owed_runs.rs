@@ -137,12 +137,13 @@ async fn an_interval_keeps_its_grid_unless_its_length_or_its_start_changes() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_change_during_a_call_starts_no_second_occurrence_and_gets_an_attempt_if_that_call_fails() {
+async fn a_change_during_a_call_starts_no_second_occurrence_and_gets_an_attempt_at_once_if_that_call_fails() {
     for way in BOTH_WAYS {
         for (answer, calls) in [(200, &["/hook"][..]), (500, &["/hook", "/new"])] {
             let rig = Rig::new();
             rig.receiver.script("/hook", [Reply::held(answer)]);
-            let timer = RecurringTimer::put(&rig, json!({"recurrenceSeconds": HOUR, "maxRetries": 1})).await;
+            let hourly = json!({"recurrenceSeconds": HOUR, "maxRetries": 1, "expiresAfterSeconds": 50});
+            let timer = RecurringTimer::put(&rig, hourly).await;
             let change = async {
                 let new = json!({"callbackUrl": rig.receiver.url("/new"), "recurrenceSeconds": 2 * HOUR});
                 let job = timer.change(way, new).await;
@@ -151,7 +152,6 @@ async fn a_change_during_a_call_starts_no_second_occurrence_and_gets_an_attempt_
                 timer.assert_is_first(&job);
             };
             rig.during_call(change).await;
-            rig.advance(MINUTE).await;
             assert_eq!(targets(&rig), calls);
             assert_eq!(column(&rig.all("/scheduled-jobs").await, "status"), json!(["Done", "Pending"]));
             assert!(text(&timer.job().await["fireAtUtc"]).starts_with("2027-01-04T02:00:00"));
@@ -203,10 +203,10 @@ async fn in_a_paused_series_a_retry_is_owed_and_waits_but_a_run_that_never_start
             rig.advance(if has_started { MINUTE } else { 0 }).await;
             let series = series_of(&timer.first);
             rig.act(&format!("{series}/pause")).await.is(200);
-            rig.advance(HOUR).await;
+            rig.advance(if has_started { 1 } else { HOUR }).await;
 
             timer.change(way, json!({"callbackUrl": rig.receiver.url("/new"), "cron": "0 9 * * *"})).await;
-            rig.advance(HOUR).await;
+            rig.advance(1).await;
             assert_eq!(rig.receiver.count(), usize::from(has_started));
             rig.act(&format!("{series}/resume")).await.is(200);
             rig.deliver().await;
@@ -254,4 +254,47 @@ async fn a_run_that_is_changed_just_before_its_claim_or_its_hold_is_still_on_tim
         rig.race(rig.deliver(), "PutItem", patch).await.1.is(200);
         assert_eq!(targets(&rig), ["/new"], "{limited}");
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn only_the_first_retry_after_a_change_comes_without_a_wait() {
+    let rig = Rig::new();
+    rig.receiver.script("/hook", [Reply::held(500)]);
+    let timer = RecurringTimer::put(&rig, json!({"recurrenceSeconds": DAY})).await;
+    rig.during_call(timer.change(Way::Patch, json!({"name": "New"}))).await;
+    assert_eq!(rig.receiver.count(), 2);
+    assert!(text(&timer.job().await["nextAttemptAtUtc"]).starts_with("2027-01-04T00:02:00"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_patch_that_changes_nothing_gives_no_further_attempt() {
+    let rig = Rig::new();
+    rig.receiver.script("/hook", [Reply::held(500)]);
+    let timer = RecurringTimer::put(&rig, json!({"recurrenceSeconds": DAY, "maxRetries": 1})).await;
+    rig.during_call(timer.change(Way::Patch, json!({"maxRetries": 1}))).await;
+    assert_has(
+        &rig.read(&Api::path_of(&timer.first)).await,
+        json!({"status": "DeadLetter", "attemptCount": 1}),
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_put_that_ends_before_the_next_slot_of_its_grid_ends_the_series_for_good() {
+    let rig = Rig::new();
+    let timer = RecurringTimer::put(&rig, json!({"recurrenceSeconds": 7 * DAY})).await;
+    rig.advance(DAY).await;
+    let already_over = merged(timer.request.clone(), json!({"endAtUtc": "2027-01-04T12:00Z"}));
+    rig.put("/timers/t", already_over).await.refuses("endAtUtc", "2027-01-11T00:00:00Z");
+    for _ in 0..2 {
+        assert_eq!(
+            timer.change(Way::Put, json!({"endAtUtc": "2027-01-08T00:00Z"})).await["status"],
+            "Cancelled"
+        );
+        rig.advance(DAY).await;
+    }
+    assert_eq!(
+        (text(&rig.read(&series_of(&timer.first)).await["status"]), rig.receiver.count()),
+        ("Ended", 1)
+    );
+    assert!(rig.all("/timers").await.is_empty());
 }

@@ -120,3 +120,14 @@ async fn the_advice_on_a_password_in_a_url_can_be_followed() {
     assert_eq!(signed_call(&rig, ROTATIONS[1]).await.target, "/?token=a");
     rig.post("/scheduled-jobs", json!({"callbackUrl": url})).await.refuses("callbackUrl", "in `headers`");
 }
+
+#[tokio::test(start_paused = true)]
+async fn putting_an_endpoint_with_the_secret_that_it_has_shortens_no_overlap() {
+    let rig = rig_with_endpoint().await;
+    let rotated = rig.post(ROTATIONS[1], json!({"overlapSeconds": 7 * DAY})).await.is(200);
+    let endpoint = json!({"url": rig.receiver.url("/"), "secret": rotated["secret"]});
+    assert_eq!(
+        rig.put("/endpoints/main", endpoint).await.is(200)["overlapEndsAtUtc"],
+        "2027-01-11T00:00:00Z"
+    );
+}

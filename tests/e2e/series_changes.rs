@@ -151,9 +151,11 @@ async fn a_skip_goes_on_at_the_next_slot_and_uses_up_no_occurrence() {
     for next in ["2027-01-05T09:00:00Z", "2027-01-06T09:00:00Z"] {
         assert_has(&rig.act(skip).await.is(200), json!({"nextFireAtUtc": next, "occurrenceNumber": 1}));
     }
-    // Neither a deploy nor a change of something else brings a skipped slot back.
+    // Neither a deploy nor a patch brings a skipped slot back.
     assert_eq!(rig.put("/timers/t", declared).await.is(200)["fireAtUtc"], "2027-01-06T09:00:00Z");
     let patched = rig.patch(&series, json!({"name": "New", "excludeDates": ["2027-12-25"]})).await.is(200);
+    assert_eq!(patched["nextFireAtUtc"], "2027-01-06T09:00:00Z");
+    let patched = rig.patch(&series, json!({"cron": "0 9 * * MON-FRI"})).await.is(200);
     assert_eq!(patched["nextFireAtUtc"], "2027-01-06T09:00:00Z");
     for _ in 0..5 {
         rig.advance(DAY).await;
@@ -242,5 +244,16 @@ async fn excluded_dates_need_a_calendar_rule_and_must_be_dates() {
         create(merged(rule, json!({"excludeDates": ["2027-12-25"]})))
             .await
             .refuses("excludeDates", "applies only");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_postponed_occurrence_stays_unless_its_own_date_is_excluded() {
+    let rig = Rig::new();
+    let series = new_series(&rig, daily(json!({"excludeDates": ["2027-01-05"]}))).await;
+    rig.patch(&current_job(&rig, &series).await, json!({"fireAtUtc": "2027-01-06T18:00Z"})).await.is(200);
+    rig.advance(12 * HOUR).await;
+    for (date, next) in [("2027-12-25", "2027-01-06T18:00:00Z"), ("2027-01-06", "2027-01-05T09:00:00Z")] {
+        assert_eq!(rig.patch(&series, json!({"excludeDates": [date]})).await.is(200)["nextFireAtUtc"], next);
     }
 }

@@ -80,7 +80,9 @@ impl Engine {
             let old = account.endpoints.get(&id);
             let secrets = match old {
                 None => new.clone(),
-                Some(old) if spec.secret.is_some() => {
+                Some(old)
+                    if spec.secret.is_some() && !old.secrets.is_in_force(&secret, &account.id, vault)? =>
+                {
                     new.clone().replacing(&old.secrets, Rotation::DEFAULT_OVERLAP, &account.id, vault)?
                 }
                 Some(old) => old.secrets.clone(),

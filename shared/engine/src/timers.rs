@@ -2,7 +2,7 @@
 
 use ringback_core::id::{AccountId, TimerKey};
 use ringback_core::jobs::schedule::Start;
-use ringback_core::jobs::{Job, JobSpec, Redefinition, Series, SeriesStatus, StartChange, Timer};
+use ringback_core::jobs::{Job, JobError, JobSpec, Redefinition, Series, SeriesStatus, StartChange, Timer};
 use ringback_core::paging::{Page, PageRequest};
 use ringback_store::{Key, ListQuery, StoreError, Stored, Writes};
 
@@ -91,7 +91,9 @@ impl Engine {
             let Some(old_timer) = old.timer.as_ref().filter(|timer| !timer.is_deleted()) else {
                 return Ok(());
             };
-            self.stage_withdrawal(&mut writes, &old).await?;
+            if let Some(job) = &old.job {
+                self.stage_withdrawal(&mut writes, job, old.series.as_ref()).await?;
+            }
             let mut timer = old_timer.value.clone();
             timer.delete(self.now());
             writes.replace(old_timer, timer)?;
@@ -119,7 +121,9 @@ impl Engine {
                 self.check_cron_under(old.timer.as_deref(), spec).await?;
                 let mut placement = JobPlacement::new(account, &mut self.new_ids());
                 placement.timer = Some(key);
-                self.stage_withdrawal(&mut writes, old).await?;
+                if let Some(job) = &old.job {
+                    self.stage_withdrawal(&mut writes, job, old.series.as_ref()).await?;
+                }
                 self.stage_requested_job(&mut writes, spec, placement).await?
             }
         };
@@ -150,7 +154,15 @@ impl Engine {
         let now = self.now();
         let mut series = old_series.value.clone();
         let mut job = old_job.value.clone();
-        series.redefine(&mut job, redefinition, now, &self.settings.default_zone)?;
+        match series.redefine(&mut job, redefinition, now, &self.settings.default_zone) {
+            // The request is valid by itself, but ends before the next slot of the grid that the series keeps.
+            Err(JobError::EndBeforeFirstOccurrence { .. })
+                if spec.plan(now, &self.settings.default_zone).is_ok() =>
+            {
+                return self.stage_withdrawal(writes, old_job, Some(old_series)).await;
+            }
+            outcome => outcome?,
+        };
         let job = if old_job.is_owed(now) {
             self.stage_job_update(writes, old_job, job, None).await?.value
         } else {
@@ -163,8 +175,8 @@ impl Engine {
         Ok(job)
     }
 
-    /// Compares `start` with the one that the series was given. If the series has not recorded one, which an older
-    /// release never did, the timer's fingerprint may tell.
+    /// Compares `start` with the one that the series was given. If an older release stored the series without
+    /// it, the timer's fingerprint may tell.
     async fn compare_start(
         &self,
         timer: &Timer,
@@ -175,11 +187,8 @@ impl Engine {
             return Ok(series.compare_start(start));
         }
         let series = self.store.with_payload(series.clone()).await?;
-        Ok(match timer.was_put_with(start, &series, self.vault().await?)? {
-            Some(true) => StartChange::Repeated,
-            Some(false) if start.is_none() => StartChange::Changed,
-            _ => series.compare_start(start),
-        })
+        let was_put_with_it = timer.was_put_with(start, &series, self.vault().await?)?;
+        Ok(series.compare_unrecorded_start(start, was_put_with_it, self.now()))
     }
 
     /// Checks the cron expression for a new series. That of the series which has ended under the key is accepted as it is.
@@ -192,10 +201,14 @@ impl Engine {
     }
 
     /// Ends a timer's series, and cancels its job. A call that is under way finishes, with no retry and no successor.
-    async fn stage_withdrawal(&self, writes: &mut Writes, old: &TimerRecords) -> Result<(), Error> {
-        let Some(old_job) = &old.job else { return Ok(()) };
+    async fn stage_withdrawal(
+        &self,
+        writes: &mut Writes,
+        old_job: &Stored<Job>,
+        old_series: Option<&Stored<Series>>,
+    ) -> Result<Job, Error> {
         let mut job = old_job.value.clone();
-        match &old.series {
+        match old_series {
             Some(old_series) => {
                 let mut series = old_series.value.clone();
                 series.set_status(SeriesStatus::Ended, &mut job, self.now());
@@ -203,7 +216,7 @@ impl Engine {
             }
             None => job.withdraw(self.now()),
         }
-        self.stage_job_update(writes, old_job, job, None).await.map(drop)
+        Ok(self.stage_job_update(writes, old_job, job, None).await?.value)
     }
 
     /// Returns the timer's latest job if `spec` is the recurring request that is already in force.

@@ -84,3 +84,13 @@ async fn a_stored_report_from_the_far_future_blocks_no_alert() {
     rig.tick().await;
     assert_eq!(column(&rig.all("/events").await, "event"), json!(["account.balance_low"]));
 }
+
+#[tokio::test(start_paused = true)]
+async fn an_interval_that_was_stored_without_its_start_keeps_its_grid_through_a_patch_and_the_next_deploy() {
+    let rig = rig_with_stored_items();
+    rig.advance(DAY).await;
+    let series = format!("/series/{}", text(&rig.read("/timers/weekly").await["seriesId"]));
+    rig.patch(&series, json!({"name": "By hand"})).await.is(200);
+    let job = put_again(&rig, "/timers/weekly", json!({})).await.is(200);
+    assert_has(&job, json!({"name": null, "fireAtUtc": "2027-01-11T00:01:00Z"}));
+}

@@ -59,9 +59,10 @@ impl From<JobError> for FieldErrors {
             JobError::FirstOccurrenceTooFarAhead { rule, first } => {
                 Self::one(rule_field(rule), format!("first fires at {first}, more than 10 years ahead"))
             }
-            JobError::EndBeforeFirstOccurrence { first } => {
-                Self::one("endAtUtc", format!("is before the first occurrence, {first}"))
-            }
+            JobError::EndBeforeFirstOccurrence { first } => Self::one(
+                "endAtUtc",
+                format!("is before the first occurrence that is still to come, {first}"),
+            ),
             JobError::StartAfterEndOfSeries { start, end } => {
                 let field = if matches!(start, Start::At(_)) { "fireAtUtc" } else { "delaySeconds" };
                 Self::one(field, format!("is after its series' `endAtUtc`, {end}; choose an earlier time"))

@@ -179,7 +179,7 @@ impl SigningSecrets {
                 kept.push((sealed.clone(), end));
             }
         }
-        let in_force = if old.current_secret(account, vault)?.is_same_as(&secret) { old } else { &self };
+        let in_force = if old.is_in_force(&secret, account, vault)? { old } else { &self };
         let mut kept = kept.into_iter();
         Ok(Self {
             current: in_force.current.clone(),
@@ -197,6 +197,15 @@ impl SigningSecrets {
 
     fn current_secret(&self, account: &AccountId, vault: &Vault) -> Result<Secret, DecryptError> {
         Secret::open(&self.current, account, vault)
+    }
+
+    pub fn is_in_force(
+        &self,
+        secret: &Secret,
+        account: &AccountId,
+        vault: &Vault,
+    ) -> Result<bool, DecryptError> {
+        Ok(self.current_secret(account, vault)?.is_same_as(secret))
     }
 
     /// The secret in force, as it is stored. It stays the same until another secret replaces it.

@@ -97,6 +97,9 @@ pub struct Delivery {
     /// How many attempts were cut off because their worker died.
     #[serde(rename = "losses", default, skip_serializing_if = "is_default")]
     lost_attempts: u32,
+    /// Whether the call that is under way is retried without a wait if it fails, as its request has been replaced.
+    #[serde(default, skip_serializing_if = "is_default")]
+    retries_at_once: bool,
     /// Why it failed, if the cause is not the last attempt's error.
     #[serde(default, skip_serializing_if = "is_default")]
     reason: Option<Failure>,
@@ -111,6 +114,7 @@ impl Delivery {
             attempts: Vec::new(),
             earlier_attempts: 0,
             lost_attempts: 0,
+            retries_at_once: false,
             reason: None,
             unknown: UnknownFields::default(),
         }
@@ -297,7 +301,9 @@ impl Delivery {
         let accepted = attempt.error.is_none();
         self.record(attempt);
         let failed_attempts = self.attempt_count().saturating_sub(self.earlier_attempts);
-        match policy.wait_after(failed_attempts, retry_after) {
+        let at_once = std::mem::take(&mut self.retries_at_once);
+        let wait = policy.wait_after(failed_attempts, retry_after);
+        match wait.map(|wait| if at_once { Duration::ZERO } else { wait }) {
             _ if accepted => self.end(Outcome::Accepted, None, now),
             _ if policy.withdrawn => self.end(Outcome::Cancelled, None, now),
             None => self.end(Outcome::Failed, None, now),
@@ -316,6 +322,7 @@ impl Delivery {
             return false;
         };
         self.lost_attempts += u32::from(self.is_firing());
+        self.retries_at_once = false;
         self.state = next(due);
         true
     }
@@ -352,6 +359,14 @@ impl Delivery {
             self.state = State::Waiting { due };
         }
         pending
+    }
+
+    /// Brings a retry that waits forward to `at`. If a call is under way, its retry will follow it without a wait.
+    pub(crate) fn hasten_retry(&mut self, at: Instant) {
+        self.retries_at_once = self.is_firing();
+        if self.has_started() && self.due().is_some_and(|due| due > at) {
+            self.reschedule(at);
+        }
     }
 
     /// Starts a new round of attempts from any state, and keeps the history. An attempt that is under way becomes

@@ -33,8 +33,10 @@ pub struct Series {
     #[serde(rename = "progress")]
     state: SeriesState,
     number: u32,
-    /// The start as the caller gave it, by which a later request is known to repeat it. A series that an older
-    /// release wrote has none of these three.
+    /// False for a series that an older release wrote, which has none of the next three fields.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) has_recorded_start: bool,
+    /// The start as the caller gave it, by which a later request is known to repeat it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) start: Option<Start>,
     /// The instant that the start meant.
@@ -65,6 +67,7 @@ impl Series {
             timer,
             state: SeriesState::Running { current: first, paused: false },
             number: 1,
+            has_recorded_start: true,
             start: plan.start,
             starts_at: plan.starts_at,
             planned_after: Some(plan.after),

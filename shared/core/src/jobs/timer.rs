@@ -44,7 +44,7 @@ impl Timer {
             key,
             job: job.id,
             fingerprint: spec.recurs().then(seal),
-            ended_at: None,
+            ended_at: job.delivery.ended().map(|(_, at)| at),
             deleted: false,
             unknown: old.map(|old| old.unknown.clone()).unwrap_or_default(),
         }

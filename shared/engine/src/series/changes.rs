@@ -78,8 +78,7 @@ impl Engine {
             let now = self.now();
             let mut series = old.value.clone();
             let mut job = current.value.clone();
-            series.redefine(&mut job, redefinition, now, &self.settings.default_zone)?;
-            if series == old.value && job.request == current.request {
+            if !series.redefine(&mut job, redefinition, now, &self.settings.default_zone)? {
                 return Ok(self.unchanged_series(old, Some(current)).await);
             }
 

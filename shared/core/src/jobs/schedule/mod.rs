@@ -108,11 +108,15 @@ impl Recurrence {
     /// The first slot after `after` that is not on an excluded date. The end of the series is not considered.
     pub(super) fn slot_after(&self, after: Instant) -> Option<Instant> {
         let mut slot = self.rule.slot_after(after)?;
-        while let Some(zone) = self.rule.zone().filter(|zone| self.excluded_dates.contains(&zone.date(slot)))
-        {
-            slot = self.rule.slot_after(zone.end_of_day(slot)?)?;
+        while self.excludes(slot) {
+            slot = self.rule.slot_after(self.rule.zone()?.end_of_day(slot)?)?;
         }
         Some(slot)
+    }
+
+    /// Whether `instant` is on an excluded date.
+    pub(super) fn excludes(&self, instant: Instant) -> bool {
+        self.rule.zone().is_some_and(|zone| self.excluded_dates.contains(&zone.date(instant)))
     }
 
     /// The slot at which a series starts, or goes on after a change. It is the first after `after`.
