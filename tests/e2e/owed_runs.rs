@@ -298,3 +298,17 @@ async fn a_put_that_ends_before_the_next_slot_of_its_grid_ends_the_series_for_go
     );
     assert!(rig.all("/timers").await.is_empty());
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_run_that_is_moved_to_a_paused_host_while_its_claim_is_in_doubt_is_held() {
+    let rig = Rig::new();
+    rig.put("/destinations/paused.test", json!({"paused": true})).await.is(200);
+    let timer = RecurringTimer::put(&rig, json!({"recurrenceSeconds": DAY})).await;
+    rig.tap.lose_reply("PutItem");
+    let moved = timer.change(Way::Patch, json!({"callbackUrl": "https://paused.test/"}));
+    assert_eq!(rig.race(rig.deliver(), "PutItem", moved).await.1["status"], "Firing");
+    assert_eq!((text(&timer.job().await["status"]), rig.receiver.count()), ("Pending", 0));
+    rig.delete("/destinations/paused.test").await.is(200);
+    rig.deliver().await;
+    assert_eq!(rig.receiver.count(), 1);
+}

@@ -97,9 +97,9 @@ pub struct Delivery {
     /// How many attempts were cut off because their worker died.
     #[serde(rename = "losses", default, skip_serializing_if = "is_default")]
     lost_attempts: u32,
-    /// Whether the call that is under way is retried without a wait if it fails, as its request has been replaced.
+    /// Whether its request has been replaced since it was claimed. If the call fails, it is retried without a wait.
     #[serde(default, skip_serializing_if = "is_default")]
-    retries_at_once: bool,
+    request_replaced: bool,
     /// Why it failed, if the cause is not the last attempt's error.
     #[serde(default, skip_serializing_if = "is_default")]
     reason: Option<Failure>,
@@ -114,7 +114,7 @@ impl Delivery {
             attempts: Vec::new(),
             earlier_attempts: 0,
             lost_attempts: 0,
-            retries_at_once: false,
+            request_replaced: false,
             reason: None,
             unknown: UnknownFields::default(),
         }
@@ -197,6 +197,11 @@ impl Delivery {
             State::Firing { until, .. } => now >= until,
             State::Held { .. } | State::Ended { .. } => false,
         }
+    }
+
+    /// Whether its request is another than the one that it was claimed with.
+    pub fn is_request_replaced(&self) -> bool {
+        self.request_replaced
     }
 
     pub fn last_error(&self) -> Option<&Failure> {
@@ -301,7 +306,7 @@ impl Delivery {
         let accepted = attempt.error.is_none();
         self.record(attempt);
         let failed_attempts = self.attempt_count().saturating_sub(self.earlier_attempts);
-        let at_once = std::mem::take(&mut self.retries_at_once);
+        let at_once = std::mem::take(&mut self.request_replaced);
         let wait = policy.wait_after(failed_attempts, retry_after);
         match wait.map(|wait| if at_once { Duration::ZERO } else { wait }) {
             _ if accepted => self.end(Outcome::Accepted, None, now),
@@ -322,7 +327,7 @@ impl Delivery {
             return false;
         };
         self.lost_attempts += u32::from(self.is_firing());
-        self.retries_at_once = false;
+        self.request_replaced = false;
         self.state = next(due);
         true
     }
@@ -361,9 +366,9 @@ impl Delivery {
         pending
     }
 
-    /// Brings a retry that waits forward to `at`. If a call is under way, its retry will follow it without a wait.
-    pub(crate) fn hasten_retry(&mut self, at: Instant) {
-        self.retries_at_once = self.is_firing();
+    /// Takes note of a new request. A retry that waits is brought forward to `at`.
+    pub(crate) fn note_new_request(&mut self, at: Instant) {
+        self.request_replaced = self.is_firing();
         if self.has_started() && self.due().is_some_and(|due| due > at) {
             self.reschedule(at);
         }

@@ -208,7 +208,7 @@ impl Job {
         // A call that is under way has the old request, so it is not the attempt that the new one is promised.
         let spent = self.delivery.attempt_count() + u32::from(self.delivery.is_firing());
         self.request.max_retries = self.request.max_retries.max(spent + 1);
-        self.delivery.hasten_retry(now.max(self.fire_at()));
+        self.delivery.note_new_request(now.max(self.fire_at()));
     }
 
     fn set_successor_after(&mut self, instant: Option<Instant>) {

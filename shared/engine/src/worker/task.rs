@@ -136,6 +136,8 @@ impl Task {
     ) -> Result<Prepared, Error> {
         let prefixes = &engine.settings.headers;
         match self {
+            // A claim whose response was lost is read back, and may then show a request that was never admitted.
+            Self::Job(job) if job.delivery.is_request_replaced() => Ok(Prepared::Outdated),
             Self::Job(job) => {
                 let mut payload = job.request.payload().filter(|_| job.request.method.sends_body()).cloned();
                 if payload == Some(Payload::External) {
