@@ -1,5 +1,6 @@
 //! What waits behind a limit follows a change from anywhere in the line, not only from its head.
 
+use futures::future::join_all;
 use ringback_test_support::*;
 
 use crate::destinations::{add_many, run_workers};
@@ -102,4 +103,29 @@ async fn a_line_that_nothing_has_changed_is_read_only_at_its_head() {
         rig.advance(MINUTE).await;
     }
     assert_eq!(items_read(&rig), 10 * 5);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_worker_that_read_the_account_before_an_endpoint_was_made_does_not_cancel_its_events() {
+    let rig = Rig::new();
+    rig.put("/destinations/receiver.test", json!({"paused": true})).await.is(200);
+    rig.add(json!({})).await;
+    rig.deliver().await;
+    rig.jump(MINUTE);
+    let publish = async {
+        endpoint(&rig, "main", json!({"url": rig.receiver.url("/events")})).await;
+        rig.post("/events", json!({"event": "a.b", "data": {}})).await.is(202);
+        rig.deliver().await;
+    };
+    // The worker has read the account, and is held up before it reads the four partitions of the backlog.
+    let holds: Vec<_> = (0..4).map(|_| rig.tap.hold("Query")).collect();
+    let interloper = async {
+        join_all(holds.iter().map(|hold| hold.reached.notified())).await;
+        publish.await;
+        holds.iter().for_each(|hold| hold.resume.notify_one());
+    };
+    tokio::join!(rig.deliver(), interloper);
+    rig.delete("/destinations/receiver.test").await.is(200);
+    rig.deliver().await;
+    assert_eq!(events_received(&rig), 1);
 }

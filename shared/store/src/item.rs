@@ -122,11 +122,6 @@ impl<T: Record> Stored<T> {
         self.due.is_some()
     }
 
-    /// Whether the two were read with no write in between.
-    pub fn has_revision_of(&self, other: &Self) -> bool {
-        self.revision == other.revision
-    }
-
     /// The wake-up for its due time. It has none once it has ended, or while it is in a backlog.
     pub fn wake(&self) -> Option<Wake> {
         self.value.due_entry()?.wake(&self.value.key())

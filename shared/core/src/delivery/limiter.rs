@@ -68,6 +68,15 @@ pub struct Limiter {
     unknown: UnknownFields,
 }
 
+/// How much of a backlog a check has read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BacklogRead {
+    /// It looked empty.
+    Nothing,
+    All,
+    Part,
+}
+
 pub struct PermitRequest<'a> {
     /// Identifies the worker, so that it can release the permits later.
     pub holder: &'a Token,
@@ -148,13 +157,14 @@ impl Limiter {
         permits
     }
 
-    /// Plans the next check, now that every delivery that was read from the backlog has a permit. `has_more` says
-    /// whether the backlog held more than was read.
-    pub fn finish_check(&mut self, has_more: bool, now: Instant) {
-        let empty_since = self.next_check.as_ref().and_then(|check| check.empty_since).unwrap_or(now);
+    /// Plans the next check, now that every delivery that was read from the backlog has a permit.
+    pub fn finish_check(&mut self, read: BacklogRead, now: Instant) {
+        let empty_since = self.next_check.as_ref().and_then(|check| check.empty_since);
+        // A worker can die between taking a permit and claiming its delivery, so the next check then comes soon.
+        let empty_since = empty_since.filter(|_| read == BacklogRead::Nothing).unwrap_or(now);
         self.touched_at = now;
         match now.since(empty_since) {
-            _ if has_more => self.plan_check(now + MIN_CHECK_INTERVAL, None),
+            _ if read == BacklogRead::Part => self.plan_check(now + MIN_CHECK_INTERVAL, None),
             empty_for if empty_for >= DAY => self.next_check = None,
             empty_for => self.plan_check(now + empty_for.max(SECOND), Some(empty_since)),
         }
@@ -249,9 +259,19 @@ mod tests {
     fn an_empty_backlog_is_checked_for_a_day_at_doubling_intervals() {
         let (mut limiter, start) = limiter();
         assert!(acquire(&mut limiter, &Limit::new(None, None, true), "a", 1, start).is_empty());
-        let checks =
-            std::iter::from_fn(|| limiter.due().inspect(|now| limiter.finish_check(false, *now))).count();
+        let checks = std::iter::from_fn(|| {
+            limiter.due().inspect(|now| limiter.finish_check(BacklogRead::Nothing, *now))
+        })
+        .count();
         assert_eq!(checks, 19);
         assert!(limiter.retained_until().unwrap() > start + DAY);
+    }
+
+    #[test]
+    fn a_check_that_finds_a_delivery_after_hours_is_followed_by_another_within_a_second() {
+        let (mut limiter, start) = limiter();
+        limiter.finish_check(BacklogRead::Nothing, start);
+        limiter.finish_check(BacklogRead::All, start + DAY / 2);
+        assert_eq!(limiter.due(), Some(start + DAY / 2 + SECOND));
     }
 }

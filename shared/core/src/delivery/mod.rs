@@ -14,7 +14,7 @@ pub mod wake;
 pub use attempt::{Attempt, EXCERPT_BYTES, Failure, FailureCode};
 pub use call::{Call, Hop, Method, Reply};
 pub use callback_url::{CallbackUrl, ReceiverId, UrlError};
-pub use limiter::{Limiter, LimiterId, PERMIT_HORIZON, Permit, PermitRequest};
+pub use limiter::{BacklogRead, Limiter, LimiterId, PERMIT_HORIZON, Permit, PermitRequest};
 pub use policy::{EVENT_POLICY, Policy, Waits};
 pub use state_machine::{Delivery, LEASE_MARGIN, NextStep, Outcome, Phase};
 pub use sweep::{Routing, SweepCursor, SweepResult, SweepStep};

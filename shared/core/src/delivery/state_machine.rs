@@ -271,11 +271,15 @@ impl Delivery {
         true
     }
 
-    /// Makes it wait again, for a lease holder that has made no call and leaves that to the next worker.
+    /// Makes it wait again, for a lease holder that has made no call and leaves that to the next worker. One that has
+    /// been withdrawn is cancelled instead.
     #[must_use]
-    pub fn give_back(&mut self, lease: &Token) -> bool {
+    pub fn give_back(&mut self, lease: &Token, now: Instant, policy: &Policy) -> bool {
         let Some(due) = self.due().filter(|_| self.is_leased_to(lease)) else { return false };
         self.state = State::Waiting { due };
+        if policy.withdrawn {
+            self.cancel(now);
+        }
         true
     }
 

@@ -60,12 +60,17 @@ impl Batch<'_> {
         Box::pin(self.retry_while_unavailable(reload_and_apply)).await
     }
 
-    /// Ends a delivery that is not to be called.
+    /// Ends a delivery that is not to be called. One that has changed since it was read, as by a replay, is left to a
+    /// worker with a newer view of the account.
     pub(super) async fn abandon(&self, task: Task) {
-        let ended = self.update(&task, None, |task, delivery| {
-            delivery.abandon(self.engine.now(), &task.policy(&self.account))
-        });
-        self.redeliver_task_on_error(&task, ended.await.map(drop));
+        let end = |current: &Task, delivery: &mut Delivery| {
+            delivery == task.delivery() && delivery.abandon(self.engine.now(), &current.policy(&self.account))
+        };
+        let abandon = async {
+            self.pass_on(&self.update(&task, None, end).await?).await;
+            Ok(())
+        };
+        self.redeliver_task_on_error(&task, abandon.await);
     }
 
     /// Wakes another worker for a delivery that this one has let go of, if it still waits although it is due. A change
@@ -100,9 +105,10 @@ impl Batch<'_> {
             Prepared::Call(call) => Some(*call),
             Prepared::Gone => None,
             Prepared::Outdated => {
-                let given_back =
-                    self.update(&claimed, None, |_, delivery| delivery.give_back(&lease)).await?;
-                self.pass_on(&given_back).await;
+                let give_back = |task: &Task, delivery: &mut Delivery| {
+                    delivery.give_back(&lease, self.engine.now(), &task.policy(&self.account))
+                };
+                self.pass_on(&self.update(&claimed, None, give_back).await?).await;
                 return Ok(());
             }
         };

@@ -6,7 +6,7 @@ use futures::future::join3;
 use futures::stream;
 use ringback_core::accounts::Destination;
 use ringback_core::delivery::wake::Wake;
-use ringback_core::delivery::{Limiter, NextStep, PERMIT_HORIZON, SweepResult, SweepStep};
+use ringback_core::delivery::{BacklogRead, Limiter, NextStep, PERMIT_HORIZON, SweepResult, SweepStep};
 use ringback_store::{Key, Stored};
 
 use super::Batch;
@@ -45,7 +45,7 @@ impl Batch<'_> {
         let destination = &limiter.destination;
         let routing = self.account.routing(destination);
         let holder = self.engine.new_token();
-        let (head, has_more) = self.head_of_backlog(destination).await?;
+        let (head, read) = self.head_of_backlog(destination).await?;
         // One write takes all that is due, so the limiter's due time moves ahead and its next wake-up is sent.
         let acquire = || async {
             let is_due =
@@ -58,7 +58,7 @@ impl Batch<'_> {
             let permits = self.acquire(&mut limiter, &holder, &head.staying);
             let now = self.engine.now();
             if permits.len() == head.staying.len() {
-                limiter.finish_check(has_more, now);
+                limiter.finish_check(read, now);
             }
             limiter.note_routing(&routing, now);
             let step = limiter.begin_sweep_step(now);
@@ -74,8 +74,8 @@ impl Batch<'_> {
         swept
     }
 
-    /// Reads about as many of the oldest deliveries as could get a permit now, and says whether there are more.
-    async fn head_of_backlog(&self, destination: &Destination) -> Result<(Held, bool), Error> {
+    /// Reads about as many of the oldest deliveries as could get a permit now.
+    async fn head_of_backlog(&self, destination: &Destination) -> Result<(Held, BacklogRead), Error> {
         let limit = self.limit(destination);
         let by_rate = limit.max_per_second.map(|rate| (rate.0 * PERMIT_HORIZON.as_secs_f64()) as usize + 1);
         let bounds = [by_rate, limit.max_concurrent.map(|max| max as usize), limit.paused.then_some(0)];
@@ -84,9 +84,13 @@ impl Batch<'_> {
 
         let mut wakes =
             self.engine.store.backlog_head(&self.account.id, &destination.limiter_id(), count + 1).await?;
-        let has_more = wakes.len() > count;
+        let read = match wakes.len() {
+            0 => BacklogRead::Nothing,
+            rows if rows <= count => BacklogRead::All,
+            _ => BacklogRead::Part,
+        };
         wakes.truncate(count);
-        Ok((self.load_held(destination, &wakes).await?, has_more))
+        Ok((self.load_held(destination, &wakes).await?, read))
     }
 
     /// Makes one step of a sweep, and stores how far it got.
@@ -136,15 +140,13 @@ impl Batch<'_> {
         task.limit(&self.account) == self.account.destinations.get_key_value(destination)
     }
 
-    /// Ends the deliveries that are not to be called, and releases the others, which sends each a wake-up of its own.
+    /// Releases deliveries, which sends each a wake-up of its own. None is ended here. An event may be newer than this
+    /// worker's view of the account, and then only seems to have lost its endpoint.
     async fn evict(&self, destination: &Destination, tasks: Vec<Task>) {
         let id = &destination.limiter_id();
         let evict = |task: Task| async move {
-            let evicted = self.update(&task, None, |task, delivery| {
-                delivery.held_by() == Some(id)
-                    && (delivery.abandon(self.engine.now(), &task.policy(&self.account))
-                        || delivery.release())
-            });
+            let evicted =
+                self.update(&task, None, |_, delivery| delivery.held_by() == Some(id) && delivery.release());
             self.redeliver_task_on_error(&task, evicted.await.map(drop));
         };
         stream::iter(tasks).for_each_concurrent(CONCURRENT_EVICTIONS, evict).await;

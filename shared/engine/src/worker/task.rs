@@ -142,10 +142,10 @@ impl Task {
                 let mut payload = job.request.payload().filter(|_| job.request.method.sends_body()).cloned();
                 if payload == Some(Payload::External) {
                     // A change of its series replaces the request of a job that is firing too. So a payload in another
-                    // item belongs to the claimed request only if the job is still as it was.
+                    // item belongs to the claimed request only if the delivery is still as it was.
                     let loaded = engine.store.load_payload(&job.key(), payload.as_mut()).await;
                     let current = engine.store.get::<Job>(&job.key()).await?;
-                    if current.is_none_or(|current| !current.has_revision_of(job)) {
+                    if current.is_none_or(|current| current.delivery != job.delivery) {
                         return Ok(Prepared::Outdated);
                     }
                     loaded?;
