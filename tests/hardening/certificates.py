@@ -27,9 +27,13 @@ class Identity:
 
 
 def issue(
-    name: str, by: Identity | None = None, *, authority: bool = False, days: tuple[int, int] = (-1, 30)
+    name: str,
+    by: Identity | None = None,
+    *,
+    authority: bool = False,
+    days: tuple[int, int] = (-1, 30),
 ) -> Identity:
-    """A certificate for `name`, valid between two days counted from now. With no issuer, it signs itself."""
+    """It is valid between two days counted from now. With no issuer, it signs itself."""
     key = ec.generate_private_key(ec.SECP256R1())
     subject = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, name)])
     start, end = (datetime.now(UTC) + timedelta(days=offset) for offset in days)

@@ -20,7 +20,9 @@ class RawReceiver:
 
 
 @contextmanager
-def answering(answers: Sequence[bytes] = (OK,), tls: ssl.SSLContext | None = None) -> Iterator[RawReceiver]:
+def answering(
+    answers: Sequence[bytes] = (OK,), tls: ssl.SSLContext | None = None
+) -> Iterator[RawReceiver]:
     """Each connection gets these answers, one for each of its requests, and is then closed."""
     header_names: list[list[str]] = []
 
@@ -36,10 +38,13 @@ def answering(answers: Sequence[bytes] = (OK,), tls: ssl.SSLContext | None = Non
 
     class Handler(socketserver.BaseRequestHandler):
         def handle(self) -> None:
-            with suppress(OSError), self.request.dup() as plain:
-                with tls.wrap_socket(plain, server_side=True) if tls else plain as connection:
-                    converse(connection)
-            # Closing with unread input would reset the connection, and the client could miss the last bytes.
+            with (
+                suppress(OSError),
+                self.request.dup() as plain,
+                tls.wrap_socket(plain, server_side=True) if tls else plain as connection,
+            ):
+                converse(connection)
+            # Closing with unread input resets the connection, and the client may miss the answer.
             with suppress(OSError):
                 self.request.shutdown(socket.SHUT_WR)
                 while self.request.recv(65536):

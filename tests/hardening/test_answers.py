@@ -31,7 +31,7 @@ BROKEN = {
     "the version 2": b"HTTP/2 200\r\n" + END,
     "two spaces before the status": b"HTTP/1.1  200 OK\r\n" + END,
     "a control character in the reason": b"HTTP/1.1 200 O\x01K\r\n" + END,
-    "chunks in HTTP/1.0": b"HTTP/1.0 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n2\r\n{}\r\n0\r\n\r\n",
+    "chunks in HTTP/1.0": b"HTTP/1.0 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n0\r\n\r\n",
     "no blank line": STATUS + b"Server: tiny\r\n",
     "only a status line": STATUS,
     "an interim answer and no blank line": b"HTTP/1.1 100 Continue\r\n\r\n" + STATUS,
@@ -41,12 +41,28 @@ BROKEN = {
 def first_attempt(service, receiver, **fields):
     job = service.schedule(f"http://127.0.0.1:{receiver.port}/", **fields)
     path = f"/scheduled-jobs/{job['id']}"
-    return eventually("an attempt", lambda: (job := service.call("GET", path))["attemptCount"] and job)
+    return eventually(
+        "an attempt", lambda: (job := service.call("GET", path))["attemptCount"] and job
+    )
 
 
 def curl_status(receiver):
-    command = ["curl", "-q", "--noproxy", "*", "-s", "-o", "/dev/null", "-w", "%{http_code}", "-d", "{}"]
-    result = subprocess.run([*command, f"http://127.0.0.1:{receiver.port}/"], capture_output=True, check=False)
+    command = [
+        "curl",
+        "-q",
+        "--noproxy",
+        "*",
+        "-s",
+        "-o",
+        "/dev/null",
+        "-w",
+        "%{http_code}",
+        "-d",
+        "{}",
+    ]
+    result = subprocess.run(
+        [*command, f"http://127.0.0.1:{receiver.port}/"], capture_output=True, check=False
+    )
     return int(result.stdout)
 
 
@@ -54,7 +70,11 @@ def curl_status(receiver):
 def test_an_untidy_200_is_done_after_one_call(shared_service, name):
     with answering([(UNTIDY | BROKEN)[name]]) as receiver:
         job = first_attempt(shared_service, receiver)
-        assert (job["status"], job["lastStatusCode"], len(receiver.header_names)) == ("Done", 200, 1)
+        assert (job["status"], job["lastStatusCode"], len(receiver.header_names)) == (
+            "Done",
+            200,
+            1,
+        )
         # Releases of curl differ on the broken ones, so it is asked only about the others.
         assert name in BROKEN or curl_status(receiver) == 200
 
@@ -69,7 +89,14 @@ def test_an_untidy_500_is_still_a_500(shared_service, name):
 
 
 @pytest.mark.parametrize(
-    "answer", [b"", b"OK\r\n", b"HTTP/1.1 20", b"HTTP/1.1 100 Continue\r\n\r\n", b"<p>HTTP/1.1 200 OK\r\n\r\n"]
+    "answer",
+    [
+        b"",
+        b"OK\r\n",
+        b"HTTP/1.1 20",
+        b"HTTP/1.1 100 Continue\r\n\r\n",
+        b"<p>HTTP/1.1 200 OK\r\n\r\n",
+    ],
 )
 def test_an_answer_without_a_final_status_is_a_failure(shared_service, answer):
     with answering([answer]) as receiver:
@@ -83,7 +110,10 @@ def test_an_earlier_answer_on_the_connection_is_not_taken_for_a_missing_one(shar
         # A call that gets a new connection is answered. The first that reuses one is not.
         job = eventually(
             "a call on a reused connection",
-            lambda: (job := first_attempt(shared_service, receiver, maxRetries=1))["status"] != "Done" and job,
+            lambda: (
+                (job := first_attempt(shared_service, receiver, maxRetries=1))["status"] != "Done"
+                and job
+            ),
         )
     assert (job["lastStatusCode"], job["lastError"]["code"]) == (None, "connection")
 

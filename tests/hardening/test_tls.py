@@ -1,4 +1,4 @@
-"""Calls over real TLS connections, to loopback servers with certificates from a private authority."""
+"""Real TLS connections, to loopback servers with certificates from a private authority."""
 
 import socketserver
 import ssl
@@ -34,7 +34,9 @@ def server(tmp_path):
 
 
 def failure(service, port):
-    job = service.job_when("DeadLetter", service.schedule(f"https://localhost:{port}/", maxRetries=1))
+    job = service.job_when(
+        "DeadLetter", service.schedule(f"https://localhost:{port}/", maxRetries=1)
+    )
     assert job["lastError"]["code"] == "connection"
     return job["lastError"]["message"]
 
@@ -47,26 +49,41 @@ def refusal(service, context):
 
 
 @pytest.mark.parametrize("newest", [ssl.TLSVersion.TLSv1_2, ssl.TLSVersion.TLSv1_3])
-def test_a_private_authority_in_ssl_cert_file_is_trusted_through_its_intermediate(service, server, newest):
+def test_a_private_authority_in_ssl_cert_file_is_trusted_through_its_intermediate(
+    service, server, newest
+):
     context = server(issue("localhost", INTERMEDIATE), INTERMEDIATE)
     context.maximum_version = newest
     with answering(tls=context) as receiver:
-        service.job_when("Done", service.schedule(f"https://localhost:{receiver.port}/", payload="x" * 100_000))
+        service.job_when(
+            "Done", service.schedule(f"https://localhost:{receiver.port}/", payload="x" * 100_000)
+        )
     assert len(receiver.header_names) == 1
 
 
 def test_a_broken_200_is_accepted_over_tls_too(service, server):
     with answering([b"HTTP/2 200\r\n\r\n"], server()) as receiver:
-        service.job_when("Done", service.schedule(f"https://localhost:{receiver.port}/", maxRetries=1))
+        service.job_when(
+            "Done", service.schedule(f"https://localhost:{receiver.port}/", maxRetries=1)
+        )
 
 
 FAULTS = {
     "another name": (issue("other.test", ROOT), "is not for localhost; serve one that lists"),
     "expired": (issue("localhost", ROOT, days=(-30, -1)), "certificate expired at 20"),
     "not valid yet": (issue("localhost", ROOT, days=(2, 30)), "is not valid before 20"),
-    "no intermediate": (issue("localhost", INTERMEDIATE), "serve the full chain, with the intermediate"),
-    "another authority": (issue("localhost", issue("unknown.test", authority=True)), "with SSL_CERT_FILE"),
-    "self-signed as by openssl": (issue("localhost", authority=True), "is self-signed, or is an authority's"),
+    "no intermediate": (
+        issue("localhost", INTERMEDIATE),
+        "serve the full chain, with the intermediate",
+    ),
+    "another authority": (
+        issue("localhost", issue("unknown.test", authority=True)),
+        "with SSL_CERT_FILE",
+    ),
+    "self-signed as by openssl": (
+        issue("localhost", authority=True),
+        "is self-signed, or is an authority's",
+    ),
     "self-signed": (issue("localhost"), "If it is self-signed, get one from an authority"),
 }
 
@@ -81,7 +98,9 @@ def test_a_server_with_only_cbc_suites_is_told_which_to_enable(service, server):
     context = server()
     context.maximum_version = ssl.TLSVersion.TLSv1_2
     context.set_ciphers("ECDHE-ECDSA-AES128-SHA256")
-    assert "an AES-GCM or ChaCha20 cipher suite, as CBC suites are not offered" in refusal(service, context)
+    assert "an AES-GCM or ChaCha20 cipher suite, as CBC suites are not offered" in refusal(
+        service, context
+    )
 
 
 @pytest.mark.filterwarnings("ignore:ssl.TLSVersion.TLSv1:DeprecationWarning")
