@@ -99,7 +99,7 @@ def test_another_account_sees_and_changes_nothing(route, shared_service, owner, 
     by_key = new_tenant("stranger").api.send(method, path, body)
     named = {"Ringback-Account": new_tenant("stranger").id}
     for reply in [by_key, shared_service.send(method, path, body, **named)]:
-        if method == "PUT" or route == "DELETE /timers/{key}":
+        if method == "PUT" or route in ["DELETE /timers/{key}", "PATCH /destinations/{host}"]:
             # The caller chooses these ids, so it has acted on one of its own.
             assert reply.status in (200, 201, 204), reply.body
         elif "{" in route or route == "DELETE /thresholds/balance":
