@@ -63,6 +63,9 @@ public sealed record CreateEndpointRequest : EndpointFields
     /// <summary>An existing secret to import. Otherwise one is generated.</summary>
     public string? Secret { get; init; }
 
+    /// <summary>"base64" says that <see cref="Secret"/> is a key in base64, with or without "whsec_".</summary>
+    public string? SecretEncoding { get; init; }
+
     /// <summary>Leaves the secret out.</summary>
     public override string ToString() => $"CreateEndpointRequest {{ Url = {Url} }}";
 }
@@ -71,6 +74,9 @@ public sealed record CreateEndpointRequest : EndpointFields
 public sealed record UpdateEndpointRequest : EndpointFields
 {
     public string? Url { get; init; }
+
+    /// <summary>The fields to remove, by their names in the API, such as "description".</summary>
+    public IReadOnlyList<string>? Clear { get; init; }
 }
 
 public sealed record WebhookEndpoint

@@ -66,6 +66,9 @@ public sealed record RotateSecretRequest
     /// <summary>An existing secret to import. Otherwise one is generated.</summary>
     public string? Secret { get; init; }
 
+    /// <summary>"base64" says that <see cref="Secret"/> is a key in base64, with or without "whsec_".</summary>
+    public string? SecretEncoding { get; init; }
+
     /// <summary>How long calls are also signed with the old secret. Default a day.</summary>
     public int? OverlapSeconds { get; init; }
 

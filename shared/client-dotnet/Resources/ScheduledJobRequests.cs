@@ -70,6 +70,9 @@ public sealed record CreateScheduledJobRequest : ScheduledJobFields
     /// <summary>An IANA name. With <see cref="ScheduleTimes"/>, the default is the deployment's.</summary>
     public string? TimeZone { get; init; }
 
+    /// <summary>With <see cref="ScheduleTimes"/> or <see cref="Cron"/>: dates in the rule's zone that have no occurrence.</summary>
+    public IReadOnlyList<DateOnly>? ExcludeDates { get; init; }
+
     /// <summary>No occurrence is planned after this.</summary>
     public DateTimeOffset? EndAtUtc { get; init; }
 
@@ -81,4 +84,7 @@ public sealed record UpdateScheduledJobRequest : ScheduledJobFields
 {
     /// <summary>A URL on another origin drops the stored headers.</summary>
     public string? CallbackUrl { get; init; }
+
+    /// <summary>The fields to remove, by their names in the API, such as "name" and "payload".</summary>
+    public IReadOnlyList<string>? Clear { get; init; }
 }

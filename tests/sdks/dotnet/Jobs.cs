@@ -81,6 +81,15 @@ static class Jobs
         await Dead(220);
     }
 
+    public static async Task DatesAreExcludedAndFieldsCleared(World world)
+    {
+        var christmas = new DateOnly(2027, 12, 25);
+        var job = await world.Client.ScheduledJob.Create(
+            world.InAnHour with { Name = "Report", ScheduleTimes = ["9:00"], ExcludeDates = [christmas] });
+        var changed = await world.Client.ScheduledJob.Update(job.Id, new() { Clear = ["name"] });
+        Equal((christmas, true), (changed.ExcludeDates!.Single(), changed.Name is null));
+    }
+
     public static async Task ASeriesIsPreviewedPausedResumedAndEnded(World world)
     {
         var series = world.Client.Series;

@@ -43,6 +43,15 @@ static class Signatures
         }
     }
 
+    public static async Task ABareBase64SecretVerifiesWithThePrefixInFront(World world)
+    {
+        const string secret = "MfKQ9r8GKYqrTwjUPD8ILPZIo2LaLaSw";
+        await world.Client.SigningSecret.Rotate(new() { Secret = secret, SecretEncoding = "base64" });
+        var job = await world.Client.ScheduledJob.Create(new() { CallbackUrl = world.Url });
+        var call = await world.NextCall();
+        Equal(job.Id, new WebhookVerifier($"whsec_{secret}").Verify(name => call.Headers[name], call.Body));
+    }
+
     private sealed class Stopped(long seconds) : TimeProvider
     {
         public override DateTimeOffset GetUtcNow() => DateTimeOffset.FromUnixTimeSeconds(seconds);
