@@ -8,6 +8,7 @@ import pytest
 
 from tests.hardening.certificates import issue
 from tests.hardening.raw_receiver import answering
+from tests.support.harness import eventually
 from tests.support.service import running
 
 ROOT = issue("root.test", authority=True)
@@ -114,7 +115,10 @@ def test_a_server_with_only_an_old_version_is_told_so(service, server):
 def test_a_server_that_demands_a_client_certificate_is_told_so(service, server):
     context = server()
     context.verify_mode = ssl.CERT_REQUIRED
-    assert "demands a TLS client certificate" in refusal(service, context)
+    # In TLS 1.3 the alert follows the handshake. One that overtakes the request reads as a close.
+    eventually(
+        "the advice", lambda: "demands a TLS client certificate" in refusal(service, context)
+    )
 
 
 def test_https_to_a_port_without_tls_names_that(service):
