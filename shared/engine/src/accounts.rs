@@ -87,13 +87,14 @@ impl Engine {
         let before = stored_or_empty(id, old.clone());
         let mut account = before.clone();
         let outcome = change(&mut account)?;
-        let affected = account.backlogs_affected_since(&before);
-        if account != before {
-            if !account.fits_in_an_item() {
-                return Err(Error::QuotaReached(Quota::AccountSize));
-            }
-            writes.put(old.as_ref(), account)?;
+        if account == before {
+            return Ok((outcome, Vec::new()));
         }
+        if !account.fits_in_an_item() {
+            return Err(Error::QuotaReached(Quota::AccountSize));
+        }
+        let affected = account.backlogs_affected_since(&before);
+        writes.put(old.as_ref(), account)?;
         Ok((outcome, affected))
     }
 }

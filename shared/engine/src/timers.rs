@@ -4,6 +4,7 @@ use ringback_core::id::{AccountId, TimerKey};
 use ringback_core::jobs::schedule::Start;
 use ringback_core::jobs::{Job, JobError, JobSpec, Redefinition, Series, SeriesStatus, StartChange, Timer};
 use ringback_core::paging::{Page, PageRequest};
+use ringback_core::time::Instant;
 use ringback_store::{Key, ListQuery, StoreError, Stored, Writes};
 
 use crate::jobs::JobPlacement;
@@ -92,7 +93,7 @@ impl Engine {
                 return Ok(());
             };
             if let Some(job) = &old.job {
-                self.stage_withdrawal(&mut writes, job, old.series.as_ref()).await?;
+                self.stage_withdrawal(&mut writes, job, old.series.as_ref(), self.now()).await?;
             }
             let mut timer = old_timer.value.clone();
             timer.delete(self.now());
@@ -122,7 +123,7 @@ impl Engine {
                 let mut placement = JobPlacement::new(account, &mut self.new_ids());
                 placement.timer = Some(key);
                 if let Some(job) = &old.job {
-                    self.stage_withdrawal(&mut writes, job, old.series.as_ref()).await?;
+                    self.stage_withdrawal(&mut writes, job, old.series.as_ref(), self.now()).await?;
                 }
                 self.stage_requested_job(&mut writes, spec, placement).await?
             }
@@ -159,16 +160,14 @@ impl Engine {
             Err(JobError::EndBeforeFirstOccurrence { .. })
                 if spec.plan(now, &self.settings.default_zone).is_ok() =>
             {
-                return self.stage_withdrawal(writes, old_job, Some(old_series)).await;
+                return self.stage_withdrawal(writes, old_job, Some(old_series), now).await;
             }
             outcome => outcome?,
         };
         let job = if old_job.is_owed(now) {
             self.stage_job_update(writes, old_job, job, None).await?.value
         } else {
-            let mut replaced = old_job.value.clone();
-            replaced.withdraw(now);
-            self.stage_job_update(writes, old_job, replaced, None).await?;
+            self.stage_withdrawal(writes, old_job, None, now).await?;
             self.stage_new_job(writes, series.replace_waiting(&job, self.new_ids().take()), None).await?
         };
         writes.replace(old_series, series)?;
@@ -200,21 +199,22 @@ impl Engine {
         Ok(spec.timing().check_cron(stored)?)
     }
 
-    /// Ends a timer's series, and cancels its job. A call that is under way finishes, with no retry and no successor.
+    /// Cancels a timer's job, and ends `old_series` with it. A call that is under way finishes, with no retry and no successor.
     async fn stage_withdrawal(
         &self,
         writes: &mut Writes,
         old_job: &Stored<Job>,
         old_series: Option<&Stored<Series>>,
+        now: Instant,
     ) -> Result<Job, Error> {
         let mut job = old_job.value.clone();
         match old_series {
             Some(old_series) => {
                 let mut series = old_series.value.clone();
-                series.set_status(SeriesStatus::Ended, &mut job, self.now());
+                series.set_status(SeriesStatus::Ended, &mut job, now);
                 writes.replace(old_series, series)?;
             }
-            None => job.withdraw(self.now()),
+            None => job.withdraw(now),
         }
         Ok(self.stage_job_update(writes, old_job, job, None).await?.value)
     }

@@ -85,7 +85,7 @@ pub struct SeriesChanges {
 impl From<SeriesChanges> for SeriesPatch {
     fn from(SeriesChanges { callback_url, timing, options, clear }: SeriesChanges) -> Self {
         let mut request = RequestPatch { url: callback_url, options: options.into(), clear: Vec::new() };
-        let mut timing = timing.into_patch(Vec::new());
+        let mut timing = timing.into_patch();
         for field in clear.unwrap_or_default().0 {
             match field {
                 SeriesField::Request(field) => request.clear.push(field),

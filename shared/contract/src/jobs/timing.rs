@@ -1,7 +1,7 @@
 //! The fields that say when a job fires.
 
 use ringback_core::jobs::schedule::{
-    Date, MIN_INTERVAL_SECONDS, NewRule, ScheduleField, Start, Timing, TimingPatch, WallTime, Zone, ZonedCron,
+    Date, MIN_INTERVAL_SECONDS, NewRule, Start, Timing, TimingPatch, WallTime, Zone, ZonedCron,
 };
 use ringback_core::time::Instant;
 use serde_json::json;
@@ -73,7 +73,8 @@ fn check_no_contradiction(fields: &mut FieldReader<'_>) {
     if let [first, second, ..] = given_rules(fields)[..] {
         fields.reject(second, format!("cannot go with `{first}`; a series has one rule"));
     }
-    let in_cron = fields.valid_as::<ZonedCron>("cron").and_then(|cron| cron.zone);
+    let in_cron =
+        fields.valid_as::<String>("cron").and_then(|text| Zone::parse(ZonedCron::split(&text).0?).ok());
     if let Some((in_cron, given)) = in_cron.zip(fields.valid_as::<Zone>("timeZone"))
         && in_cron.to_string() != given.to_string()
     {
@@ -85,7 +86,7 @@ fn check_no_contradiction(fields: &mut FieldReader<'_>) {
 }
 
 impl TimingChanges {
-    pub fn into_patch(self, clear: Vec<ScheduleField>) -> TimingPatch {
+    pub fn into_patch(self) -> TimingPatch {
         let (cron, zone_in_cron) = self.cron.map(|zoned| (zoned.cron, zoned.zone)).unzip();
         let every = self.recurrence_seconds.map(|seconds| NewRule::Every(seconds.0));
         let times = self.schedule_times.map(|times| NewRule::Times(times.0.into_iter().collect()));
@@ -99,7 +100,7 @@ impl TimingChanges {
             excluded_dates: self.exclude_dates.map(|dates| dates.0.into_iter().collect()),
             end_at: self.end_at_utc,
             max_occurrences: self.max_occurrences.map(|max| max.0),
-            clear,
+            clear: Vec::new(),
         }
     }
 }
@@ -140,7 +141,7 @@ fn check_fields_fit_rule(fields: &mut FieldReader<'_>) {
 impl From<TimingFields> for Timing {
     fn from(fields: TimingFields) -> Self {
         let TimingPatch { start, rule, days_of_week, zone, excluded_dates, end_at, max_occurrences, .. } =
-            fields.given.into_patch(Vec::new());
+            fields.given.into_patch();
         let repeat = rule.and_then(|rule| rule.into_repeat(days_of_week.unwrap_or_default(), zone));
         Self { start, repeat, end_at, max_occurrences, excluded_dates: excluded_dates.unwrap_or_default() }
     }

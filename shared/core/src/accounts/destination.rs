@@ -87,6 +87,7 @@ pub struct LimitPatch {
 }
 
 impl Limit {
+    #[cfg(test)]
     pub fn new(max_per_second: Option<Rate>, max_concurrent: Option<u32>, paused: bool) -> Self {
         Self { max_per_second, max_concurrent, paused, unknown: UnknownFields::default() }
     }

@@ -370,10 +370,10 @@ impl Delivery {
         pending
     }
 
-    /// Takes note of a new request. A retry that waits is brought forward to `at`.
+    /// Takes note of a new request for a delivery that has started. A retry that waits is brought forward to `at`.
     pub(crate) fn note_new_request(&mut self, at: Instant) {
         self.request_replaced = self.is_firing();
-        if self.has_started() && self.due().is_some_and(|due| due > at) {
+        if self.due().is_some_and(|due| due > at) {
             self.reschedule(at);
         }
     }

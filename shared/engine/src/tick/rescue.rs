@@ -31,7 +31,7 @@ fn doubling_windows(oldest: Instant, last: Instant, now: Instant) -> Vec<RangeIn
     let ages = std::iter::successors(Some(FIRST_BUSY_AGE), |age| age.checked_mul(2));
     let mut covered_from = now;
     let window = |age| {
-        let window = last - age..=(now - age).min(covered_from - Duration::from_millis(1));
+        let window = last - age..=(now - age).min(covered_from.just_before());
         covered_from = last - age;
         window
     };

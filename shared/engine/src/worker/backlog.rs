@@ -107,13 +107,7 @@ impl Batch<'_> {
                 break;
             }
         }
-        let finish = || async {
-            let Some(old) = self.read_limiter(key).await? else { return Ok(()) };
-            let mut limiter = old.value.clone();
-            limiter.finish_sweep_step(step, &result, self.engine.now());
-            self.engine.save(Some(&old), limiter).await.map(drop)
-        };
-        self.engine.retry_on_conflict(finish).await
+        self.change_limiter(key, |limiter| limiter.finish_sweep_step(step, &result, self.engine.now())).await
     }
 
     async fn load_held(&self, destination: &Destination, wakes: &[Wake]) -> Result<Held, Error> {

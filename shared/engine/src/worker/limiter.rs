@@ -18,6 +18,17 @@ impl Batch<'_> {
         Ok(self.engine.store.get(key).await?)
     }
 
+    /// Applies `change` to the limiter, if it exists. If another writer is first, it is applied to what they wrote.
+    pub(super) async fn change_limiter(&self, key: &Key, change: impl Fn(&mut Limiter)) -> Result<(), Error> {
+        let commit = || async {
+            let Some(old) = self.read_limiter(key).await? else { return Ok(()) };
+            let mut limiter = old.value.clone();
+            change(&mut limiter);
+            self.engine.save(Some(&old), limiter).await.map(drop)
+        };
+        self.engine.retry_on_conflict(commit).await
+    }
+
     /// A destination whose limit has been deleted has the default one, which admits everything.
     pub(super) fn limit(&self, destination: &Destination) -> Limit {
         self.account.destinations.get(destination).cloned().unwrap_or_default()
@@ -110,13 +121,8 @@ impl Batch<'_> {
             let limits_concurrency = self.limit(destination).max_concurrent.is_some();
             while let Some(ended) = ended_calls.next().await.filter(|_| limits_concurrency) {
                 remaining -= ended.len();
-                let release = || async {
-                    let Some(old) = self.read_limiter(&key).await? else { return Ok(()) };
-                    let mut limiter = old.value.clone();
-                    limiter.release(holder, remaining, self.engine.now());
-                    self.engine.save(Some(&old), limiter).await.map(drop)
-                };
-                if let Err(error) = Box::pin(self.engine.retry_on_conflict(release)).await {
+                let release = |limiter: &mut Limiter| limiter.release(holder, remaining, self.engine.now());
+                if let Err(error) = Box::pin(self.change_limiter(&key, release)).await {
                     tracing::warn!(account = %self.account.id, %error, "permits were not released; they will lapse");
                 }
             }

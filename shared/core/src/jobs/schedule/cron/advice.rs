@@ -4,6 +4,7 @@ use jiff::{Span, SpanRelativeTo};
 
 use super::expression::{Expression, NICKNAMES, argument_of};
 use crate::jobs::schedule::MIN_INTERVAL_SECONDS;
+use crate::jobs::schedule::words::count;
 use crate::shorten;
 
 const FIVE_FIELDS: &str = "it needs five: minute, hour, day, month, weekday";
@@ -45,8 +46,7 @@ fn for_interval(text: &str) -> String {
 
 pub(super) fn for_wrong_number_of_fields(fields: &[&str]) -> String {
     let advice = likely_mistake(fields).unwrap_or_else(|| "Write it like `0 9 * * MON-FRI`".to_owned());
-    let plural = if fields.len() == 1 { "" } else { "s" };
-    format!("has {} field{plural}; {FIVE_FIELDS}. {advice}", fields.len())
+    format!("has {}; {FIVE_FIELDS}. {advice}", count(fields.len() as u64, "field"))
 }
 
 fn likely_mistake(fields: &[&str]) -> Option<String> {
