@@ -111,3 +111,17 @@ async fn lines_that_are_served_together_share_one_batchs_calls() {
     rig.advance(1).await;
     assert_eq!(rig.receiver.count(), 510);
 }
+
+#[tokio::test(start_paused = true)]
+async fn an_answer_carries_the_id_that_the_gateway_gave_its_request() {
+    let operator_keys = ringback_core::settings::KeyPair::operator(OPERATOR_KEY).unwrap();
+    let app = ringback_api::App::new(Rig::new().worker.engine, operator_keys);
+    let event = json!({
+        "version": "2.0", "rawPath": "/health", "rawQueryString": "", "headers": {"host": "api.test"},
+        "requestContext": {"stage": "$default", "requestId": "JKJaXmPLvHcESHA=", "http": {"method": "GET"}},
+    });
+    let request = ringback_api::gateway::adapt(lambda_http::request::from_str(&event.to_string()).unwrap());
+    let router = ringback_api::router(app, Default::default()).unwrap();
+    let response = lambda_http::tower::ServiceExt::oneshot(router, request).await.unwrap();
+    assert_eq!(response.headers()["ringback-request-id"], "JKJaXmPLvHcESHA=");
+}

@@ -69,6 +69,7 @@ def test_a_full_disk_gives_503_writes_nothing_by_half_and_recovers(tmp_path, rec
         else:
             assert (reply.status, answer["code"]) == (503, "unavailable")
             assert reply.headers["Retry-After"]
+            assert answer["requestId"] == reply.headers["Ringback-Request-Id"]
             refused.append(number)
         return reply.status != 503
 

@@ -93,3 +93,38 @@ impl Service<Uri> for Connector {
         self.clone().connect(uri).boxed()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::net::{IpAddr, Ipv4Addr};
+
+    use ringback_core::delivery::FailureCode;
+    use ringback_core::delivery::address::Guard;
+
+    use super::*;
+    use crate::{Resolver, failure};
+
+    struct Loopback;
+
+    #[async_trait::async_trait]
+    impl Resolver for Loopback {
+        async fn resolve(&self, _: &str) -> Vec<IpAddr> {
+            vec![Ipv4Addr::LOCALHOST.into()]
+        }
+    }
+
+    #[tokio::test]
+    async fn the_guard_checks_the_address_and_the_port_that_a_name_has_when_it_is_connected_to() {
+        let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let port = listener.local_addr().unwrap().port();
+        let mut lenient = Guard::default();
+        lenient.allow_loopback();
+        let on_runtime_port = Guard { runtime_api_port: Some(port), ..lenient.clone() };
+        let refused = Some(FailureCode::AddressRefused);
+        for (guard, expected) in [(Guard::default(), refused), (on_runtime_port, refused), (lenient, None)] {
+            let connector = Connector::new(Arc::new(AddressChecker::new(guard, Arc::new(Loopback))));
+            let connected = connector.connect(format!("http://a.test:{port}/").parse().unwrap()).await;
+            assert_eq!(connected.err().map(|error| failure::of_connecting(&*error).code), expected);
+        }
+    }
+}
