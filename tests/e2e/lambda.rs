@@ -70,9 +70,9 @@ struct Panics;
 
 #[async_trait]
 impl Resolver for Panics {
-    async fn resolve(&self, host: &str) -> Vec<IpAddr> {
+    async fn resolve(&self, host: &str) -> std::io::Result<Vec<IpAddr>> {
         assert_ne!(host, "panics.test", "this panic is meant to happen");
-        vec![[8, 8, 8, 8].into()]
+        Ok(vec![[8, 8, 8, 8].into()])
     }
 }
 

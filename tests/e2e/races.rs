@@ -68,7 +68,7 @@ struct SlowDns(Arc<dyn Resolver>);
 
 #[async_trait::async_trait]
 impl Resolver for SlowDns {
-    async fn resolve(&self, host: &str) -> Vec<IpAddr> {
+    async fn resolve(&self, host: &str) -> std::io::Result<Vec<IpAddr>> {
         sleep(Duration::from_secs(2)).await;
         self.0.resolve(host).await
     }

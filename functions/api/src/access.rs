@@ -48,7 +48,7 @@ pub async fn admit(
     // A method that has no rule has no handler either, so the router answers 405.
     if let Some(rule) = rules.get(request.method(), path.as_str()) {
         if !rule.admits.contains(&Admits::Anyone) {
-            let caller = authenticate(&app, request.headers(), &log).await?;
+            let caller = authenticate(&app, rule, request.headers(), &log).await?;
             authorize(&caller, rule)?;
             // This fails under the wrong encryption key, with which nothing at all may be written.
             app.engine.vault().await?;
@@ -72,14 +72,20 @@ fn unauthorized() -> ApiError {
     )
 }
 
-async fn authenticate(app: &App, headers: &HeaderMap, log: &RequestLog) -> Result<Caller, ApiError> {
+async fn authenticate(
+    app: &App,
+    rule: &RouteRule,
+    headers: &HeaderMap,
+    log: &RequestLog,
+) -> Result<Caller, ApiError> {
     let credentials =
         header(headers, "Authorization").ok().flatten().and_then(|value| value.split_once([' ', '\t']));
     let (_, text) =
         credentials.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).ok_or_else(unauthorized)?;
     let text = text.trim();
     if is_operator(&app.operator_keys, text) {
-        let account = named_account(app, headers, log).await?;
+        let account =
+            if rule.takes_account { named_account(app, headers, log).await? } else { AccountId::default() };
         return Ok(Caller { account, scopes: Scope::ALL.iter().copied().collect(), is_operator: true });
     }
     let key = app.key_cache.find(&app.engine, ApiKey::id_in(text).ok_or_else(unauthorized)?).await?;

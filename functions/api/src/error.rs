@@ -125,6 +125,10 @@ impl From<Error> for ApiError {
             Error::InvalidJob(error) => FieldErrors::from(error).into(),
             Error::InvalidJobs(refused) => in_batch(refused).into(),
             Error::EndpointUrlRefused(why) => Self::field("url", why),
+            Error::NoticeAccountNotFound(id) => Self::field(
+                "noticeAccount",
+                format!("is `{id}`, which does not exist; PUT /accounts/{id} makes it"),
+            ),
             Error::InvalidCursor => Self::field(
                 "cursor",
                 "is not one that this route gave to this account; start again without it",
@@ -173,6 +177,9 @@ fn not_found(resource: Resource) -> String {
         Resource::Threshold => "threshold",
         Resource::Destination => "destination",
         Resource::ApiKey => "key",
+        Resource::Outage => {
+            return "This account has no outage on that host. GET /outages lists them.".to_owned();
+        }
     };
     format!("This account has no such {name}. Check the id and the account; what ended 30 days ago is gone.")
 }

@@ -6,7 +6,7 @@ use axum::Router;
 use axum::http::header::CONTENT_TYPE;
 use axum::routing::get;
 use ringback_contract::calls::STANDARD_WEBHOOKS_HEADERS;
-use ringback_contract::events::catalogue::{CATALOGUE, EventType};
+use ringback_contract::events::catalogue::{CATALOGUE, EventType, NOTICES};
 use ringback_contract::examples;
 use ringback_contract::fields::NamedSchemas;
 use ringback_contract::fields::schema::reference;
@@ -18,7 +18,7 @@ use utoipa::OpenApi;
 use crate::App;
 use crate::access::ACCOUNT_HEADER;
 use crate::extract::IDEMPOTENCY_HEADER;
-use crate::route_rules::SCHEME;
+use crate::route_rules::{SCHEME, takes_account};
 
 #[derive(OpenApi)]
 #[openapi(
@@ -36,6 +36,8 @@ use crate::route_rules::SCHEME;
         (name = "Endpoints", description = "The URLs that receive an account's events."),
         (name = "Thresholds", description = "Reported values that give one event each time they cross a limit."),
         (name = "Destinations", description = "Limits that protect one receiver."),
+        (name = "Policies", description = "How deliveries are retried, and what happens when a receiver is down."),
+        (name = "Outages", description = "Receivers that are down or recovering, whose deliveries are held."),
         (name = "Keys", description = "API keys, and the secret that jobs are signed with."),
         (name = "Accounts", description = "One for each customer of a host application."),
         (name = "Service", description = "About the service and the caller."),
@@ -79,11 +81,13 @@ const WITH_A_BODY: [SharedError; 2] = [
 fn complete(mut document: Value) -> Value {
     let mut components = document["components"].take();
     let mut named = NamedSchemas::default();
-    let paths = document["paths"].as_object_mut().into_iter().flat_map(|paths| paths.values_mut());
-    for (method, operation) in paths.filter_map(Value::as_object_mut).flatten() {
-        complete_operation(method, operation, &mut components["responses"]);
+    for (path, item) in document["paths"].as_object_mut().into_iter().flatten() {
+        for (method, operation) in item.as_object_mut().into_iter().flatten() {
+            complete_operation(method, path, operation, &mut components["responses"]);
+        }
     }
-    document["webhooks"] = CATALOGUE.iter().map(|event| (event.name, webhook(event, &mut named))).collect();
+    document["webhooks"] =
+        CATALOGUE.iter().chain(&NOTICES).map(|event| (event.name, webhook(event, &mut named))).collect();
     components["securitySchemes"][SCHEME] = json!({
         "type": "http",
         "scheme": "bearer",
@@ -121,7 +125,7 @@ fn problem_response(description: &str) -> Value {
 }
 
 /// Adds the errors and the header that follow from what kind of route it is. Errors go into `shared_responses`.
-fn complete_operation(method: &str, operation: &mut Value, shared_responses: &mut Value) {
+fn complete_operation(method: &str, path: &str, operation: &mut Value, shared_responses: &mut Value) {
     let needs_key = operation["security"] != json!([{}]);
     let mut parameters = operation["parameters"].as_array().cloned().unwrap_or_default();
     let mut errors = vec![INVALID_FIELD];
@@ -133,6 +137,8 @@ fn complete_operation(method: &str, operation: &mut Value, shared_responses: &mu
     }
     if needs_key {
         errors.extend(WITH_A_KEY);
+    }
+    if needs_key && takes_account(path) {
         parameters.push(json!({"$ref": "#/components/parameters/Account"}));
         operation["parameters"] = parameters.into();
     }

@@ -37,6 +37,12 @@ pub struct RouteRule {
     /// A caller must be of at least one of these kinds.
     pub admits: Vec<Admits>,
     pub takes_query: bool,
+    pub takes_account: bool,
+}
+
+/// Whether the route at `path` acts on one account. Those under `/deployment` are about all of them.
+pub fn takes_account(path: &str) -> bool {
+    !path.starts_with("/deployment/")
 }
 
 pub struct RouteRules(HashMap<(Method, String), RouteRule>);
@@ -59,7 +65,7 @@ impl RouteRules {
             for (method, operation) in operations {
                 let Some(operation) = operation else { continue };
                 let bad_route = |problem| BadRoute { method: method.clone(), path: path.clone(), problem };
-                let rule = RouteRule::from_operation(operation).map_err(bad_route)?;
+                let rule = RouteRule::from_operation(path, operation).map_err(bad_route)?;
                 rules.insert((method, path.clone()), rule);
             }
         }
@@ -72,7 +78,7 @@ impl RouteRules {
 }
 
 impl RouteRule {
-    fn from_operation(operation: &Operation) -> Result<Self, String> {
+    fn from_operation(path: &str, operation: &Operation) -> Result<Self, String> {
         let admits: Vec<_> =
             operation.security.iter().flatten().map(Admits::parse).collect::<Result<_, _>>()?;
         if admits.is_empty() {
@@ -80,7 +86,7 @@ impl RouteRule {
         }
         let takes_query =
             operation.parameters.iter().flatten().any(|parameter| json!(parameter)["in"] == "query");
-        Ok(Self { admits, takes_query })
+        Ok(Self { admits, takes_query, takes_account: takes_account(path) })
     }
 }
 

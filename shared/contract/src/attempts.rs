@@ -1,6 +1,6 @@
-//! Attempts and their errors, as the API shows them for jobs and events alike.
+//! Attempts, their errors and what holds them back, as the API shows them for jobs and events alike.
 
-use ringback_core::delivery;
+use ringback_core::delivery::{self, LimiterSubject};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -22,6 +22,7 @@ impl From<&delivery::Failure> for Failure {
 #[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Attempt {
+    /// A probe that found nobody there is not counted, and has the number of the attempt that follows it.
     number: u32,
     started_at_utc: Utc,
     /// How long after this attempt was due it started.
@@ -31,6 +32,8 @@ pub struct Attempt {
     error: Option<Failure>,
     /// The start of the answer's body. Only the last three failures keep theirs.
     response_excerpt: Option<String>,
+    /// Whether it was sent to find out if a receiver that is down has come back.
+    probe: bool,
 }
 
 impl From<&delivery::Attempt> for Attempt {
@@ -43,6 +46,32 @@ impl From<&delivery::Attempt> for Attempt {
             status_code: attempt.status,
             error: attempt.error.as_ref().map(Failure::from),
             response_excerpt: attempt.excerpt.clone(),
+            probe: attempt.probe,
         }
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum HoldKind {
+    Destination,
+    Outage,
+}
+
+/// What keeps a job or a delivery from being sent although it is due.
+#[derive(Serialize, ToSchema)]
+pub struct HeldBy {
+    kind: HoldKind,
+    /// The `host` of the destination or of the outage.
+    name: String,
+}
+
+impl From<&LimiterSubject> for HeldBy {
+    fn from(subject: &LimiterSubject) -> Self {
+        let kind = match subject {
+            LimiterSubject::Destination(_) => HoldKind::Destination,
+            LimiterSubject::Outage(_) => HoldKind::Outage,
+        };
+        Self { kind, name: subject.destination().to_string() }
     }
 }

@@ -1,7 +1,7 @@
 //! The calls that receivers get: their bodies, their headers and their signatures.
 
 use ringback_core::accounts::Secret;
-use ringback_core::delivery::{Call, CallbackUrl, EVENT_POLICY, Method, UrlError, signature};
+use ringback_core::delivery::{Call, CallbackUrl, EVENT_TIMEOUT, Method, Retries, UrlError, signature};
 use ringback_core::events::{Endpoint, Event, EventDelivery};
 use ringback_core::jobs::{CustomHeaders, Job};
 use ringback_core::settings::HeaderPrefixes;
@@ -17,6 +17,8 @@ const RESULT_BYTES: usize = 128 * 1024;
 const JOB_HEADERS: [&str; 5] = ["Idempotency-Key", "Correlation-Id", "Job-Id", "Attempt", "Scheduled-At"];
 const EVENT_HEADERS: [&str; 2] = ["Event-ID", "Attempt"];
 const SIGNATURE_HEADER: &str = "Signature";
+/// A header of the response, by which the receiver asks for no retry.
+const NO_RETRY_HEADER: &str = "No-Retry";
 pub const STANDARD_WEBHOOKS_HEADERS: [&str; 3] = ["webhook-id", "webhook-timestamp", "webhook-signature"];
 
 /// Reads a URL. `instead_of_credentials` says what to do in place of putting a password into it.
@@ -61,8 +63,12 @@ pub struct Signing<'a> {
 }
 
 impl Signing<'_> {
+    fn header_name(&self, suffix: &str) -> String {
+        format!("{}-{suffix}", self.prefix)
+    }
+
     fn prefixed(&self, suffix: &str, value: String) -> (String, String) {
-        (format!("{}-{suffix}", self.prefix), value)
+        (self.header_name(suffix), value)
     }
 
     /// Adds Ringback's own signature under `tag`, and the Standard Webhooks one for the message `id`.
@@ -85,6 +91,7 @@ pub fn job_call(
     job: &Job,
     payload: Option<String>,
     custom_headers: CustomHeaders,
+    retries: &Retries,
     signing: &Signing<'_>,
 ) -> Call {
     let request = &job.request;
@@ -106,8 +113,10 @@ pub fn job_call(
         custom_headers,
         own_headers: own_headers.collect(),
         https_only: false,
-        timeout: job.policy().timeout,
+        timeout: job.terms().timeout,
         wanted_bytes: request.report_result.then_some(RESULT_BYTES),
+        accepted_statuses: retries.accepted_statuses().to_vec(),
+        no_retry_header: signing.header_name(NO_RETRY_HEADER),
     };
     signing.sign(call, "s", job.original_id().to_string())
 }
@@ -117,6 +126,7 @@ pub fn event_call(
     event: &Event,
     delivery: &EventDelivery,
     endpoint: &Endpoint,
+    retries: &Retries,
     signing: &Signing<'_>,
 ) -> Call {
     let values = [event.id.to_string(), (delivery.delivery.attempt_count() + 1).to_string()];
@@ -135,8 +145,10 @@ pub fn event_call(
             .map(|(name, value)| signing.prefixed(name, value))
             .collect(),
         https_only: true,
-        timeout: EVENT_POLICY.timeout,
+        timeout: EVENT_TIMEOUT,
         wanted_bytes: None,
+        accepted_statuses: retries.accepted_statuses().to_vec(),
+        no_retry_header: signing.header_name(NO_RETRY_HEADER),
     };
     signing.sign(call, "v1", event.id.to_string())
 }

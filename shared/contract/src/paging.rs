@@ -1,6 +1,6 @@
 //! Lists, their pages and their cursors.
 
-use ringback_core::paging::{self, Cursor, PageRequest, ReplayProgress};
+use ringback_core::paging::{self, BulkRequest, Cursor, PageRequest, ReplayProgress};
 use ringback_core::vault::Sealed;
 use serde::Serialize;
 use serde_json::Value;
@@ -48,6 +48,21 @@ pub struct Page<T> {
 impl<T> Page<T> {
     pub fn new<R>(page: paging::Page<R>, view: impl Fn(&R) -> T) -> Self {
         Self { items: page.items.iter().map(view).collect(), next_cursor: page.next.map(|cursor| cursor.0) }
+    }
+}
+
+/// The fields that every bulk route takes.
+#[derive(FromFields)]
+pub(crate) struct BulkFields {
+    /// The `nextCursor` of the answer before.
+    cursor: Option<Cursor>,
+    /// Changes nothing, and answers as the real call would.
+    dry_run: Option<bool>,
+}
+
+impl From<BulkFields> for BulkRequest {
+    fn from(fields: BulkFields) -> Self {
+        Self { cursor: fields.cursor, dry_run: fields.dry_run.unwrap_or_default() }
     }
 }
 

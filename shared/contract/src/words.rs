@@ -1,8 +1,8 @@
 //! The core's enums as they are written on the wire. They are read in any letter case.
 
 use ringback_core::accounts::Scope;
-use ringback_core::delivery::{FailureCode, Method};
-use ringback_core::events::DeliveryStatus;
+use ringback_core::delivery::{FailureCode, Method, OutageStatus};
+use ringback_core::events::{DeliveryStatus, DisabledReason, EndpointState};
 use ringback_core::jobs::{JobStatus, SeriesStatus};
 
 /// An enum whose values are fixed words.
@@ -69,7 +69,11 @@ words!(FailureCode {
     Redirect = "redirect",
     Expired = "expired",
     WorkerLost = "worker_lost",
+    ReceiverDown = "receiver_down",
 });
+words!(OutageStatus { Down = "down", Recovering = "recovering" });
+words!(DisabledReason { Manual = "manual", Failing = "failing", Gone = "gone" });
+words!(EndpointState { Failing = "failing", Disabled = "disabled" });
 
 /// The same enums as fields of a view. utoipa's traits cannot be implemented for another crate's types, so each is
 /// wrapped in a type of the same name.
@@ -95,5 +99,5 @@ pub mod view {
         )+};
     }
 
-    views!(DeliveryStatus, FailureCode, JobStatus, Method, Scope, SeriesStatus);
+    views!(DeliveryStatus, DisabledReason, FailureCode, JobStatus, Method, OutageStatus, Scope, SeriesStatus);
 }

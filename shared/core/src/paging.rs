@@ -17,6 +17,13 @@ pub struct Page<T> {
     pub next: Option<Cursor>,
 }
 
+/// What every bulk operation takes.
+pub struct BulkRequest {
+    pub cursor: Option<Cursor>,
+    /// Whether to change nothing, and only count what the operation would do.
+    pub dry_run: bool,
+}
+
 /// How far one call of a bulk replay got.
 pub struct ReplayProgress {
     pub replayed: usize,

@@ -21,10 +21,15 @@ pub struct Format(pub u32);
 impl Format {
     /// The format of 0.1.0.
     pub const FIRST: Self = Self(1);
-    /// Adds excluded dates, cron expressions that wrap or are in EventBridge's dialect, and secrets in bare base64.
+    /// Adds excluded dates, cron expressions that wrap or are in EventBridge's dialect, secrets in bare base64,
+    /// policies, retry rules and outages.
     pub const SECOND: Self = Self(2);
     /// The newest format that this release handles.
     pub const NEWEST: Self = Self::SECOND;
+
+    pub fn second_if(uses_something_newer: bool) -> Self {
+        if uses_something_newer { Self::SECOND } else { Self::FIRST }
+    }
 
     pub fn check_supported(self) -> Result<(), UnsupportedFormat> {
         if (Self::FIRST..=Self::NEWEST).contains(&self) { Ok(()) } else { Err(UnsupportedFormat(self)) }

@@ -1,9 +1,10 @@
 //! Operations on accounts.
 
+use std::collections::BTreeSet;
 use std::future::ready;
 
-use futures::future::join_all;
-use ringback_core::accounts::{Account, Destination};
+use ringback_core::accounts::Account;
+use ringback_core::delivery::LimiterSubject;
 use ringback_core::id::AccountId;
 use ringback_core::paging::{Page, PageRequest};
 use ringback_store::{Key, ListQuery, Stored, Writes, skip_unreadable};
@@ -72,28 +73,29 @@ impl Engine {
             self.commit(writes).await.map(|()| changed)
         };
         let (outcome, affected) = self.retry_on_conflict(commit).await?;
-        join_all(affected.iter().map(|destination| self.wake_limiter(id, destination))).await;
+        self.wake_limiters(id, affected).await;
         Ok(outcome)
     }
 
-    /// Returns the outcome of `change`, and the destinations whose backlogs it may affect.
+    /// Returns the outcome of `change`, and the limiters whose backlogs it may affect.
     pub(crate) async fn stage_account_change<T>(
         &self,
         writes: &mut Writes,
         id: &AccountId,
         change: impl Fn(&mut Account) -> Result<T, Error>,
-    ) -> Result<(T, Vec<Destination>), Error> {
+    ) -> Result<(T, BTreeSet<LimiterSubject>), Error> {
         let old = self.store.get::<Account>(&Key::account(id)).await?;
         let before = stored_or_empty(id, old.clone());
         let mut account = before.clone();
         let outcome = change(&mut account)?;
         if account == before {
-            return Ok((outcome, Vec::new()));
+            return Ok((outcome, BTreeSet::new()));
         }
         if !account.fits_in_an_item() {
             return Err(Error::QuotaReached(Quota::AccountSize));
         }
         let affected = account.backlogs_affected_since(&before);
+        self.stage_health_changes(writes, &before, &account).await?;
         writes.put(old.as_ref(), account)?;
         Ok((outcome, affected))
     }

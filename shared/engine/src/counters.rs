@@ -11,6 +11,12 @@ pub enum Count {
     DeadLetters,
     FailedEventDeliveries,
     LostAttempts,
+    /// Outages that have started.
+    Outages,
+    /// Times that a receiver was found to be down with deliveries held. For each, that is at least every five minutes.
+    ReceiverDown,
+    Probes,
+    EndpointsDisabled,
     Ticks,
     Rescued,
 }
@@ -19,7 +25,7 @@ pub enum Count {
 pub struct Totals {
     /// Only the counts that are above zero.
     pub counts: BTreeMap<Count, u64>,
-    /// How late each first attempt started.
+    /// How late each first attempt started, unless it was held on purpose.
     pub lateness_ms: Vec<i64>,
 }
 

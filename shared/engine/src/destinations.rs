@@ -1,10 +1,8 @@
 //! Operations on destination limits. The worker enforces them.
 
 use ringback_core::accounts::{Destination, Limit, LimitPatch, MAX_DESTINATIONS};
-use ringback_core::delivery::Limiter;
 use ringback_core::id::AccountId;
 use ringback_core::paging::{Page, PageRequest};
-use ringback_store::Key;
 
 use crate::{Engine, Error, Quota, Resource};
 
@@ -60,19 +58,5 @@ impl Engine {
         let limit = self.get_destination(account, destination).await?;
         self.change_account(account, |account| Ok(account.destinations.remove(destination))).await?;
         Ok(limit)
-    }
-
-    /// Has a change of the account applied to the backlog at once. If this fails, the limiter's next check applies it.
-    pub(crate) async fn wake_limiter(&self, account: &AccountId, destination: &Destination) {
-        let wake = || async {
-            let found = self.store.get::<Limiter>(&Key::limiter(account, &destination.limiter_id())).await?;
-            let Some(old) = found.filter(|limiter| limiter.has_backlog()) else { return Ok(()) };
-            let mut limiter = old.value.clone();
-            limiter.wake_now(self.now());
-            self.save(Some(&old), limiter).await.map(drop)
-        };
-        if let Err(error) = self.retry_on_conflict(wake).await {
-            tracing::warn!(%account, %error, "a change will apply at the limiter's next check");
-        }
     }
 }

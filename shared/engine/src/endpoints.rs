@@ -1,8 +1,9 @@
 //! Operations on endpoints.
 
+use futures::future::try_join_all;
 use ringback_core::accounts::{Account, MAX_ENDPOINTS, Rotation, Secret};
 use ringback_core::delivery::CallbackUrl;
-use ringback_core::events::{Endpoint, EndpointPatch, EndpointSpec};
+use ringback_core::events::{Endpoint, EndpointDetails, EndpointPatch, EndpointSpec};
 use ringback_core::id::{AccountId, EndpointId};
 use ringback_core::paging::{Page, PageRequest};
 use ringback_outbound::Purpose;
@@ -12,11 +13,11 @@ use crate::{Engine, Error, IdempotencyKey, Quota, Resource, WrongState};
 
 pub enum SavedEndpoint {
     /// A new endpoint, with its secret in the clear. A repeated create has none if the secret has been replaced since.
-    Created(Endpoint, Option<Secret>),
-    Replaced(Endpoint),
+    Created(EndpointDetails, Option<Secret>),
+    Replaced(EndpointDetails),
 }
 
-fn find_endpoint<'a>(account: &'a Account, id: &EndpointId) -> Result<&'a Endpoint, Error> {
+pub(crate) fn find_endpoint<'a>(account: &'a Account, id: &EndpointId) -> Result<&'a Endpoint, Error> {
     account.endpoints.get(&account.endpoint_id(id)).ok_or(Error::NotFound(Resource::Endpoint))
 }
 
@@ -55,13 +56,13 @@ impl Engine {
         let scope = IdempotencyScope { account, operation: "/endpoints", subject: "" };
         let plan = self.commit_idempotently(key, scope, stage).await?;
         if !plan.is_repeat {
-            return Ok(SavedEndpoint::Created(new, Some(secret)));
+            return Ok(SavedEndpoint::Created(EndpointDetails::new(new, None), Some(secret)));
         }
         let (id, first_secret) = plan.details;
         let endpoint = self.account(account).await?.endpoints.remove(&id);
         let endpoint = endpoint.ok_or(Error::WrongState(WrongState::EndpointDeleted))?;
         let secret = endpoint.secrets.secret_if_still(&first_secret, account, self.vault().await?)?;
-        Ok(SavedEndpoint::Created(endpoint, secret))
+        Ok(SavedEndpoint::Created(self.with_health(account, endpoint).await?, secret))
     }
 
     /// Creates or replaces an endpoint. One that exists keeps its secret, unless `spec` has another to rotate to.
@@ -75,7 +76,7 @@ impl Engine {
         let vault = self.vault().await?;
         let now = self.now();
         let (secret, new) = self.new_secret(account, spec.secret.as_ref()).await?;
-        self.change_account(account, |account| {
+        let put = self.change_account(account, |account| {
             let id = account.endpoint_id(id);
             let old = account.endpoints.get(&id);
             let secrets = match old {
@@ -91,26 +92,29 @@ impl Engine {
             let created = secrets == new;
             let endpoint = Endpoint::new(id, spec, secrets, old, now, &*self.entropy);
             insert_endpoint(account, &endpoint)?;
-            Ok(if created {
-                SavedEndpoint::Created(endpoint, Some(secret.clone()))
-            } else {
-                SavedEndpoint::Replaced(endpoint)
-            })
+            Ok((endpoint, created))
+        });
+        Ok(match put.await? {
+            (endpoint, true) => SavedEndpoint::Created(EndpointDetails::new(endpoint, None), Some(secret)),
+            (endpoint, false) => SavedEndpoint::Replaced(self.with_health(account, endpoint).await?),
         })
-        .await
     }
 
-    pub async fn get_endpoint(&self, account: &AccountId, id: &EndpointId) -> Result<Endpoint, Error> {
-        find_endpoint(&self.account(account).await?, id).cloned()
+    pub async fn get_endpoint(&self, account: &AccountId, id: &EndpointId) -> Result<EndpointDetails, Error> {
+        let endpoint = find_endpoint(&self.account(account).await?, id)?.clone();
+        self.with_health(account, endpoint).await
     }
 
     pub async fn list_endpoints(
         &self,
         account: &AccountId,
         request: &PageRequest,
-    ) -> Result<Page<Endpoint>, Error> {
+    ) -> Result<Page<EndpointDetails>, Error> {
         let all = self.account(account).await?.endpoints.into_iter().collect();
-        self.pager(account, "/endpoints").slice(all, request).await
+        let Page { items, next } = self.pager(account, "/endpoints").slice(all, request).await?;
+        let items =
+            try_join_all(items.into_iter().map(|endpoint| self.with_health(account, endpoint))).await?;
+        Ok(Page { items, next })
     }
 
     pub async fn change_endpoint(
@@ -118,15 +122,15 @@ impl Engine {
         account: &AccountId,
         id: &EndpointId,
         patch: &EndpointPatch,
-    ) -> Result<Endpoint, Error> {
+    ) -> Result<EndpointDetails, Error> {
         if let Some(url) = &patch.url {
             self.check_endpoint_url(url).await?;
         }
-        self.update_endpoint(account, id, |endpoint| {
-            endpoint.apply(patch, &*self.entropy);
+        let endpoint = self.update_endpoint(account, id, |endpoint| {
+            endpoint.apply(patch, self.now(), &*self.entropy);
             Ok(())
-        })
-        .await
+        });
+        self.with_health(account, endpoint.await?).await
     }
 
     /// Returns the endpoint, and its new secret in the clear.
@@ -135,22 +139,28 @@ impl Engine {
         account: &AccountId,
         id: &EndpointId,
         rotation: &Rotation,
-    ) -> Result<(Endpoint, Secret), Error> {
+    ) -> Result<(EndpointDetails, Secret), Error> {
+        // The health is read first, so that nothing can fail between storing the secret and showing it.
+        let failing = self.get_endpoint(account, id).await?.failing;
         let (secret, new) = self.new_secret(account, rotation.secret.as_ref()).await?;
         let vault = self.vault().await?;
         let endpoint = self.update_endpoint(account, id, |endpoint| {
             endpoint.secrets = new.clone().replacing(&endpoint.secrets, rotation.overlap, account, vault)?;
             Ok(())
         });
-        Ok((endpoint.await?, secret))
+        Ok((EndpointDetails { endpoint: endpoint.await?, failing }, secret))
     }
 
     /// Returns the endpoint as it was.
-    pub async fn delete_endpoint(&self, account: &AccountId, id: &EndpointId) -> Result<Endpoint, Error> {
+    pub async fn delete_endpoint(
+        &self,
+        account: &AccountId,
+        id: &EndpointId,
+    ) -> Result<EndpointDetails, Error> {
         // It is read first, because a delete whose response was lost would not find it when it is tried again.
-        let endpoint = self.get_endpoint(account, id).await?;
-        self.change_account(account, |account| Ok(account.endpoints.remove(&endpoint.id))).await?;
-        Ok(endpoint)
+        let details = self.get_endpoint(account, id).await?;
+        self.change_account(account, |account| Ok(account.endpoints.remove(&details.endpoint.id))).await?;
+        Ok(details)
     }
 
     async fn update_endpoint(

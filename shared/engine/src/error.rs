@@ -14,6 +14,8 @@ pub enum Error {
     NotFound(Resource),
     #[error("the account does not exist")]
     AccountNotFound(AccountId),
+    #[error("the notice account does not exist")]
+    NoticeAccountNotFound(AccountId),
     #[error("the record's state does not allow this: {0:?}")]
     WrongState(WrongState),
     #[error("the timer has the unfinished job {0}")]
@@ -56,6 +58,7 @@ pub enum Resource {
     Threshold,
     Destination,
     ApiKey,
+    Outage,
 }
 
 #[derive(Clone, Copy, Debug)]

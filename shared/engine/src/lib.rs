@@ -11,13 +11,18 @@ mod clock;
 mod commit;
 pub mod counters;
 mod destinations;
+mod endpoint_health;
 mod endpoints;
 mod error;
 mod events;
 mod idempotency;
 mod jobs;
 mod keyring;
+mod limiters;
+mod outages;
 mod paging;
+mod policies;
+mod policy_cache;
 mod series;
 mod signing_secrets;
 mod thresholds;
@@ -42,6 +47,9 @@ pub use events::EventDetails;
 pub use idempotency::IdempotencyKey;
 pub use jobs::{JobDetails, RunOutcome};
 pub use keyring::Keyring;
+pub use outages::Receivers;
+pub use policies::PolicyDetails;
+pub use policy_cache::PolicyCache;
 pub use ringback_store::StoreError;
 pub use series::SeriesDetails;
 pub use thresholds::ThresholdDetails;
@@ -57,6 +65,7 @@ pub struct Engine {
     pub entropy: Arc<dyn Entropy>,
     pub settings: Arc<Settings>,
     pub keyring: Arc<Keyring>,
+    pub policy_cache: Arc<PolicyCache>,
     /// A record that this engine makes due within this time gets its wake-up at once. The poller finds later ones.
     pub wakes_within: Duration,
 }

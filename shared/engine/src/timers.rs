@@ -145,7 +145,7 @@ impl Engine {
         old_series: &Stored<Series>,
         old_job: &Stored<Job>,
     ) -> Result<Job, Error> {
-        let template = spec.seal(&timer.account, self.vault().await?, &*self.entropy);
+        let template = self.seal_request(&timer.account, spec).await?;
         let redefinition = Redefinition {
             current_request: template.clone(),
             template,

@@ -74,6 +74,7 @@ impl Service {
             entropy: Arc::new(SystemEntropy),
             settings: Arc::new(settings),
             keyring: Arc::new(Keyring::new(folder.encryption_keys.clone())),
+            policy_cache: Arc::default(),
             wakes_within: DIRECT_WITHIN,
         };
         engine.vault().await.with_context(|| format!("cannot open {}", database.display()))?;

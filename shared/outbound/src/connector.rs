@@ -28,7 +28,7 @@ type Stream = TokioIo<Recording<TokioIo<MaybeHttpsStream<TokioIo<TcpStream>>>>>;
 
 #[derive(Debug, thiserror::Error)]
 #[error("the service has no root certificates; its operator must install them or set SSL_CERT_FILE")]
-struct NoRootCertificates;
+pub(crate) struct NoRootCertificates;
 
 #[derive(Clone)]
 pub(crate) struct Connector {
@@ -108,8 +108,8 @@ mod tests {
 
     #[async_trait::async_trait]
     impl Resolver for Loopback {
-        async fn resolve(&self, _: &str) -> Vec<IpAddr> {
-            vec![Ipv4Addr::LOCALHOST.into()]
+        async fn resolve(&self, _: &str) -> std::io::Result<Vec<IpAddr>> {
+            Ok(vec![Ipv4Addr::LOCALHOST.into()])
         }
     }
 
@@ -124,7 +124,7 @@ mod tests {
         for (guard, expected) in [(Guard::default(), refused), (on_runtime_port, refused), (lenient, None)] {
             let connector = Connector::new(Arc::new(AddressChecker::new(guard, Arc::new(Loopback))));
             let connected = connector.connect(format!("http://a.test:{port}/").parse().unwrap()).await;
-            assert_eq!(connected.err().map(|error| failure::of_connecting(&*error).code), expected);
+            assert_eq!(connected.err().map(|error| failure::of_connecting(&*error).failure.code), expected);
         }
     }
 }

@@ -2,26 +2,45 @@
 
 use std::error::Error;
 use std::io;
+use std::time::Duration;
 
-use ringback_core::delivery::{Failure, FailureCode};
+use ringback_core::delivery::{Failure, FailureCode, NoResponse, Reach};
 use ringback_core::time::Instant;
 use rustls::pki_types::UnixTime;
 use rustls::{AlertDescription, CertificateError, PeerIncompatible};
 
+use crate::connector::NoRootCertificates;
 use crate::resolve::Unreachable;
 
-pub(crate) fn of_connecting(error: &(dyn Error + 'static)) -> Failure {
-    describe("could not connect", error)
+pub(crate) fn of_connecting(error: &(dyn Error + 'static)) -> NoResponse {
+    if let Some(unreachable) = find_cause::<Unreachable>(error) {
+        return unreachable.clone().into();
+    }
+    let reach = if find_cause::<io::Error>(error).is_some_and(is_shortage) {
+        Reach::NoResources
+    } else if find_cause::<NoRootCertificates>(error).is_some() {
+        Reach::NotTried
+    } else {
+        Reach::NotConnected
+    };
+    NoResponse { failure: describe("could not connect", error), reach }
 }
 
 pub(crate) fn of_exchange(error: &(dyn Error + 'static)) -> Failure {
     describe("the exchange broke off", error)
 }
 
+pub(crate) fn timed_out(timeout: Duration, reach: Reach) -> NoResponse {
+    let message = format!("no answer came within {} s", timeout.as_secs());
+    NoResponse { failure: Failure::new(FailureCode::Timeout, message), reach }
+}
+
+/// Whether this machine has run out of file descriptors or memory.
+pub(crate) fn is_shortage(error: &io::Error) -> bool {
+    matches!(error.raw_os_error(), Some(libc::EMFILE | libc::ENFILE | libc::ENOBUFS | libc::ENOMEM))
+}
+
 fn describe(stage: &str, error: &(dyn Error + 'static)) -> Failure {
-    if let Some(unreachable) = find_cause::<Unreachable>(error) {
-        return unreachable.clone().into();
-    }
     let root_cause = || causes(error).last().map(ToString::to_string).unwrap_or_default();
     let cause = find_cause::<rustls::Error>(error).map_or_else(root_cause, tls_cause);
     Failure::new(FailureCode::Connection, format!("{stage}: {cause}"))
@@ -97,5 +116,18 @@ fn certificate_fault(error: &CertificateError) -> String {
         _ => "cannot be used; serve a current X.509 version 3 server certificate from an authority, signed with SHA-256 \
               or better, whose key is ECDSA or RSA of at least 2,048 bits"
             .to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_connection_that_fails_on_our_side_is_told_from_one_that_the_receiver_refuses() {
+        let reach = |code| of_connecting(&io::Error::from_raw_os_error(code)).reach;
+        assert_eq!([libc::EMFILE, libc::ENFILE].map(reach), [Reach::NoResources; 2]);
+        assert_eq!([libc::ECONNREFUSED, libc::EHOSTUNREACH].map(reach), [Reach::NotConnected; 2]);
+        assert_eq!(of_connecting(&NoRootCertificates).reach, Reach::NotTried);
     }
 }

@@ -18,9 +18,10 @@ use http::{HeaderMap, HeaderName, HeaderValue};
 use ringback_core::delivery::CallbackUrl;
 use ringback_core::delivery::address::Guard;
 use ringback_core::delivery::{Call, Hop, Reply};
-use ringback_core::delivery::{EXCERPT_BYTES, Failure, FailureCode};
+use ringback_core::delivery::{EXCERPT_BYTES, Failure, NoResponse, Reach};
 use tokio::time::{Instant, timeout, timeout_at};
 
+use failure::timed_out;
 use resolve::{AddressChecker, Unreachable};
 pub use resolve::{Resolver, SystemResolver};
 pub use transport::{ReceiverRequest, ReceiverResponse, Transport};
@@ -78,15 +79,20 @@ impl Outbound {
     pub async fn call(&self, mut call: Call) -> Reply {
         let deadline = Instant::now() + call.timeout;
         let body = Bytes::from(std::mem::take(&mut call.body));
-        let followed = timeout_at(deadline, self.follow(&call, body, deadline)).await;
-        let followed = followed.unwrap_or_else(|_| Err(timed_out(&call)));
-        let (mut response, failure) = match followed {
+        let (mut response, failure) = match self.follow(&call, body, deadline).await {
             Ok(last) => last,
-            Err(failure) => return Reply { failure: Some(failure), ..Reply::default() },
+            Err(no_response) => return no_response.into(),
         };
-        let retry_after =
-            response.headers.get(RETRY_AFTER).and_then(|value| value.to_str().ok()).map(str::to_owned);
-        let mut reply = Reply { status: Some(response.status), failure, retry_after, ..Reply::default() };
+        let header = |name: &str| response.headers.get(name).and_then(|value| value.to_str().ok());
+        let mut reply = Reply {
+            status: Some(response.status),
+            failure,
+            is_accepted_by_rule: call.accepted_statuses.contains(&response.status),
+            retry_after: header(RETRY_AFTER.as_str()).map(str::to_owned),
+            no_retry: header(&call.no_retry_header)
+                .is_some_and(|value| value.trim().eq_ignore_ascii_case("true")),
+            ..Reply::default()
+        };
 
         let unwanted = call.wanted_bytes.is_none() && reply.error().is_none();
         let deadline = if unwanted { deadline.min(Instant::now() + UNWANTED_BODY_TIMEOUT) } else { deadline };
@@ -108,17 +114,23 @@ impl Outbound {
         call: &Call,
         body: Bytes,
         deadline: Instant,
-    ) -> Result<(ReceiverResponse, Option<Failure>), Failure> {
+    ) -> Result<(ReceiverResponse, Option<Failure>), NoResponse> {
         let mut hop = call.first_hop();
         loop {
             let url = &hop.url;
-            self.checker.addresses(url.host(), url.port(), call.https_only && !url.is_https()).await?;
+            let look_up = self.checker.addresses(url.host(), url.port(), call.https_only && !url.is_https());
+            timeout_at(deadline, look_up)
+                .await
+                .map_err(|_| timed_out(call.timeout, Reach::NotConnected))??;
             // A worker that was frozen resumes here before its time-out fires. By then another worker may hold the
             // lease, or the job may be cancelled, so nothing may be sent.
             if Instant::now() >= deadline {
-                return Err(timed_out(call));
+                return Err(timed_out(call.timeout, Reach::NotTried));
             }
-            let response = self.transport.send(build_request(call, &hop, body.clone())).await?;
+            let response = self.transport.send(build_request(call, &hop, body.clone(), deadline));
+            let response = timeout_at(deadline, response)
+                .await
+                .map_err(|_| timed_out(call.timeout, Reach::Connected))??;
             let location =
                 response.headers.get(LOCATION).map(|value| String::from_utf8_lossy(value.as_bytes()));
             match call.redirect(&hop, response.status, location.as_deref()) {
@@ -129,11 +141,7 @@ impl Outbound {
     }
 }
 
-fn timed_out(call: &Call) -> Failure {
-    Failure::new(FailureCode::Timeout, format!("no answer came within {} s", call.timeout.as_secs()))
-}
-
-fn build_request(call: &Call, hop: &Hop, body: Bytes) -> ReceiverRequest {
+fn build_request(call: &Call, hop: &Hop, body: Bytes, deadline: Instant) -> ReceiverRequest {
     let mut headers = HeaderMap::from_iter([(ACCEPT, HeaderValue::from_static("*/*"))]);
     for (name, value) in call.headers(hop) {
         // Every name and value was checked when it was saved.
@@ -145,5 +153,12 @@ fn build_request(call: &Call, hop: &Hop, body: Bytes) -> ReceiverRequest {
         // Some servers refuse a POST with no length, which is how an empty one would be sent.
         headers.insert(CONTENT_LENGTH, body.len().into());
     }
-    ReceiverRequest { url: hop.url.clone(), method: call.method, headers, body }
+    ReceiverRequest {
+        url: hop.url.clone(),
+        method: call.method,
+        headers,
+        body,
+        deadline,
+        timeout: call.timeout,
+    }
 }

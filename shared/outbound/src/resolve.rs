@@ -1,6 +1,7 @@
 //! Resolves a host, and keeps only the addresses that the guard allows.
 
 use std::collections::HashMap;
+use std::io;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -8,20 +9,22 @@ use async_trait::async_trait;
 use futures::FutureExt;
 use futures::future::{BoxFuture, WeakShared};
 use ringback_core::delivery::address::{Blocked, Guard};
-use ringback_core::delivery::{Failure, FailureCode};
+use ringback_core::delivery::{Failure, FailureCode, NoResponse, Reach};
+
+use crate::failure::is_shortage;
 
 #[async_trait]
 pub trait Resolver: Send + Sync {
-    /// A host's addresses; none if it does not resolve.
-    async fn resolve(&self, host: &str) -> Vec<IpAddr>;
+    /// A host's addresses. There are none, or there is an error, if it does not resolve.
+    async fn resolve(&self, host: &str) -> io::Result<Vec<IpAddr>>;
 }
 
 pub struct SystemResolver;
 
 #[async_trait]
 impl Resolver for SystemResolver {
-    async fn resolve(&self, host: &str) -> Vec<IpAddr> {
-        tokio::net::lookup_host((host, 0)).await.into_iter().flatten().map(|address| address.ip()).collect()
+    async fn resolve(&self, host: &str) -> io::Result<Vec<IpAddr>> {
+        Ok(tokio::net::lookup_host((host, 0)).await?.map(|address| address.ip()).collect())
     }
 }
 
@@ -29,21 +32,24 @@ impl Resolver for SystemResolver {
 pub(crate) enum Unreachable {
     #[error("{0} does not resolve")]
     Unresolved(String),
+    #[error("the service could not look the host up: {0}")]
+    NoResources(String),
     #[error(transparent)]
     Blocked(Blocked),
 }
 
-impl From<Unreachable> for Failure {
+impl From<Unreachable> for NoResponse {
     fn from(unreachable: Unreachable) -> Self {
-        let code = match unreachable {
-            Unreachable::Unresolved(_) => FailureCode::Dns,
-            Unreachable::Blocked(_) => FailureCode::AddressRefused,
+        let (code, reach) = match unreachable {
+            Unreachable::Unresolved(_) => (FailureCode::Dns, Reach::NotConnected),
+            Unreachable::NoResources(_) => (FailureCode::Dns, Reach::NoResources),
+            Unreachable::Blocked(_) => (FailureCode::AddressRefused, Reach::NotTried),
         };
-        Self::new(code, unreachable.to_string())
+        Self { failure: Failure::new(code, unreachable.to_string()), reach }
     }
 }
 
-type LookUp = WeakShared<BoxFuture<'static, Vec<IpAddr>>>;
+type LookUp = WeakShared<BoxFuture<'static, Result<Vec<IpAddr>, Unreachable>>>;
 
 pub(crate) struct AddressChecker {
     pub guard: Guard,
@@ -57,14 +63,20 @@ impl AddressChecker {
         Self { guard, resolver, pending: Mutex::default() }
     }
 
-    async fn look_up(&self, host: &str) -> Vec<IpAddr> {
+    async fn look_up(&self, host: &str) -> Result<Vec<IpAddr>, Unreachable> {
         let look_up = {
             let mut pending = self.pending.lock().unwrap_or_else(PoisonError::into_inner);
             pending.retain(|_, look_up| look_up.upgrade().is_some_and(|shared| shared.peek().is_none()));
             pending.get(host).and_then(WeakShared::upgrade).unwrap_or_else(|| {
                 let resolver = self.resolver.clone();
                 let name = host.to_owned();
-                let look_up = async move { resolver.resolve(&name).await }.boxed().shared();
+                let look_up = async move {
+                    match resolver.resolve(&name).await {
+                        Err(error) if is_shortage(&error) => Err(Unreachable::NoResources(error.to_string())),
+                        found => Ok(found.unwrap_or_default()),
+                    }
+                };
+                let look_up = look_up.boxed().shared();
                 pending.extend(look_up.downgrade().map(|weak| (host.to_owned(), weak)));
                 look_up
             })
@@ -85,7 +97,7 @@ impl AddressChecker {
             Err(_) if name == "localhost" || name.ends_with(".localhost") => {
                 vec![Ipv4Addr::LOCALHOST.into(), Ipv6Addr::LOCALHOST.into()]
             }
-            Err(_) => self.look_up(name).await,
+            Err(_) => self.look_up(name).await?,
         };
         let check = |address: &IpAddr| self.guard.check(*address, port, needs_exemption);
         let passed: Vec<_> = found.iter().copied().filter(|address| check(address).is_ok()).collect();

@@ -9,8 +9,10 @@ use futures::StreamExt;
 use futures::stream::{self, BoxStream};
 use http::HeaderMap;
 use http_body_util::{BodyExt, Full};
+use hyper_util::client::legacy::connect::capture_connection;
 use hyper_util::rt::{TokioExecutor, TokioTimer};
-use ringback_core::delivery::{CallbackUrl, Failure, Method};
+use ringback_core::delivery::{CallbackUrl, Failure, Method, NoResponse, Reach};
+use tokio::time::{Instant, timeout_at};
 
 use crate::connector::Connector;
 use crate::pool::{MAX_IDLE_PER_RECEIVER, Pool};
@@ -26,6 +28,9 @@ pub struct ReceiverRequest {
     pub method: Method,
     pub headers: HeaderMap,
     pub body: Bytes,
+    /// When the call is given up, and how long it has then taken.
+    pub deadline: Instant,
+    pub timeout: Duration,
 }
 
 pub struct ReceiverResponse {
@@ -36,7 +41,7 @@ pub struct ReceiverResponse {
 
 #[async_trait]
 pub trait Transport: Send + Sync {
-    async fn send(&self, request: ReceiverRequest) -> Result<ReceiverResponse, Failure>;
+    async fn send(&self, request: ReceiverRequest) -> Result<ReceiverResponse, NoResponse>;
 }
 
 type Client = hyper_util::client::legacy::Client<Connector, Full<Bytes>>;
@@ -69,18 +74,27 @@ impl Http {
 impl Transport for Http {
     async fn send(
         &self,
-        ReceiverRequest { url, method, headers, body }: ReceiverRequest,
-    ) -> Result<ReceiverResponse, Failure> {
+        ReceiverRequest { url, method, headers, body, deadline, timeout }: ReceiverRequest,
+    ) -> Result<ReceiverResponse, NoResponse> {
         let request = http::Request::builder().method(method.as_str()).uri(url.url().as_str());
         let mut request = request.body(Full::new(body)).map_err(|error| failure::of_connecting(&error))?;
         *request.headers_mut() = headers;
         let checkout = self.pool.lock().unwrap_or_else(PoisonError::into_inner).check_out(url.receiver());
-        let (head, body) = match checkout.client.get_or_init(|| self.new_client()).request(request).await {
+        // Only here is it known whether a call that times out had a connection.
+        let connection = capture_connection(&mut request);
+        let response = checkout.client.get_or_init(|| self.new_client()).request(request);
+        let response = timeout_at(deadline, response).await.map_err(|_| {
+            let is_connected = connection.connection_metadata().is_some();
+            failure::timed_out(timeout, if is_connected { Reach::Connected } else { Reach::NotConnected })
+        })?;
+        let (head, body) = match response {
             Ok(response) => response.into_parts(),
             Err(error) if error.is_connect() => return Err(failure::of_connecting(&error)),
             Err(error) => {
                 let failure = failure::of_exchange(&error);
-                let Some(status) = status_line::behind(&error) else { return Err(failure) };
+                let Some(status) = status_line::behind(&error) else {
+                    return Err(NoResponse { failure, reach: Reach::Connected });
+                };
                 let body = stream::iter([Err(failure)]).boxed();
                 return Ok(ReceiverResponse { status, headers: HeaderMap::new(), body });
             }

@@ -83,6 +83,7 @@ impl Aws {
             entropy: Arc::new(SystemEntropy),
             settings: Arc::new(settings),
             keyring: Arc::new(keyring),
+            policy_cache: Arc::default(),
             wakes_within,
         })
     }

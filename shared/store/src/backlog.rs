@@ -24,15 +24,17 @@ pub struct BacklogPage {
 }
 
 impl Store {
-    /// The oldest `count` deliveries of a backlog, or all if there are fewer.
+    /// The oldest `count` deliveries of a backlog that were due at `from` or later, or all if there are fewer.
     pub async fn backlog_head(
         &self,
         account: &AccountId,
         limiter: &LimiterId,
+        from: Instant,
         count: usize,
     ) -> Result<Vec<Wake>, StoreError> {
         let partitions: Vec<_> = DuePartition::backlog(account, limiter).collect();
-        let heads = try_join_all(partitions.iter().map(|partition| self.due_head(partition, count))).await?;
+        let heads =
+            try_join_all(partitions.iter().map(|partition| self.due_head(partition, from, count))).await?;
         let mut wakes: Vec<_> = heads.iter().flatten().filter_map(DueRow::wake).collect();
         wakes.sort_by(|a, b| (a.due, &a.target).cmp(&(b.due, &b.target)));
         wakes.truncate(count);

@@ -163,14 +163,18 @@ impl Store {
         Ok(DuePage { rows: output.items().iter().filter_map(row).collect(), next })
     }
 
-    /// The soonest `count` rows of a partition, or all if there are fewer.
-    pub async fn due_head(&self, partition: &DuePartition, count: usize) -> Result<Vec<DueRow>, StoreError> {
+    /// The soonest `count` rows of a partition that are due at `from` or later, or all if there are fewer.
+    pub async fn due_head(
+        &self,
+        partition: &DuePartition,
+        from: Instant,
+        count: usize,
+    ) -> Result<Vec<DueRow>, StoreError> {
         let mut rows = Vec::new();
         let mut after = None;
         loop {
-            let page = self
-                .due_page(partition, Instant::MIN..=Instant::MAX, after.as_ref(), count - rows.len())
-                .await?;
+            let page =
+                self.due_page(partition, from..=Instant::MAX, after.as_ref(), count - rows.len()).await?;
             rows.extend(page.rows);
             after = page.next;
             if after.is_none() || rows.len() >= count {

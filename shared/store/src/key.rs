@@ -1,6 +1,7 @@
 //! Table keys. The partition key is `{account}#{kind}#{id}`, and no id can hold a `#`. The sort key tells a record
 //! from its external payload and from an event's deliveries. The kinds are stored names, so they never change.
 
+use ringback_core::accounts::PolicyOwner;
 use ringback_core::delivery::LimiterId;
 use ringback_core::delivery::wake::Target;
 use ringback_core::events::Subject;
@@ -49,6 +50,17 @@ impl Key {
 
     pub fn limiter(account: &AccountId, id: &LimiterId) -> Self {
         Self::new(account, "gate", &id.0)
+    }
+
+    pub fn policy(owner: &PolicyOwner) -> Self {
+        match owner {
+            PolicyOwner::Deployment => Self::new("", "policy", ""),
+            PolicyOwner::Account(account) => Self::new(account, "policy", ""),
+        }
+    }
+
+    pub fn endpoint_health(account: &AccountId, endpoint: &EndpointId) -> Self {
+        Self::new(account, "health", endpoint)
     }
 
     pub fn threshold(account: &AccountId, subject: &Subject) -> Self {

@@ -7,7 +7,7 @@ use async_trait::async_trait;
 use futures::{StreamExt, stream};
 use http::HeaderMap;
 use http::header::{LOCATION, RETRY_AFTER};
-use ringback_core::delivery::{Failure, FailureCode};
+use ringback_core::delivery::{Failure, FailureCode, NoResponse, Reach};
 use ringback_outbound::{ReceiverRequest, ReceiverResponse, Resolver, Transport};
 
 use crate::faults::Fault;
@@ -39,9 +39,9 @@ impl Drop for Connection<'_> {
 #[async_trait]
 impl Resolver for Receivers {
     /// Returns an address that the guard allows. Nothing connects to it, since [`Receivers`] is also the transport.
-    async fn resolve(&self, _: &str) -> Vec<IpAddr> {
+    async fn resolve(&self, _: &str) -> std::io::Result<Vec<IpAddr>> {
         self.0.sleep_within(1..=5).await;
-        vec![[8, 8, 8, 8].into()]
+        Ok(vec![[8, 8, 8, 8].into()])
     }
 }
 
@@ -80,7 +80,7 @@ impl Receivers {
 
 #[async_trait]
 impl Transport for Receivers {
-    async fn send(&self, request: ReceiverRequest) -> Result<ReceiverResponse, Failure> {
+    async fn send(&self, request: ReceiverRequest) -> Result<ReceiverResponse, NoResponse> {
         let world = &*self.0;
         let url = request.url.clone();
         let connection = Connection(world, self.record(request));
@@ -91,7 +91,10 @@ impl Transport for Receivers {
         let status = if injects(Fault::ReceiverHangs) {
             std::future::pending().await
         } else if injects(Fault::ReceiverDisconnects) {
-            return Err(Failure::new(FailureCode::Connection, "the connection was reset"));
+            return Err(NoResponse {
+                failure: Failure::new(FailureCode::Connection, "the connection was reset"),
+                reach: Reach::Connected,
+            });
         } else if !url.url().path().ends_with(MOVED) && injects(Fault::ReceiverRedirects) {
             headers.insert(LOCATION, format!("{url}{MOVED}").parse().unwrap());
             world.pick(&[302, 307, 308])

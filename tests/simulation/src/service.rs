@@ -62,6 +62,7 @@ impl Service {
             entropy: world.clone(),
             settings: Arc::new(settings),
             keyring: Arc::new(Keyring::new(KeyPair::encryption(&"k".repeat(32)).unwrap())),
+            policy_cache: Arc::default(),
             wakes_within: DIRECT_WITHIN,
         };
         let app = App::new(engine.clone(), KeyPair::operator(OPERATOR_KEY).unwrap());

@@ -11,7 +11,7 @@ use axum::body::{Body, Bytes};
 use futures::stream::{self, BoxStream, StreamExt};
 use hmac::{Hmac, KeyInit, Mac};
 use http::{HeaderMap, Method, Uri};
-use ringback_core::delivery::Failure;
+use ringback_core::delivery::NoResponse;
 use ringback_outbound::{ReceiverRequest, ReceiverResponse, Transport};
 use tokio::sync::watch;
 
@@ -183,7 +183,7 @@ impl Receiver {
 
 #[async_trait]
 impl Transport for Receiver {
-    async fn send(&self, mut request: ReceiverRequest) -> Result<ReceiverResponse, Failure> {
+    async fn send(&self, mut request: ReceiverRequest) -> Result<ReceiverResponse, NoResponse> {
         request.headers.insert("host", request.url.host().parse().unwrap());
         let uri = request.url.url().as_str().parse().unwrap();
         let reply = self.answer(request.method.as_str(), &uri, request.headers, &request.body).await;

@@ -58,9 +58,9 @@ impl Queue for World {
 
 #[async_trait]
 impl Resolver for World {
-    async fn resolve(&self, host: &str) -> Vec<IpAddr> {
+    async fn resolve(&self, host: &str) -> std::io::Result<Vec<IpAddr>> {
         self.looked_up.lock().unwrap().push(host.to_owned());
-        self.hosts.lock().unwrap().get(host).cloned().unwrap_or_else(|| vec![[8, 8, 8, 8].into()])
+        Ok(self.hosts.lock().unwrap().get(host).cloned().unwrap_or_else(|| vec![[8, 8, 8, 8].into()]))
     }
 }
 
@@ -115,6 +115,7 @@ impl Rig {
             entropy: Arc::new(SystemEntropy),
             settings: Arc::new(settings),
             keyring: Arc::new(Keyring::new(KeyPair::encryption(ENCRYPTION_KEY).unwrap())),
+            policy_cache: Arc::default(),
             wakes_within: DIRECT_WITHIN,
         };
         let api = Api::of_engine(engine.clone());

@@ -4,8 +4,8 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
 use ringback_contract::accounts::requests::SecretRotation;
-use ringback_contract::events::requests::{EndpointChanges, NewEndpoint};
-use ringback_contract::events::views::Endpoint;
+use ringback_contract::events::requests::{EndpointChanges, NewEndpoint, TroubledEndpointQuery};
+use ringback_contract::events::views::{AccountEndpoint, Endpoint};
 use ringback_contract::paging::{Page, Paging};
 use ringback_core::id::EndpointId;
 use ringback_core::time::Instant;
@@ -49,7 +49,8 @@ pub async fn create_endpoint(
 
 /// Create or replace an endpoint under your own id
 ///
-/// An existing endpoint keeps its secret. Giving another rotates to it, with a day's overlap.
+/// An existing endpoint keeps its `retry` unless another is given, and its secret. Giving another secret rotates to
+/// it, with a day's overlap.
 #[utoipa::path(
     put, path = "/endpoints/{id}", tag = "Endpoints", security(("key" = ["endpoints"])),
     request_body = NewEndpoint,
@@ -83,6 +84,20 @@ pub async fn list_endpoints(
 ) -> ApiResult<Json<Page<Endpoint>>> {
     let page = app.engine.list_endpoints(&caller.account, &paging.into()).await?;
     Ok(Json(Page::new(page, |endpoint| Endpoint::new(endpoint, None, app.engine.now()))))
+}
+
+/// List the failing and disabled endpoints of all accounts
+#[utoipa::path(
+    get, path = "/deployment/endpoints", tag = "Endpoints", security(("key" = ["operator"])),
+    params(TroubledEndpointQuery),
+    responses((status = 200, description = "A page of endpoints, by account and id.", body = Page<AccountEndpoint>))
+)]
+pub async fn list_troubled_endpoints(
+    State(app): State<App>,
+    Query(query): Query<TroubledEndpointQuery>,
+) -> ApiResult<Json<Page<AccountEndpoint>>> {
+    let page = app.engine.list_troubled_endpoints(query.state, &query.paging.into()).await?;
+    Ok(Json(Page::new(page, |(account, endpoint)| AccountEndpoint::new(account, endpoint, app.engine.now()))))
 }
 
 /// Read an endpoint

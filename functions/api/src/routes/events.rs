@@ -112,11 +112,11 @@ pub async fn replay_event(
 /// Recover an endpoint after an outage
 ///
 /// Sends the stored events that it wants, has not accepted and that are not on their way: those from while it
-/// was disabled too.
+/// was disabled too. A dry run works on a disabled endpoint as well, and so tells what it has missed.
 #[utoipa::path(
     post, path = "/endpoints/{id}/recover", tag = "Endpoints", security(("key" = ["endpoints"])),
     params(("id" = String, Path)),
-    request_body = EndpointRecovery,
+    request_body = Option<EndpointRecovery>,
     responses(
         (status = 200, description = "How many were sent.", body = Replayed),
         (status = 409, description = "`wrong_state`: it is disabled."),
@@ -126,7 +126,8 @@ pub async fn recover_endpoint(
     State(app): State<App>,
     caller: Caller,
     Id(id): Id<EndpointId>,
-    Body(EndpointRecovery { from, to, cursor }): Body<EndpointRecovery>,
+    Body(recovery): Body<EndpointRecovery>,
 ) -> ApiResult<Json<Replayed>> {
-    Ok(Json(app.engine.recover_endpoint(&caller.account, &id, from, to, cursor).await?.into()))
+    let (filter, bulk) = recovery.into_parts();
+    Ok(Json(app.engine.recover_endpoint(&caller.account, &id, &filter, bulk).await?.into()))
 }

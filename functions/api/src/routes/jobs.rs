@@ -87,7 +87,7 @@ pub async fn get_job(State(app): State<App>, caller: Caller, Id(id): Id<JobId>) 
 
 /// List a job's attempts
 ///
-/// Oldest first.
+/// Oldest first, with the latest probes that found nobody there among them.
 #[utoipa::path(
     get, path = "/scheduled-jobs/{id}/attempts", tag = "Jobs", security(("key" = ["read"])),
     params(("id" = String, Path), Paging),
@@ -199,8 +199,7 @@ pub async fn replay_dead_letters(
     caller: Caller,
     IdempotentBody(request, key): IdempotentBody<DeadLetterReplay>,
 ) -> ApiResult<Json<Replayed>> {
-    let (filter, cursor) = request.into_parts();
-    let progress =
-        app.engine.replay_dead_letters(&caller.account, &filter, cursor.as_ref(), key.as_ref()).await?;
+    let (filter, bulk) = request.into_parts();
+    let progress = app.engine.replay_dead_letters(&caller.account, &filter, &bulk, key.as_ref()).await?;
     Ok(Json(progress.into()))
 }

@@ -6,6 +6,8 @@ mod destinations;
 mod endpoints;
 mod events;
 mod jobs;
+mod outages;
+mod policies;
 mod series;
 mod service;
 mod signing_secret;
@@ -44,6 +46,7 @@ pub fn all() -> OpenApiRouter<App> {
             endpoints::delete_endpoint
         ))
         .routes(routes!(endpoints::rotate_endpoint_secret))
+        .routes(routes!(endpoints::list_troubled_endpoints))
         .routes(routes!(events::test_endpoint))
         .routes(routes!(events::recover_endpoint))
         .routes(routes!(events::publish_event, events::list_events))
@@ -60,6 +63,15 @@ pub fn all() -> OpenApiRouter<App> {
             destinations::change_destination,
             destinations::delete_destination
         ))
+        .routes(routes!(policies::get_policy, policies::put_policy, policies::change_policy))
+        .routes(routes!(
+            policies::get_deployment_policy,
+            policies::put_deployment_policy,
+            policies::change_deployment_policy
+        ))
+        .routes(routes!(outages::list_outages))
+        .routes(routes!(outages::probe_outage))
+        .routes(routes!(outages::list_all_outages))
         .routes(routes!(accounts::list_accounts))
         .routes(routes!(accounts::put_account, accounts::get_account))
         .routes(routes!(api_keys::create_api_key, api_keys::list_api_keys))

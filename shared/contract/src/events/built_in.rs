@@ -1,4 +1,4 @@
-//! The events that Ringback itself publishes. An event's delivery publishes none when it ends, so no event causes another.
+//! The events that Ringback itself publishes in an account about its jobs, thresholds and endpoints.
 
 use ringback_core::delivery::{FailureCode, Outcome, Reply};
 use ringback_core::events::{EventName, EventSpec, Reading, Subject, Threshold};
@@ -6,8 +6,8 @@ use ringback_core::id::{EndpointId, JobId};
 use ringback_core::jobs::Job;
 use ringback_core::payload::MAX_PAYLOAD_BYTES;
 use serde::Serialize;
-use serde_json::json;
 use serde_json::value::{RawValue, to_raw_value};
+use serde_json::{Value, json};
 
 use super::catalogue::{
     BALANCE_LOW, DEAD_LETTERED, GROUP_SPEND, KEY_SPEND, REQUEST_COMPLETED, RequestStatus,
@@ -16,7 +16,7 @@ use crate::attempts::Failure;
 use crate::fields::{MAX_DEPTH, json_depth};
 use crate::words::Word;
 
-fn event(name: &'static str, data: &impl Serialize) -> EventSpec {
+pub(super) fn event(name: &'static str, data: &impl Serialize) -> EventSpec {
     let data = serde_json::to_string(data).unwrap_or_default();
     EventSpec { name: EventName::built_in(name), data, occurred_at: None, only_for: None }
 }
@@ -102,15 +102,19 @@ pub fn job_ended(job: &Job, reply: Option<&Reply>) -> Vec<EventSpec> {
         };
         events.push(event(REQUEST_COMPLETED, &data));
     }
-    if outcome == Outcome::Failed {
-        let data = json!({
+    events.extend(dead_letter_data(job).map(|data| event(DEAD_LETTERED, &data)));
+    events
+}
+
+/// The data of `job.dead_lettered`, if the job has failed.
+pub(super) fn dead_letter_data(job: &Job) -> Option<Value> {
+    matches!(job.delivery.ended(), Some((Outcome::Failed, _))).then(|| {
+        json!({
             "job_id": job.id,
             "name": job.request.name,
             "series_id": job.occurrence().map(|occurrence| occurrence.series),
             "attempts": job.delivery.attempt_count(),
-            "error": error.map(Failure::from),
-        });
-        events.push(event(DEAD_LETTERED, &data));
-    }
-    events
+            "error": job.delivery.last_error().map(Failure::from),
+        })
+    })
 }

@@ -1,7 +1,8 @@
 //! The events whose `data` has a known shape, which is checked when a caller publishes one. Other fields may be there.
 #![expect(dead_code, reason = "the data is only checked here, and is then sent on as it was written")]
 
-use ringback_core::events::Amount;
+use ringback_core::events::{Amount, DisabledReason};
+use ringback_core::time::Instant;
 use serde_json::{Value, json};
 
 use super::thresholds::DECIMAL_PATTERN;
@@ -16,6 +17,11 @@ pub(super) const KEY_SPEND: &str = "key.spend_limit_threshold_reached";
 pub(super) const GROUP_SPEND: &str = "group.spend_limit_threshold_reached";
 pub(super) const REQUEST_COMPLETED: &str = "request.completed";
 pub(super) const DEAD_LETTERED: &str = "job.dead_lettered";
+pub(super) const ENDPOINT_FAILING: &str = "ringback.endpoint.failing";
+pub(super) const ENDPOINT_RECOVERED: &str = "ringback.endpoint.recovered";
+pub(super) const ENDPOINT_DISABLED: &str = "ringback.endpoint.disabled";
+pub(super) const OUTAGE_STARTED: &str = "ringback.outage.started";
+pub(super) const OUTAGE_ENDED: &str = "ringback.outage.ended";
 
 pub struct EventType {
     pub name: &'static str,
@@ -39,6 +45,24 @@ pub const CATALOGUE: [EventType; 5] = [
         "An asynchronous request, or a job with `reportResult`, ended.",
     ),
     event_type::<DeadLetteredData>(DEAD_LETTERED, "A job failed for good."),
+];
+
+/// The notices are described but not checked, because 0.1.0 let a caller publish any data under these names.
+pub const NOTICES: [EventType; 5] = [
+    event_type::<EndpointFailingData>(
+        ENDPOINT_FAILING,
+        "An endpoint has been failing for 15 minutes, or a delivery to it has failed for good.",
+    ),
+    event_type::<EndpointRecoveredData>(
+        ENDPOINT_RECOVERED,
+        "An endpoint that was reported as failing accepted a call.",
+    ),
+    event_type::<EndpointDisabledData>(ENDPOINT_DISABLED, "Ringback disabled an endpoint."),
+    event_type::<OutageData>(OUTAGE_STARTED, "A receiver is down, and its deliveries are held."),
+    event_type::<OutageData>(
+        OUTAGE_ENDED,
+        "A receiver's outage is over, and nothing is held for it any more.",
+    ),
 ];
 
 /// Checks the data of an event, if its name is in the catalogue.
@@ -135,6 +159,52 @@ struct DeadLetteredData {
     /// How many attempts were made.
     attempts: Integer<0, 100>,
     /// Why it did not complete. Ringback writes `{code, message}`.
+    error: JsonText,
+    /// Only in the copy that the notice account gets: the id of the job's account.
+    account_id: Option<JsonText>,
+}
+
+#[derive(FromFields)]
+#[fields(snake_case, allow_unknown)]
+struct EndpointRecoveredData {
+    /// The endpoint's account.
+    account_id: String,
+    /// The endpoint.
+    endpoint_id: String,
+    /// When it began to fail.
+    since: Instant,
+}
+
+#[derive(FromFields)]
+#[fields(snake_case, allow_unknown)]
+struct EndpointFailingData {
+    #[fields(flatten)]
+    endpoint: EndpointRecoveredData,
+    /// Its latest failure, as `{code, message}`.
+    error: JsonText,
+}
+
+#[derive(FromFields)]
+#[fields(snake_case, allow_unknown)]
+struct EndpointDisabledData {
+    /// The endpoint's account.
+    account_id: String,
+    /// The endpoint.
+    endpoint_id: String,
+    /// `failing` if it failed for too long, and `gone` if it answered 410.
+    reason: DisabledReason,
+}
+
+#[derive(FromFields)]
+#[fields(snake_case, allow_unknown)]
+struct OutageData {
+    /// The account whose calls failed.
+    account_id: String,
+    /// The receiver, as `host:port`.
+    host: String,
+    /// When the outage started.
+    since: Instant,
+    /// The latest failure, as `{code, message}`.
     error: JsonText,
 }
 

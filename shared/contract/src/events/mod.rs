@@ -2,6 +2,7 @@
 
 pub mod built_in;
 pub mod catalogue;
+pub mod notices;
 pub mod requests;
 pub mod thresholds;
 pub mod views;

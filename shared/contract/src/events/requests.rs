@@ -2,11 +2,11 @@
 
 use ringback_core::delivery::CallbackUrl;
 use ringback_core::events::{
-    DeliveryStatus, EndpointField, EndpointPatch, EndpointSpec, EventFilter, EventName, EventPattern,
-    EventSpec,
+    DeliveryStatus, EndpointField, EndpointPatch, EndpointSpec, EndpointState, EventFilter, EventName,
+    EventPattern, EventSpec, RecoveryFilter,
 };
 use ringback_core::id::EndpointId;
-use ringback_core::paging::{Cursor, PageRequest};
+use ringback_core::paging::{BulkRequest, PageRequest};
 use ringback_core::time::{Instant, PreciseInstant};
 use serde_json::{Value, json};
 
@@ -14,10 +14,11 @@ use super::catalogue;
 use crate::accounts::requests::ImportedSecret;
 use crate::calls::read_url;
 use crate::fields::{
-    Clear, Clearable, FieldReader, FromField, FromFields, JsonKind, JsonText, List, NamedSchemas, RawField,
-    Text, ValueError, check_clear, parsed_text,
+    Clear, Clearable, FieldReader, FromField, FromFields, JsonKind, JsonText, List, NamedSchemas, Nested,
+    RawField, Text, ValueError, check_clear, parsed_text,
 };
-use crate::paging::Paging;
+use crate::paging::{BulkFields, Paging};
+use crate::retries::RetryOptions;
 
 parsed_text!(EventName as "EventName", {
     "type": "string", "maxLength": 128, "pattern": r"^[A-Za-z0-9_-]+(\.[A-Za-z0-9_-]+)*$",
@@ -103,12 +104,26 @@ pub struct EventReplay {
 #[derive(FromFields)]
 #[fields(example = json!({"from": "2027-01-15T09:00:00Z"}))]
 pub struct EndpointRecovery {
-    /// Only events published at this instant or later.
-    pub from: Instant,
+    /// Only events published at this instant or later. Default: when the endpoint was made.
+    from: Option<Instant>,
     /// Only events published before this.
-    pub to: Option<Instant>,
-    /// The `nextCursor` of the answer before.
-    pub cursor: Option<Cursor>,
+    to: Option<Instant>,
+    #[fields(flatten)]
+    bulk: BulkFields,
+}
+
+impl EndpointRecovery {
+    pub fn into_parts(self) -> (RecoveryFilter, BulkRequest) {
+        (RecoveryFilter { from: self.from, to: self.to }, self.bulk.into())
+    }
+}
+
+#[derive(FromFields)]
+pub struct TroubledEndpointQuery {
+    /// Only endpoints in this state. One that is disabled does not count as failing. Default: both.
+    pub state: Option<EndpointState>,
+    #[fields(flatten)]
+    pub paging: Paging,
 }
 
 /// A URL with its own advice on credentials, as an endpoint has no headers to move them to.
@@ -137,6 +152,8 @@ struct EndpointFields {
     enabled: Option<bool>,
     /// What it is for.
     description: Option<Text<256>>,
+    /// How its deliveries are retried. Each field wins over the policy's `eventRetry`.
+    retry: Option<Nested<RetryOptions>>,
 }
 
 impl EndpointFields {
@@ -147,6 +164,7 @@ impl EndpointFields {
             events: self.events.map(|patterns| patterns.0),
             enabled: self.enabled,
             description: self.description.map(|text| text.0),
+            retry: self.retry.map(Into::into),
         }
     }
 }
@@ -171,7 +189,7 @@ impl From<NewEndpoint> for EndpointSpec {
 
 impl Clearable for EndpointField {
     fn all() -> Vec<(&'static str, Self)> {
-        vec![("events", Self::Events), ("description", Self::Description)]
+        vec![("events", Self::Events), ("description", Self::Description), ("retry", Self::Retry)]
     }
 }
 

@@ -1,16 +1,44 @@
 //! Endpoints and events, as the API shows them.
 
 use ringback_core::accounts::Secret;
-use ringback_core::events::{self, DeliveryStatus, EventDelivery};
+use ringback_core::events::{self, DeliveryDetails, DeliveryStatus, EndpointDetails, EventDelivery, Failing};
+use ringback_core::id::AccountId;
 use ringback_core::time::Instant;
 use serde::Serialize;
 use serde_json::value::RawValue;
 use utoipa::ToSchema;
 
-use crate::attempts::{Attempt, Failure};
+use crate::attempts::{Attempt, Failure, HeldBy};
 use crate::jobs::views::raw_json;
+use crate::retries::RetryRule;
 use crate::time::{Utc, utc};
 use crate::words::view;
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum HealthStatus {
+    Healthy,
+    Failing,
+}
+
+/// An endpoint is failing from a failed attempt until the next accepted one, or until its URL changes.
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct EndpointHealth {
+    status: HealthStatus,
+    failing_since_utc: Option<Utc>,
+    last_error: Option<Failure>,
+}
+
+impl From<Option<&Failing>> for EndpointHealth {
+    fn from(failing: Option<&Failing>) -> Self {
+        Self {
+            status: failing.map_or(HealthStatus::Healthy, |_| HealthStatus::Failing),
+            failing_since_utc: failing.map(|failing| utc(failing.since)),
+            last_error: failing.map(|failing| Failure::from(&failing.last_error)),
+        }
+    }
+}
 
 #[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
@@ -19,6 +47,12 @@ pub struct Endpoint {
     url: String,
     events: Vec<String>,
     enabled: bool,
+    /// Null while it is enabled, and if 0.1.0 disabled it.
+    disabled_at_utc: Option<Utc>,
+    disabled_reason: Option<view::DisabledReason>,
+    health: EndpointHealth,
+    /// Its own rule, without the policy's.
+    retry: Option<RetryRule>,
     description: Option<String>,
     /// Shown only in the answer that made it.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -29,17 +63,39 @@ pub struct Endpoint {
 }
 
 impl Endpoint {
-    pub fn new(endpoint: &events::Endpoint, secret: Option<&Secret>, now: Instant) -> Self {
+    pub fn new(
+        EndpointDetails { endpoint, failing }: &EndpointDetails,
+        secret: Option<&Secret>,
+        now: Instant,
+    ) -> Self {
         Self {
             id: endpoint.id.to_string(),
             url: endpoint.url.to_string(),
             events: endpoint.events.iter().map(ToString::to_string).collect(),
             enabled: endpoint.is_enabled(),
+            disabled_at_utc: endpoint.disabled_at().map(utc),
+            disabled_reason: endpoint.disabled_reason().map(view::DisabledReason),
+            health: failing.as_ref().into(),
+            retry: endpoint.retry.as_ref().map(RetryRule::from),
             description: endpoint.description.clone(),
             secret: secret.map(|secret| secret.expose().to_owned()),
             overlap_ends_at_utc: endpoint.secrets.overlap_ends_at(now).map(utc),
             created_at_utc: utc(endpoint.created_at),
         }
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct AccountEndpoint {
+    account_id: String,
+    #[serde(flatten)]
+    endpoint: Endpoint,
+}
+
+impl AccountEndpoint {
+    pub fn new(account: &AccountId, details: &EndpointDetails, now: Instant) -> Self {
+        Self { account_id: account.to_string(), endpoint: Endpoint::new(details, None, now) }
     }
 }
 
@@ -81,16 +137,20 @@ pub struct DeliverySummary {
     endpoint_id: String,
     status: view::DeliveryStatus,
     next_attempt_at_utc: Option<Utc>,
+    /// Null unless it is due and something holds it back.
+    held_by: Option<HeldBy>,
     attempt_count: u32,
     last_error: Option<Failure>,
 }
 
 impl DeliverySummary {
-    fn new((EventDelivery { endpoint, delivery, .. }, status): &(EventDelivery, DeliveryStatus)) -> Self {
+    fn new(DeliveryDetails { record, status, held_by }: &DeliveryDetails) -> Self {
+        let EventDelivery { endpoint, delivery, .. } = record;
         Self {
             endpoint_id: endpoint.to_string(),
             status: view::DeliveryStatus(*status),
             next_attempt_at_utc: delivery.due().filter(|_| *status == DeliveryStatus::Pending).map(utc),
+            held_by: held_by.as_ref().map(HeldBy::from),
             attempt_count: delivery.attempt_count(),
             last_error: delivery.last_error().map(Failure::from),
         }
@@ -113,7 +173,7 @@ pub struct EventSummary {
 }
 
 impl EventSummary {
-    pub fn new(event: &events::Event, deliveries: &[(EventDelivery, DeliveryStatus)]) -> Self {
+    pub fn new(event: &events::Event, deliveries: &[DeliveryDetails]) -> Self {
         Self { head: event.into(), deliveries: deliveries.iter().map(DeliverySummary::new).collect() }
     }
 }
@@ -127,10 +187,10 @@ pub struct Event {
 
 impl Event {
     /// The event's data must be loaded.
-    pub fn new(event: &events::Event, deliveries: &[(EventDelivery, DeliveryStatus)]) -> Self {
-        let with_attempts = |entry: &(EventDelivery, DeliveryStatus)| Delivery {
-            summary: DeliverySummary::new(entry),
-            attempts: entry.0.delivery.attempts().iter().map(Attempt::from).collect(),
+    pub fn new(event: &events::Event, deliveries: &[DeliveryDetails]) -> Self {
+        let with_attempts = |details: &DeliveryDetails| Delivery {
+            summary: DeliverySummary::new(details),
+            attempts: details.record.delivery.calls().into_iter().map(Attempt::from).collect(),
         };
         Self { envelope: event.into(), deliveries: deliveries.iter().map(with_attempts).collect() }
     }

@@ -18,6 +18,7 @@ impl Clearable for RequestField {
             ("payload", Self::Payload),
             ("body", Self::Body),
             ("maxRetries", Self::MaxRetries),
+            ("retry", Self::Retry),
             ("timeoutSeconds", Self::TimeoutSeconds),
             ("idempotencyKey", Self::IdempotencyKey),
             ("correlationId", Self::CorrelationId),

@@ -6,7 +6,7 @@ use ringback_core::id::{Label, SeriesId};
 use ringback_core::jobs::{
     Body, CustomHeaders, DeadLetterFilter, JobFilter, JobSpec, JobStatus, RequestOptions, SeriesStatus,
 };
-use ringback_core::paging::{Cursor, PageRequest};
+use ringback_core::paging::{BulkRequest, PageRequest};
 use ringback_core::time::Instant;
 use serde_json::{Value, json};
 
@@ -15,7 +15,8 @@ use crate::fields::{
     FieldReader, FromField, FromFields, Integer, JsonText, List, NamedSchemas, Nested, PayloadText, RawField,
     Text, ValueError,
 };
-use crate::paging::Paging;
+use crate::paging::{BulkFields, Paging};
+use crate::retries::RetryOptions;
 
 /// The optional fields that creating a job and changing one have in common.
 #[derive(FromFields)]
@@ -28,8 +29,10 @@ pub(super) struct OptionFields {
     method: Option<Method>,
     /// Sent with the callback, and stored encrypted. 8 KiB together.
     headers: Option<CustomHeaders>,
-    /// The most attempts in all. Default 5; 0 means 1.
+    /// The most attempts in all. Default 5, or one more than a retry rule has waits; 0 means 1.
     max_retries: Option<Integer<0, 100>>,
+    /// How it is retried. Each field wins over the policy's `jobRetry`.
+    retry: Option<Nested<RetryOptions>>,
     /// For one whole attempt. Default 15.
     timeout_seconds: Option<Integer<1, 300>>,
     /// Passed to the receiver so that it can drop duplicates. Generated if absent.
@@ -51,6 +54,7 @@ impl From<OptionFields> for RequestOptions {
             method: fields.method,
             headers: fields.headers,
             max_retries: fields.max_retries.map(|count| count.0),
+            retry: fields.retry.map(Into::into),
             timeout_seconds: fields.timeout_seconds.map(|seconds| seconds.0),
             idempotency_key: fields.idempotency_key,
             correlation_id: fields.correlation_id,
@@ -119,13 +123,13 @@ pub struct DeadLetterReplay {
     to: Option<Instant>,
     /// Only jobs that call this `host` or `host:port`.
     host: Option<Destination>,
-    /// The `nextCursor` of the answer before.
-    cursor: Option<Cursor>,
+    #[fields(flatten)]
+    bulk: BulkFields,
 }
 
 impl DeadLetterReplay {
-    pub fn into_parts(self) -> (DeadLetterFilter, Option<Cursor>) {
-        (DeadLetterFilter { from: self.from, to: self.to, host: self.host }, self.cursor)
+    pub fn into_parts(self) -> (DeadLetterFilter, BulkRequest) {
+        (DeadLetterFilter { from: self.from, to: self.to, host: self.host }, self.bulk.into())
     }
 }
 

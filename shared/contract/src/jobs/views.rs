@@ -10,7 +10,8 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 use utoipa::ToSchema;
 
-use crate::attempts::Failure;
+use crate::attempts::{Failure, HeldBy};
+use crate::retries::RetryRule;
 use crate::time::{Utc, utc};
 use crate::words::view::{JobStatus, Method, SeriesStatus};
 
@@ -69,6 +70,8 @@ pub struct JobSummary {
     fire_at_utc: Utc,
     /// Null unless it is `Pending`, and while its series is paused.
     next_attempt_at_utc: Option<Utc>,
+    /// Null unless it is due and something holds it back.
+    held_by: Option<HeldBy>,
     /// Attempts that have ended.
     attempt_count: u32,
     /// Of the first attempt.
@@ -76,6 +79,8 @@ pub struct JobSummary {
     last_status_code: Option<u16>,
     last_error: Option<Failure>,
     max_retries: u32,
+    /// Its own rule, without the policy's.
+    retry: Option<RetryRule>,
     timeout_seconds: u32,
     expires_after_seconds: Option<u32>,
     report_result: bool,
@@ -107,11 +112,13 @@ impl From<&jobs::Job> for JobSummary {
             method: Method(request.method),
             fire_at_utc: utc(job.fire_at()),
             next_attempt_at_utc: job.next_attempt_at().map(utc),
+            held_by: job.held_by().as_ref().map(HeldBy::from),
             attempt_count: delivery.attempt_count(),
             lateness_ms: delivery.attempts().first().map(|attempt| attempt.lateness_ms),
             last_status_code: delivery.attempts().last().and_then(|attempt| attempt.status),
             last_error: delivery.last_error().map(Failure::from),
             max_retries: request.max_retries,
+            retry: request.retry.as_ref().map(RetryRule::from),
             timeout_seconds: request.timeout_seconds,
             expires_after_seconds: request.expires_after_seconds,
             report_result: request.report_result,

@@ -5,8 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::delivery::{CallbackUrl, LimiterId};
-use crate::id::digest;
+use crate::delivery::CallbackUrl;
 use crate::stored::{UnknownFields, stored_as_text};
 
 /// `host` or `host:port`, in the form that URLs are compared in.
@@ -34,16 +33,22 @@ impl Destination {
         Some(Self { host: host.to_owned(), port })
     }
 
+    /// The host and port that `url` is called at.
+    pub fn receiver_of(url: &CallbackUrl) -> Self {
+        Self { host: url.host().to_owned(), port: Some(url.port()) }
+    }
+
+    /// The same host, on any port.
+    pub fn without_port(&self) -> Self {
+        Self { host: self.host.clone(), port: None }
+    }
+
     pub fn covers(&self, url: &CallbackUrl) -> bool {
         self.host == url.host() && self.port.is_none_or(|port| port == url.port())
     }
 
     pub(super) fn has_host_of(&self, other: &Self) -> bool {
         self.host == other.host
-    }
-
-    pub fn limiter_id(&self) -> LimiterId {
-        LimiterId(digest::<12>(self.to_string()))
     }
 }
 
@@ -87,8 +92,7 @@ pub struct LimitPatch {
 }
 
 impl Limit {
-    #[cfg(test)]
-    pub fn new(max_per_second: Option<Rate>, max_concurrent: Option<u32>, paused: bool) -> Self {
+    pub(crate) fn new(max_per_second: Option<Rate>, max_concurrent: Option<u32>, paused: bool) -> Self {
         Self { max_per_second, max_concurrent, paused, unknown: UnknownFields::default() }
     }
 

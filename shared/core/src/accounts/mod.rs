@@ -1,18 +1,20 @@
-//! Accounts, with their API keys, signing secrets and destination limits.
+//! Accounts, with their API keys, signing secrets, destination limits and policies.
 
 mod api_key;
 mod destination;
+mod policy;
 mod secret;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
 pub use api_key::{ApiKey, ApiKeySpec, Scope, is_operator};
 pub use destination::{Destination, Limit, LimitField, LimitPatch, Rate};
+pub use policy::{OutageRules, OutageSettings, Policy, PolicyField, PolicyOwner, PolicyPatch, PolicyRecord};
 pub use secret::{Rotation, Secret, SigningSecrets};
 
-use crate::delivery::{CallbackUrl, Routing};
+use crate::delivery::{CallbackUrl, LimiterSubject, Routing};
 use crate::events::Endpoint;
 use crate::id::{AccountId, EndpointId, digest, parse_ulid};
 use crate::stored::{Format, UnknownFields};
@@ -45,10 +47,11 @@ impl Account {
         Self { id, ..Self::default() }
     }
 
-    /// The oldest format that signs this account's calls correctly.
+    /// The oldest format that signs and retries this account's calls correctly.
     pub fn format(&self) -> Format {
         let secrets = self.endpoints.values().map(|endpoint| &endpoint.secrets).chain(&self.secrets);
-        secrets.map(SigningSecrets::format).fold(Format::FIRST, Format::max)
+        let has_retry_rule = self.endpoints.values().any(|endpoint| endpoint.retry.is_some());
+        secrets.map(SigningSecrets::format).fold(Format::second_if(has_retry_rule), Format::max)
     }
 
     pub fn fits_in_an_item(&self) -> bool {
@@ -62,10 +65,14 @@ impl Account {
             .unwrap_or_else(|| given.clone())
     }
 
-    /// The limit on calls to `url`: the one for its host and port, or else the one for its host.
-    pub fn limit_for(&self, url: &CallbackUrl) -> Option<(&Destination, &Limit)> {
-        let matching = self.destinations.iter().filter(|(destination, _)| destination.covers(url));
-        matching.max_by_key(|(destination, _)| destination.port.is_some())
+    /// The destination whose limit applies to calls to `url`: its host and port, or else its host.
+    pub fn limited_destination(&self, url: &CallbackUrl) -> Option<&Destination> {
+        let matching = self.destinations.keys().filter(|destination| destination.covers(url));
+        matching.max_by_key(|destination| destination.port.is_some())
+    }
+
+    pub fn has_endpoint_at(&self, destination: &Destination) -> bool {
+        self.endpoints.values().any(|endpoint| destination.covers(&endpoint.url))
     }
 
     /// Sums up what decides which deliveries belong in the backlog of `destination`: the limits on its host, and the
@@ -79,12 +86,15 @@ impl Account {
         Routing(digest::<8>(parts.join(" ")))
     }
 
-    /// The destinations that had a limit in `before`, and have another limit or routing now.
-    pub fn backlogs_affected_since(&self, before: &Self) -> Vec<Destination> {
-        let has_changed = |destination: &&Destination| {
+    /// The limiters that may have had a backlog in `before`, and have another limit or routing now.
+    pub fn backlogs_affected_since(&self, before: &Self) -> BTreeSet<LimiterSubject> {
+        let has_changed = |destination: &Destination| {
             self.destinations.get(destination) != before.destinations.get(destination)
                 || self.routing(destination) != before.routing(destination)
         };
-        before.destinations.keys().filter(has_changed).cloned().collect()
+        let limited = before.destinations.keys().cloned().map(LimiterSubject::Destination);
+        let receivers = before.endpoints.values().map(|endpoint| Destination::receiver_of(&endpoint.url));
+        let subjects = limited.chain(receivers.map(LimiterSubject::Outage));
+        subjects.filter(|subject| has_changed(subject.destination())).collect()
     }
 }

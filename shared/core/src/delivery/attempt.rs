@@ -24,6 +24,9 @@ pub struct Attempt {
     #[serde(default, skip_serializing_if = "is_default")]
     /// The start of the response's body.
     pub excerpt: Option<String>,
+    /// Whether it was sent to find out if a receiver that is down has come back.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub probe: bool,
     #[serde(flatten)]
     pub(super) unknown: UnknownFields,
 }
@@ -39,6 +42,7 @@ pub enum FailureCode {
     Redirect,
     Expired,
     WorkerLost,
+    ReceiverDown,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

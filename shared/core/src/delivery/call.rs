@@ -1,13 +1,11 @@
-//! One HTTP call: what is sent, which redirects are followed, and what the response means.
+//! One HTTP call: what is sent, and which redirects are followed.
 
-use std::time::{Duration, UNIX_EPOCH};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Attempt, CallbackUrl, EXCERPT_BYTES, Failure, FailureCode};
+use super::{CallbackUrl, Failure, FailureCode};
 use crate::jobs::CustomHeaders;
-use crate::stored::UnknownFields;
-use crate::time::{HOUR, Instant, millis};
 
 const MAX_REDIRECTS: u8 = 3;
 
@@ -55,6 +53,10 @@ pub struct Call {
     pub timeout: Duration,
     /// How much of the response's body to read, if more than an excerpt is wanted.
     pub wanted_bytes: Option<usize>,
+    /// The statuses that count as accepted, besides 2xx. A redirect among them is not followed.
+    pub accepted_statuses: Vec<u16>,
+    /// The name of the header by which a response asks for no retry.
+    pub no_retry_header: String,
 }
 
 /// Where a call has got to while it follows redirects.
@@ -85,6 +87,9 @@ impl Call {
     /// Returns the next hop if the response is a redirect, or a failure if that redirect must not be followed.
     pub fn redirect(&self, hop: &Hop, status: u16, location: Option<&str>) -> Result<Option<Hop>, Failure> {
         let (301..=303 | 307 | 308, Some(location)) = (status, location) else { return Ok(None) };
+        if self.accepted_statuses.contains(&status) {
+            return Ok(None);
+        }
         let refuse = |why: &str| {
             Failure::new(FailureCode::Redirect, format!("a {status} was not followed, as {why}: {location}"))
         };
@@ -106,69 +111,10 @@ impl Call {
     }
 }
 
-/// The result of a call: the final response, or why there was none.
-#[derive(Clone, Debug, Default)]
-pub struct Reply {
-    pub status: Option<u16>,
-    /// Why there was no response, or why its redirect was not followed.
-    pub failure: Option<Failure>,
-    pub retry_after: Option<String>,
-    pub body: Vec<u8>,
-    pub body_complete: bool,
-}
-
-impl Reply {
-    pub fn error(&self) -> Option<Failure> {
-        let refused = self.status.filter(|status| !(200..300).contains(status));
-        let by_status =
-            |status| Failure::new(FailureCode::HttpStatus, format!("the receiver answered {status}"));
-        self.failure.clone().or(refused.map(by_status))
-    }
-
-    /// How long the receiver asked us to wait. If it gave a date, the wait is measured from `real_now`.
-    pub fn retry_after(&self, real_now: Instant) -> Option<Duration> {
-        let text = self.retry_after.as_deref().filter(|_| matches!(self.status, Some(429 | 503)))?.trim();
-        if !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit()) {
-            return Some(text.parse().map_or(HOUR, Duration::from_secs));
-        }
-        let date = httpdate::parse_http_date(text).ok()?.duration_since(UNIX_EPOCH).ok()?;
-        Some(Instant::from_millis(millis(date)).since(real_now))
-    }
-
-    pub fn attempt(&self, number: u32, due: Instant, started_at: Instant, took: Duration) -> Attempt {
-        let error = self.error();
-        let excerpt = &self.body[..self.body.len().min(EXCERPT_BYTES)];
-        Attempt {
-            number,
-            started_at,
-            lateness_ms: millis(started_at.since(due)),
-            duration_ms: millis(took),
-            status: self.status,
-            excerpt: (error.is_some() && !excerpt.is_empty())
-                .then(|| String::from_utf8_lossy(excerpt).into_owned()),
-            error,
-            unknown: UnknownFields::default(),
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::at;
-
-    #[test]
-    fn retry_after_is_read_in_each_form_and_only_on_429_and_503() {
-        let asked = |status, text: &str| {
-            let reply = Reply { status: Some(status), retry_after: Some(text.into()), ..Reply::default() };
-            reply.retry_after(at("2027-01-01T00:00Z")).map(|wait| wait.as_secs())
-        };
-        assert_eq!(asked(429, "120"), Some(120));
-        assert_eq!(asked(503, "Fri, 01 Jan 2027 00:10:00 GMT"), Some(600));
-        assert_eq!(asked(429, "Thu, 01 Jan 2026 00:10:00 GMT"), Some(0));
-        assert_eq!(asked(429, "99999999999999999999999"), Some(3600));
-        assert_eq!([asked(429, "later"), asked(429, "-5"), asked(500, "120")], [None; 3]);
-    }
+    use crate::time::HOUR;
 
     #[test]
     fn https_never_follows_to_http_or_to_another_scheme() {
@@ -182,6 +128,8 @@ mod tests {
             https_only: false,
             timeout: HOUR,
             wanted_bytes: None,
+            accepted_statuses: Vec::new(),
+            no_retry_header: String::new(),
         };
         for location in ["http://a.test/", "file:///etc/passwd", "https://user:pass@a.test/"] {
             assert_eq!(

@@ -1,17 +1,26 @@
-//! The limiter of a destination: one record from which all workers take permits.
+//! A limiter: one record from which all workers take permits, for a destination's limit or for a receiver's outage.
 //!
 //! A delivery that gets no permit waits in the limiter's backlog, where the poller does not look. The limiter itself
 //! then becomes due, and the worker that is woken for it gives permits to the backlog, oldest first.
+
+mod outages;
+mod subject;
+#[cfg(test)]
+mod tests;
 
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+pub use subject::{LimiterId, LimiterSubject};
+
+use super::OutageStatus;
+use super::outage::ReceiverState;
 use super::sweep::{Routing, SweepResult, SweepStep, Sweeps};
 use crate::accounts::{Destination, Limit};
 use crate::id::{AccountId, Token};
-use crate::stored::UnknownFields;
-use crate::time::{DAY, Instant, PreciseInstant, SECOND};
+use crate::stored::{Format, UnknownFields, is_default};
+use crate::time::{DAY, Instant, PreciseInstant, RETENTION, SECOND};
 
 /// How far ahead permits are given. The worker sleeps until its permit starts, as a queue's delay is too coarse.
 pub const PERMIT_HORIZON: Duration = Duration::from_secs(2);
@@ -20,14 +29,12 @@ const MIN_CHECK_INTERVAL: Duration = Duration::from_millis(100);
 /// The backlog is checked no later than this, so that a changed limit applies within 30 s.
 const MAX_CHECK_INTERVAL: Duration = Duration::from_secs(20);
 
-/// A digest of the destination, which names its limiter in keys and messages.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct LimiterId(pub String);
-
 /// Permission to start one call.
 #[derive(Clone, Copy, Debug)]
 pub struct Permit {
     pub start_at: PreciseInstant,
+    /// Whether the call is the probe of a receiver that is down.
+    pub is_probe: bool,
 }
 
 /// The calls that one worker has under way. If the worker dies, they stop counting at `until`.
@@ -54,6 +61,12 @@ struct BacklogCheck {
 pub struct Limiter {
     pub account: AccountId,
     pub destination: Destination,
+    /// Only the limiter of a receiver's outages has this.
+    #[serde(default, skip_serializing_if = "is_default")]
+    receiver: Option<ReceiverState>,
+    /// When it was last woken because its account or its policy had changed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    woken_at: Option<Instant>,
     /// When the latest permit starts.
     #[serde(rename = "last_turn")]
     last_start: Option<PreciseInstant>,
@@ -86,11 +99,20 @@ pub struct PermitRequest<'a> {
     pub now: Instant,
 }
 
+/// The permits that one limiter can give.
+struct Offer {
+    starts: Vec<PreciseInstant>,
+    /// When to ask again for more.
+    ask_again_at: Instant,
+}
+
 impl Limiter {
-    pub fn new(account: AccountId, destination: Destination, now: Instant) -> Self {
+    pub fn new(account: AccountId, subject: &LimiterSubject, now: Instant) -> Self {
         Self {
             account,
-            destination,
+            destination: subject.destination().clone(),
+            receiver: matches!(subject, LimiterSubject::Outage(_)).then(ReceiverState::default),
+            woken_at: None,
             last_start: None,
             in_flight: Vec::new(),
             next_check: None,
@@ -98,6 +120,18 @@ impl Limiter {
             touched_at: now,
             unknown: UnknownFields::default(),
         }
+    }
+
+    pub fn subject(&self) -> LimiterSubject {
+        match self.receiver {
+            Some(_) => LimiterSubject::Outage(self.destination.clone()),
+            None => LimiterSubject::Destination(self.destination.clone()),
+        }
+    }
+
+    /// 0.1.0 would take the limiter of an outage for that of a deleted limit, and send all that it holds.
+    pub fn format(&self) -> Format {
+        Format::second_if(self.receiver.is_some())
     }
 
     /// When a worker must next look at it, to check the head of its backlog or to sweep.
@@ -111,18 +145,58 @@ impl Limiter {
     }
 
     pub fn retained_until(&self) -> Option<Instant> {
-        self.next_check.is_none().then(|| self.touched_at + DAY)
+        let has_failures = self.receiver.as_ref().is_some_and(ReceiverState::has_failures);
+        self.next_check.is_none().then(|| self.touched_at + if has_failures { RETENTION } else { DAY })
     }
 
-    /// Gives as many permits as the limit allows. If that is fewer than were asked for, there is now a backlog.
-    pub fn acquire(&mut self, limit: &Limit, request: &PermitRequest<'_>) -> Vec<Permit> {
-        let now = request.now;
-        self.touched_at = now;
-        self.in_flight.retain(|calls| calls.until > now && calls.holder != *request.holder);
-        let busy: usize = self.in_flight.iter().map(|in_flight| in_flight.calls).sum();
+    /// How many more calls `limit` allows at once, whatever its rate.
+    pub fn room(&self, limit: &Limit, holder: Option<&Token>, now: Instant) -> usize {
+        let busy = self.calls_under_way(holder, now);
         let room = limit.max_concurrent.map_or(usize::MAX, |max| (max as usize).saturating_sub(busy));
-        let room = if limit.paused { 0 } else { room };
+        if limit.paused { 0 } else { room }
+    }
 
+    /// How many calls hold a permit, apart from those of `except`.
+    fn calls_under_way(&self, except: Option<&Token>, now: Instant) -> usize {
+        let counts = |calls: &&CallsInFlight| calls.until > now && Some(&calls.holder) != except;
+        self.in_flight.iter().filter(counts).map(|in_flight| in_flight.calls).sum()
+    }
+
+    /// Gives as many permits as `limit` allows. If that is fewer than were asked for, there is now a backlog.
+    ///
+    /// `also` is a second limiter that the calls are under, with its limit. Each permit is then taken from both, and
+    /// the rest wait in this one's backlog. So no delivery has a permit of one while it waits for the other.
+    pub fn acquire(
+        &mut self,
+        limit: &Limit,
+        also: Option<(&mut Self, &Limit)>,
+        request: &PermitRequest<'_>,
+    ) -> Vec<Permit> {
+        let mut offer = self.offer(limit, request);
+        if let Some((other, other_limit)) = also.filter(|_| !offer.starts.is_empty()) {
+            let allowed = other.offer(other_limit, &PermitRequest { calls: offer.starts.len(), ..*request });
+            other.take(other_limit, &allowed.starts, request);
+            if allowed.starts.len() < offer.starts.len() {
+                offer.ask_again_at = allowed.ask_again_at;
+            }
+            offer.starts = allowed.starts;
+        }
+        self.take(limit, &offer.starts, request);
+
+        let now = request.now;
+        let is_probe = self.is_down();
+        // A probe that finds nobody there comes back into the backlog.
+        if offer.starts.len() < request.calls || (is_probe && !offer.starts.is_empty()) {
+            let at = self.next_check_of_outage(now).unwrap_or(offer.ask_again_at);
+            let at = if is_probe { at } else { at.min(offer.ask_again_at) };
+            self.plan_check(at.max(now + MIN_CHECK_INTERVAL), None);
+        }
+        offer.starts.into_iter().map(|start_at| Permit { start_at, is_probe }).collect()
+    }
+
+    fn offer(&self, limit: &Limit, request: &PermitRequest<'_>) -> Offer {
+        let now = request.now;
+        let room = self.room(limit, Some(request.holder), now);
         let spacing = limit.spacing();
         // The first permit leaves time to claim the delivery. Otherwise the first two calls could go out together.
         let earliest = now.precise() + spacing.min(MIN_CHECK_INTERVAL / 2);
@@ -130,31 +204,36 @@ impl Limiter {
             .last_start
             .filter(|_| !spacing.is_zero())
             .map_or(earliest, |last| earliest.max(last + spacing));
-        let permits: Vec<_> = std::iter::successors(Some(first), |start| Some(*start + spacing))
+        let starts: Vec<_> = std::iter::successors(Some(first), |start| Some(*start + spacing))
             .take(request.calls.min(room))
             .take_while(|start| start.instant() <= now + PERMIT_HORIZON)
-            .map(|start_at| Permit { start_at })
             .collect();
 
-        self.last_start = permits.last().map(|permit| permit.start_at).or(self.last_start);
-        if limit.max_concurrent.is_some() && !permits.is_empty() {
+        let last_start = starts.last().copied().or(self.last_start);
+        let next_start = last_start.map_or(now, |last| (last + spacing).instant());
+        let at = if starts.len() == room { Instant::MAX } else { next_start - PERMIT_HORIZON * 3 / 4 };
+        Offer { starts, ask_again_at: at.min(now + MAX_CHECK_INTERVAL) }
+    }
+
+    /// Records the permits that start at `starts`, in place of any that their holder had.
+    fn take(&mut self, limit: &Limit, starts: &[PreciseInstant], request: &PermitRequest<'_>) {
+        let now = request.now;
+        self.touched_at = now;
+        self.in_flight.retain(|calls| calls.until > now && calls.holder != *request.holder);
+        let Some(last) = starts.last() else { return };
+        self.last_start = Some(*last);
+        if limit.max_concurrent.is_some() {
             self.in_flight.push(CallsInFlight {
                 holder: request.holder.clone(),
-                calls: permits.len(),
+                calls: starts.len(),
                 until: now + PERMIT_HORIZON + request.max_duration,
                 unknown: UnknownFields::default(),
             });
         }
-        if permits.len() < request.calls {
-            let next_start = self.last_start.map_or(now, |last| (last + spacing).instant());
-            let at = if permits.len() == room {
-                now + MAX_CHECK_INTERVAL
-            } else {
-                next_start - PERMIT_HORIZON * 3 / 4
-            };
-            self.plan_check(at.clamp(now + MIN_CHECK_INTERVAL, now + MAX_CHECK_INTERVAL), None);
+        let under_way = self.calls_under_way(None, now);
+        if let Some(outage) = self.outage_mut() {
+            outage.note_permits(under_way, now);
         }
-        permits
     }
 
     /// Plans the next check, now that every delivery that was read from the backlog has a permit.
@@ -176,13 +255,29 @@ impl Limiter {
             in_flight.calls = remaining;
         }
         self.in_flight.retain(|in_flight| in_flight.calls > 0);
-        self.wake_now(now);
+        match self.outage_status() {
+            // The recovery may be over now, even if its backlog is empty.
+            Some(OutageStatus::Recovering) => self.check_by(now),
+            Some(OutageStatus::Down) if self.outage().is_some_and(|outage| !outage.is_probe_due(now)) => {}
+            _ if self.has_backlog() => self.check_by(now),
+            _ => {}
+        }
     }
 
-    /// Makes the limiter due now, if deliveries are waiting for it.
+    /// Makes the limiter due now if it has a backlog or an outage, because what it should do has changed.
     pub fn wake_now(&mut self, now: Instant) {
-        if let Some(check) = self.next_check.as_mut().filter(|check| check.empty_since.is_none()) {
-            check.at = check.at.min(now);
+        if self.outage().is_some() {
+            self.woken_at = Some(now);
+        }
+        if self.has_backlog() || self.outage().is_some() {
+            self.check_by(now);
+        }
+    }
+
+    /// Brings the next check forward to `at`, if one is planned for later.
+    pub fn check_by(&mut self, at: Instant) {
+        if let Some(check) = &mut self.next_check {
+            check.at = check.at.min(at);
         }
     }
 
@@ -209,69 +304,5 @@ impl Limiter {
     fn plan_check(&mut self, at: Instant, empty_since: Option<Instant>) {
         let unknown = self.next_check.take().map(|check| check.unknown).unwrap_or_default();
         self.next_check = Some(BacklogCheck { at, empty_since, unknown });
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::accounts::Rate;
-    use crate::testing::at;
-
-    fn limiter() -> (Limiter, Instant) {
-        let now = at("2027-01-01T00:00Z");
-        (Limiter::new(AccountId::default(), Destination::parse("a.test").unwrap(), now), now)
-    }
-
-    /// When the permits start, in milliseconds from `now`.
-    fn acquire(limiter: &mut Limiter, limit: &Limit, holder: &str, calls: usize, now: Instant) -> Vec<u128> {
-        let permits = limiter.acquire(
-            limit,
-            &PermitRequest { holder: &Token(holder.into()), calls, max_duration: SECOND * 45, now },
-        );
-        permits.iter().map(|permit| permit.start_at.since(now.precise()).as_millis()).collect()
-    }
-
-    #[test]
-    fn permits_are_evenly_spaced_across_workers_with_no_burst_after_a_rest() {
-        let (mut limiter, now) = limiter();
-        let limit = Limit::new(Some(Rate(2.0)), None, false);
-        assert_eq!(acquire(&mut limiter, &limit, "a", 2, now), [50, 550]);
-        assert!(!limiter.has_backlog());
-        assert_eq!(acquire(&mut limiter, &limit, "b", 9, now), [1050, 1550]);
-        assert!(limiter.has_backlog());
-        assert_eq!(acquire(&mut limiter, &limit, "c", 2, now + DAY), [50, 550]);
-    }
-
-    #[test]
-    fn room_comes_back_on_release_or_when_a_dead_workers_permit_lapses() {
-        let (mut limiter, now) = limiter();
-        let limit = Limit::new(None, Some(3), false);
-        assert_eq!(acquire(&mut limiter, &limit, "a", 5, now).len(), 3);
-        assert_eq!(acquire(&mut limiter, &limit, "b", 5, now).len(), 0);
-        limiter.release(&Token("a".into()), 2, now);
-        assert_eq!(limiter.due(), Some(now));
-        assert_eq!(acquire(&mut limiter, &limit, "b", 5, now).len(), 1);
-        assert_eq!(acquire(&mut limiter, &limit, "c", 5, now + SECOND * 47).len(), 3);
-    }
-
-    #[test]
-    fn an_empty_backlog_is_checked_for_a_day_at_doubling_intervals() {
-        let (mut limiter, start) = limiter();
-        assert!(acquire(&mut limiter, &Limit::new(None, None, true), "a", 1, start).is_empty());
-        let checks = std::iter::from_fn(|| {
-            limiter.due().inspect(|now| limiter.finish_check(BacklogRead::Nothing, *now))
-        })
-        .count();
-        assert_eq!(checks, 19);
-        assert!(limiter.retained_until().unwrap() > start + DAY);
-    }
-
-    #[test]
-    fn a_check_that_finds_a_delivery_after_hours_is_followed_by_another_within_a_second() {
-        let (mut limiter, start) = limiter();
-        limiter.finish_check(BacklogRead::Nothing, start);
-        limiter.finish_check(BacklogRead::All, start + DAY / 2);
-        assert_eq!(limiter.due(), Some(start + DAY / 2 + SECOND));
     }
 }

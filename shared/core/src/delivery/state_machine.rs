@@ -10,9 +10,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Attempt, Failure, FailureCode, LimiterId, Policy};
+use super::{Attempt, Failure, FailureCode, LimiterId, Retries, Terms};
 use crate::id::Token;
-use crate::stored::{UnknownFields, is_default};
+use crate::stored::{Format, UnknownFields, is_default};
 use crate::time::Instant;
 
 /// How much longer a lease lasts than its attempt, which leaves time to read the payload and to store the outcome.
@@ -20,6 +20,7 @@ pub const LEASE_MARGIN: Duration = Duration::from_secs(30);
 const MAX_LOST_ATTEMPTS: u32 = 5;
 const ATTEMPTS_KEPT: usize = 100;
 const EXCERPTS_KEPT: usize = 3;
+const FREE_PROBES_KEPT: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Outcome {
@@ -75,6 +76,20 @@ pub enum NextStep {
     Abandon(Outcome, Option<Failure>),
 }
 
+/// What the holder of a lease has to report once its call has ended.
+#[derive(Clone, Debug)]
+pub struct CallOutcome {
+    pub attempt: Attempt,
+    pub ended_at: Instant,
+    pub retry_after: Option<Duration>,
+    /// Whether the response had the header that asks for no retry.
+    pub no_retry: bool,
+    /// A random number from 0 to 1, for the jitter of the next wait.
+    pub chance: f64,
+    /// For a probe that found nobody there, the limiter of the outage that sent it.
+    pub free_probe_of: Option<LimiterId>,
+}
+
 /// A delivery's state and its attempts. Other modules can ask about the state:
 ///
 /// ```
@@ -91,6 +106,12 @@ pub struct Delivery {
     state: State,
     #[serde(default, skip_serializing_if = "is_default")]
     attempts: Vec<Attempt>,
+    /// The latest probes that found nobody there. They do not count as attempts.
+    #[serde(default, skip_serializing_if = "is_default")]
+    free_probes: Vec<Attempt>,
+    /// Whether it has been in a backlog since it last came due, and so is late on purpose.
+    #[serde(default, skip_serializing_if = "is_default")]
+    was_held: bool,
     /// How many of the attempts were made before the latest replay. They do not count against its limit.
     #[serde(rename = "earlier", default, skip_serializing_if = "is_default")]
     earlier_attempts: u32,
@@ -112,6 +133,8 @@ impl Delivery {
         Self {
             state: State::Waiting { due },
             attempts: Vec::new(),
+            free_probes: Vec::new(),
+            was_held: false,
             earlier_attempts: 0,
             lost_attempts: 0,
             request_replaced: false,
@@ -132,6 +155,23 @@ impl Delivery {
     /// The latest attempts that have ended, oldest first.
     pub fn attempts(&self) -> &[Attempt] {
         &self.attempts
+    }
+
+    /// Its attempts and its free probes, oldest first. A free probe has the number of the attempt that follows it.
+    pub fn calls(&self) -> Vec<&Attempt> {
+        let mut calls: Vec<_> = self.free_probes.iter().chain(&self.attempts).collect();
+        calls.sort_by_key(|call| call.number);
+        calls
+    }
+
+    /// The oldest format that can read it.
+    pub fn format(&self) -> Format {
+        Format::second_if(self.reason.as_ref().is_some_and(|reason| reason.code == FailureCode::ReceiverDown))
+    }
+
+    /// Whether a limiter has kept it from starting when it was due.
+    pub fn is_late_on_purpose(&self) -> bool {
+        self.was_held || self.held_by().is_some()
     }
 
     pub fn attempt_count(&self) -> u32 {
@@ -208,17 +248,17 @@ impl Delivery {
         self.reason.as_ref().or_else(|| self.attempts.last()?.error.as_ref())
     }
 
-    pub fn next_step(&self, now: Instant, policy: &Policy) -> NextStep {
+    pub fn next_step(&self, now: Instant, terms: &Terms) -> NextStep {
         match self.state {
             State::Ended { .. } => NextStep::Nothing,
             State::Firing { until, .. } if now < until => NextStep::Nothing,
-            _ if policy.withdrawn => NextStep::Abandon(Outcome::Cancelled, None),
+            _ if terms.withdrawn => NextStep::Abandon(Outcome::Cancelled, None),
             State::Waiting { due } | State::Held { due, .. } if now < due => NextStep::WaitUntil(due),
             State::Firing { .. } if self.lost_attempts + 1 >= MAX_LOST_ATTEMPTS => {
                 let message = format!("{MAX_LOST_ATTEMPTS} attempts were cut off because their worker died");
                 NextStep::Abandon(Outcome::Failed, Some(Failure::new(FailureCode::WorkerLost, message)))
             }
-            _ => match policy.expiry(now) {
+            _ => match terms.expiry(now) {
                 Some(failure) => NextStep::Abandon(Outcome::Failed, Some(failure)),
                 None => NextStep::Start,
             },
@@ -230,34 +270,45 @@ impl Delivery {
 impl Delivery {
     /// Takes the lease on a delivery that is ready, for a call that will start at `start`.
     #[must_use]
-    pub fn claim(&mut self, lease: &Token, start: Instant, now: Instant, policy: &Policy) -> bool {
-        self.leave_if_ready(now, policy, |due| firing(due, lease, start, policy))
+    pub fn claim(&mut self, lease: &Token, start: Instant, now: Instant, terms: &Terms) -> bool {
+        self.leave_if_ready(now, terms, |due| firing(due, lease, start, terms))
     }
 
     /// Puts a delivery that is ready into the backlog of `limiter`.
     #[must_use]
-    pub fn hold(&mut self, limiter: &LimiterId, now: Instant, policy: &Policy) -> bool {
+    pub fn hold(&mut self, limiter: &LimiterId, now: Instant, terms: &Terms) -> bool {
         self.held_by() != Some(limiter)
-            && self.leave_if_ready(now, policy, |due| State::Held { due, limiter: limiter.clone() })
+            && self.leave_if_ready(now, terms, |due| State::Held { due, limiter: limiter.clone() })
     }
 
     /// Counts the attempt of a worker that died as lost, without starting another.
     #[must_use]
-    pub fn revoke_lapsed_lease(&mut self, now: Instant, policy: &Policy) -> bool {
-        self.is_firing() && self.leave_if_ready(now, policy, |due| State::Waiting { due })
+    pub fn revoke_lapsed_lease(&mut self, now: Instant, terms: &Terms) -> bool {
+        self.is_firing() && self.leave_if_ready(now, terms, |due| State::Waiting { due })
     }
 
     /// Takes it out of the backlog that it is in.
     pub fn release(&mut self) -> bool {
         let State::Held { due, .. } = self.state else { return false };
         self.state = State::Waiting { due };
+        self.was_held = true;
         true
+    }
+
+    /// Ends it as failed if it is in the backlog of `limiter`, which has held it for as long as is allowed.
+    #[must_use]
+    pub fn fail_while_held(&mut self, limiter: &LimiterId, reason: Failure, now: Instant) -> bool {
+        let is_held = self.held_by() == Some(limiter);
+        if is_held {
+            self.end(Outcome::Failed, Some(reason), now);
+        }
+        is_held
     }
 
     /// Ends it if [`Delivery::next_step`] says that it is not to be called.
     #[must_use]
-    pub fn abandon(&mut self, now: Instant, policy: &Policy) -> bool {
-        let NextStep::Abandon(outcome, reason) = self.next_step(now, policy) else { return false };
+    pub fn abandon(&mut self, now: Instant, terms: &Terms) -> bool {
+        let NextStep::Abandon(outcome, reason) = self.next_step(now, terms) else { return false };
         self.lost_attempts += u32::from(self.is_firing());
         self.end(outcome, reason, now);
         true
@@ -265,19 +316,19 @@ impl Delivery {
 
     /// Extends the holder's lease, for a call that starts now.
     #[must_use]
-    pub fn renew(&mut self, lease: &Token, now: Instant, policy: &Policy) -> bool {
+    pub fn renew(&mut self, lease: &Token, now: Instant, terms: &Terms) -> bool {
         let Some(due) = self.due().filter(|_| self.is_leased_to(lease)) else { return false };
-        self.state = firing(due, lease, now, policy);
+        self.state = firing(due, lease, now, terms);
         true
     }
 
     /// Makes it wait again, for a lease holder that has made no call and leaves that to the next worker. One that has
     /// been withdrawn is cancelled instead.
     #[must_use]
-    pub fn give_back(&mut self, lease: &Token, now: Instant, policy: &Policy) -> bool {
+    pub fn give_back(&mut self, lease: &Token, now: Instant, terms: &Terms) -> bool {
         let Some(due) = self.due().filter(|_| self.is_leased_to(lease)) else { return false };
         self.state = State::Waiting { due };
-        if policy.withdrawn {
+        if terms.withdrawn {
             self.cancel(now);
         }
         true
@@ -294,31 +345,33 @@ impl Delivery {
         true
     }
 
-    /// Records the lease holder's attempt, and either ends the delivery or plans the next attempt.
+    /// Records the lease holder's call, and either ends the delivery or plans the next attempt.
     #[must_use]
-    pub fn settle(
-        &mut self,
-        lease: &Token,
-        attempt: Attempt,
-        retry_after: Option<Duration>,
-        now: Instant,
-        policy: &Policy,
-    ) -> bool {
-        if !self.is_leased_to(lease) {
-            return false;
-        }
-        let accepted = attempt.error.is_none();
-        self.record(attempt);
-        let failed_attempts = self.attempt_count().saturating_sub(self.earlier_attempts);
+    pub fn settle(&mut self, lease: &Token, call: &CallOutcome, terms: &Terms, retries: &Retries) -> bool {
+        let Some(due) = self.due().filter(|_| self.is_leased_to(lease)) else { return false };
+        let now = call.ended_at;
+        let accepted = call.attempt.error.is_none();
         let at_once = std::mem::take(&mut self.request_replaced);
-        let wait = policy.wait_after(failed_attempts, retry_after);
-        match wait.map(|wait| if at_once { Duration::ZERO } else { wait }) {
+        // An answer to a request that has been replaced says nothing about the new one.
+        let stops = !at_once && retries.stops_on(call.attempt.status, call.no_retry);
+        let free_probe_of = call.free_probe_of.as_ref().filter(|_| !stops);
+        let wait = if free_probe_of.is_some() {
+            self.record_free_probe(call.attempt.clone());
+            Some(Duration::ZERO)
+        } else {
+            self.record(call.attempt.clone());
+            let failed_attempts = self.attempt_count().saturating_sub(self.earlier_attempts);
+            retries.wait_after(failed_attempts, call.retry_after, call.chance).filter(|_| !stops)
+        };
+        match wait.map(|wait| if at_once { now } else { now + wait }) {
             _ if accepted => self.end(Outcome::Accepted, None, now),
-            _ if policy.withdrawn => self.end(Outcome::Cancelled, None, now),
+            _ if terms.withdrawn => self.end(Outcome::Cancelled, None, now),
             None => self.end(Outcome::Failed, None, now),
-            Some(wait) => match policy.expiry(now + wait) {
-                None => self.state = State::Waiting { due: now + wait },
-                expiry => self.end(Outcome::Failed, expiry, now),
+            Some(next) => match (terms.expiry(next), free_probe_of.filter(|_| !at_once)) {
+                // It keeps its due time, and with that its place in the backlog.
+                (None, Some(limiter)) => self.state = State::Held { due, limiter: limiter.clone() },
+                (None, None) => self.wait_until(next),
+                (expiry, _) => self.end(Outcome::Failed, expiry, now),
             },
         }
         true
@@ -326,12 +379,13 @@ impl Delivery {
 
     /// Moves a delivery that is ready for an attempt to another state. If a worker had claimed it, that worker's
     /// lease has run out, so its attempt is counted as lost.
-    fn leave_if_ready(&mut self, now: Instant, policy: &Policy, next: impl FnOnce(Instant) -> State) -> bool {
-        let Some(due) = self.due().filter(|_| self.next_step(now, policy) == NextStep::Start) else {
+    fn leave_if_ready(&mut self, now: Instant, terms: &Terms, next: impl FnOnce(Instant) -> State) -> bool {
+        let Some(due) = self.due().filter(|_| self.next_step(now, terms) == NextStep::Start) else {
             return false;
         };
         self.lost_attempts += u32::from(self.is_firing());
         self.request_replaced = false;
+        self.was_held = self.is_late_on_purpose();
         self.state = next(due);
         true
     }
@@ -343,10 +397,24 @@ impl Delivery {
         failures.skip(EXCERPTS_KEPT).for_each(|attempt| attempt.excerpt = None);
     }
 
+    fn record_free_probe(&mut self, probe: Attempt) {
+        // Only the latest keeps its excerpt, as a delivery is written whole for each probe.
+        self.free_probes.iter_mut().for_each(|earlier| earlier.excerpt = None);
+        self.free_probes.push(probe);
+        self.free_probes.drain(..self.free_probes.len().saturating_sub(FREE_PROBES_KEPT));
+    }
+
     /// Every delivery ends here.
     fn end(&mut self, outcome: Outcome, reason: Option<Failure>, now: Instant) {
         self.state = State::Ended { outcome, at: now };
         self.reason = reason;
+        self.was_held = false;
+    }
+
+    /// Makes it wait for a new due time.
+    fn wait_until(&mut self, due: Instant) {
+        self.state = State::Waiting { due };
+        self.was_held = false;
     }
 }
 
@@ -365,7 +433,7 @@ impl Delivery {
     pub(crate) fn reschedule(&mut self, due: Instant) -> bool {
         let pending = self.is_pending();
         if pending {
-            self.state = State::Waiting { due };
+            self.wait_until(due);
         }
         pending
     }
@@ -382,7 +450,7 @@ impl Delivery {
     /// the first of the new round.
     pub(crate) fn restart(&mut self, now: Instant) {
         if !self.is_firing() {
-            self.state = State::Waiting { due: now };
+            self.wait_until(now);
         }
         self.earlier_attempts = self.attempt_count();
         self.lost_attempts = 0;
@@ -390,6 +458,6 @@ impl Delivery {
     }
 }
 
-fn firing(due: Instant, lease: &Token, start: Instant, policy: &Policy) -> State {
-    State::Firing { due, lease: lease.clone(), until: start + policy.timeout + LEASE_MARGIN }
+fn firing(due: Instant, lease: &Token, start: Instant, terms: &Terms) -> State {
+    State::Firing { due, lease: lease.clone(), until: start + terms.timeout + LEASE_MARGIN }
 }

@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Event, EventPattern};
 use crate::accounts::{Secret, SigningSecrets};
-use crate::delivery::CallbackUrl;
+use crate::delivery::{CallbackUrl, RetryRule};
 use crate::id::{EndpointId, Entropy, Token};
-use crate::stored::UnknownFields;
+use crate::stored::{UnknownFields, is_default};
 use crate::time::Instant;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -15,6 +15,13 @@ pub struct Endpoint {
     pub url: CallbackUrl,
     pub events: Vec<EventPattern>,
     enabled: bool,
+    /// When and why it was disabled. 0.1.0 recorded neither, and disabled an endpoint only when it was asked to.
+    #[serde(default, skip_serializing_if = "is_default")]
+    disabled_at: Option<Instant>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    disabled_reason: DisabledReason,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub retry: Option<RetryRule>,
     pub description: Option<String>,
     pub secrets: SigningSecrets,
     /// A delivery is sent only while the endpoint has the epoch that the delivery was made under. Disabling the
@@ -25,12 +32,24 @@ pub struct Endpoint {
     unknown: UnknownFields,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum DisabledReason {
+    #[default]
+    Manual,
+    /// It failed for longer than the policy allows.
+    Failing,
+    /// It answered 410.
+    Gone,
+}
+
 /// Changes to an endpoint. `None` leaves a field as it is.
 pub struct EndpointPatch {
     pub url: Option<CallbackUrl>,
     pub events: Option<Vec<EventPattern>>,
     pub enabled: Option<bool>,
     pub description: Option<String>,
+    pub retry: Option<RetryRule>,
     pub clear: Vec<EndpointField>,
 }
 
@@ -39,6 +58,7 @@ pub struct EndpointPatch {
 pub enum EndpointField {
     Events,
     Description,
+    Retry,
 }
 
 /// A whole endpoint, as a caller asks for it.
@@ -51,8 +71,8 @@ pub struct EndpointSpec {
 }
 
 impl Endpoint {
-    /// Builds the endpoint that `spec` asks for. One that replaces `old` keeps its creation time and, if it stays
-    /// enabled, its waiting deliveries.
+    /// Builds the endpoint that `spec` asks for. One that replaces `old` keeps its creation time, its retry
+    /// rule unless `spec` has another, and its waiting deliveries if it stays enabled.
     pub fn new(
         id: EndpointId,
         spec: &EndpointSpec,
@@ -66,13 +86,20 @@ impl Endpoint {
             url: spec.url.clone(),
             events: vec![EventPattern::everything()],
             enabled: true,
+            disabled_at: None,
+            disabled_reason: DisabledReason::default(),
+            retry: old.and_then(|old| old.retry.clone()),
             description: None,
             secrets,
             epoch: old.map_or_else(|| Token::new(entropy), |old| old.epoch.clone()),
             created_at: old.map_or(now, |old| old.created_at),
             unknown: old.map(|old| old.unknown.clone()).unwrap_or_default(),
         };
-        endpoint.apply(&spec.options, entropy);
+        endpoint.apply(&spec.options, now, entropy);
+        if let Some(old) = old.filter(|old| !old.enabled && !endpoint.enabled) {
+            endpoint.disabled_at = old.disabled_at;
+            endpoint.disabled_reason = old.disabled_reason;
+        }
         endpoint
     }
 
@@ -80,27 +107,58 @@ impl Endpoint {
         self.enabled
     }
 
-    pub fn wants(&self, event: &Event) -> bool {
-        let addressed = match &event.only_for {
-            Some(id) => *id == self.id,
-            None => self.events.iter().any(|pattern| pattern.matches(&event.name)),
-        };
-        self.enabled && addressed
+    pub fn disabled_at(&self) -> Option<Instant> {
+        self.disabled_at
     }
 
-    pub fn apply(&mut self, patch: &EndpointPatch, entropy: &dyn Entropy) {
+    pub fn disabled_reason(&self) -> Option<DisabledReason> {
+        (!self.enabled).then_some(self.disabled_reason)
+    }
+
+    pub fn wants(&self, event: &Event) -> bool {
+        self.enabled && self.subscribes_to(event)
+    }
+
+    /// Whether it would want the event if it were enabled.
+    pub fn subscribes_to(&self, event: &Event) -> bool {
+        match &event.only_for {
+            Some(id) => *id == self.id,
+            None => self.events.iter().any(|pattern| pattern.matches(&event.name)),
+        }
+    }
+
+    /// Disables it, which cancels its waiting deliveries. One that is disabled already stays as it is.
+    pub fn disable(&mut self, reason: DisabledReason, now: Instant, entropy: &dyn Entropy) {
+        if self.enabled {
+            self.enabled = false;
+            self.disabled_at = Some(now);
+            self.disabled_reason = reason;
+            self.epoch = Token::new(entropy);
+        }
+    }
+
+    fn enable(&mut self) {
+        self.enabled = true;
+        self.disabled_at = None;
+        self.disabled_reason = DisabledReason::default();
+    }
+
+    pub fn apply(&mut self, patch: &EndpointPatch, now: Instant, entropy: &dyn Entropy) {
         for field in &patch.clear {
             match field {
                 EndpointField::Events => self.events = vec![EventPattern::everything()],
                 EndpointField::Description => self.description = None,
+                EndpointField::Retry => self.retry = None,
             }
         }
-        if self.enabled && patch.enabled == Some(false) {
-            self.epoch = Token::new(entropy);
+        match patch.enabled {
+            Some(true) => self.enable(),
+            Some(false) => self.disable(DisabledReason::Manual, now, entropy),
+            None => {}
         }
-        self.enabled = patch.enabled.unwrap_or(self.enabled);
         self.url = patch.url.as_ref().unwrap_or(&self.url).clone();
         self.events = patch.events.as_ref().unwrap_or(&self.events).clone();
         self.description = patch.description.clone().or(self.description.take());
+        self.retry = patch.retry.clone().or(self.retry.take());
     }
 }

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Endpoint, Event};
-use crate::accounts::Account;
-use crate::delivery::{Delivery, EVENT_POLICY, Outcome, Phase, Policy, ReceiverId};
+use crate::accounts::{Account, Policy};
+use crate::delivery::{Delivery, EVENT_TIMEOUT, LimiterSubject, Outcome, Phase, ReceiverId, Retries, Terms};
 use crate::id::{AccountId, EndpointId, EventId, Token};
 use crate::stored::UnknownFields;
 use crate::time::{Instant, RETENTION};
@@ -71,8 +71,34 @@ impl EventDelivery {
         self.event.created_at() + RETENTION
     }
 
-    pub fn policy(&self, account: &Account) -> Policy {
+    pub fn terms(&self, account: &Account) -> Terms {
         let withdrawn = self.live_endpoint(account).is_none();
-        Policy { withdrawn, not_after: Some(self.event_retained_until()), ..EVENT_POLICY }
+        Terms { withdrawn, not_after: Some(self.event_retained_until()), timeout: EVENT_TIMEOUT }
     }
+
+    pub fn retries(&self, account: &Account, policy: &Policy) -> Retries {
+        let own = account.endpoints.get(&self.endpoint).and_then(|endpoint| endpoint.retry.as_ref());
+        Retries::of_event(own, policy.event_retry.as_ref())
+    }
+
+    pub fn into_details(self, account: &Account) -> DeliveryDetails {
+        let held = self.delivery.held_by().zip(self.live_endpoint(account));
+        let held_by = held.and_then(|(limiter, endpoint)| LimiterSubject::with_id(limiter, &endpoint.url));
+        DeliveryDetails { status: self.status(account), held_by, record: self }
+    }
+}
+
+/// Which events an endpoint is to be sent again, by when they were published.
+pub struct RecoveryFilter {
+    /// `None` is when the endpoint was made.
+    pub from: Option<Instant>,
+    pub to: Option<Instant>,
+}
+
+/// A delivery, with what can be said about it only together with its account.
+pub struct DeliveryDetails {
+    pub record: EventDelivery,
+    pub status: DeliveryStatus,
+    /// What keeps it from being sent although it is due.
+    pub held_by: Option<LimiterSubject>,
 }

@@ -3,14 +3,16 @@
 mod amount;
 mod endpoint;
 mod event_delivery;
+mod health;
 mod name;
 mod threshold;
 
 use serde::{Deserialize, Serialize};
 
 pub use amount::Amount;
-pub use endpoint::{Endpoint, EndpointField, EndpointPatch, EndpointSpec};
-pub use event_delivery::{DeliveryStatus, EventDelivery};
+pub use endpoint::{DisabledReason, Endpoint, EndpointField, EndpointPatch, EndpointSpec};
+pub use event_delivery::{DeliveryDetails, DeliveryStatus, EventDelivery, RecoveryFilter};
+pub use health::{EndpointDetails, EndpointHealth, EndpointState, Failing, HealthChange, HealthSign};
 pub use name::{EventName, EventPattern};
 pub use threshold::{Currency, MAX_REPORT_LEAD, Reading, Report, Subject, Threshold};
 

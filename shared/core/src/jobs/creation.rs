@@ -2,7 +2,8 @@
 
 use super::schedule::{Plan, Timing, Zone};
 use super::{CustomHeaders, Job, JobError, JobRequest, RequestOptions, Series};
-use crate::delivery::CallbackUrl;
+use crate::accounts::Policy;
+use crate::delivery::{CallbackUrl, RetryRule};
 use crate::id::{AccountId, Entropy, JobId, SeriesId, TimerKey};
 use crate::time::Instant;
 use crate::vault::Vault;
@@ -14,12 +15,16 @@ pub struct JobSpec {
     pub(super) request: JobRequest,
     pub(super) headers: CustomHeaders,
     pub(super) timing: Timing,
+    /// Whether the request itself says how many attempts it gets. If not, the policy may.
+    pub(super) has_own_limit: bool,
 }
 
 impl JobSpec {
     pub fn new(url: CallbackUrl, timing: Timing, mut options: RequestOptions) -> Self {
         let headers = options.headers.take().unwrap_or_default();
-        Self { request: JobRequest::with_defaults(url).with_options(options), headers, timing }
+        options.max_retries = options.max_retries.or_else(|| options.retry.as_ref()?.attempts());
+        let has_own_limit = options.max_retries.is_some();
+        Self { request: JobRequest::with_defaults(url).with_options(options), headers, timing, has_own_limit }
     }
 
     pub fn url(&self) -> &CallbackUrl {
@@ -48,9 +53,17 @@ impl JobSpec {
         self.timing.plan(now, default_zone)
     }
 
-    /// The request as it is stored, with its headers encrypted.
-    pub fn seal(&self, account: &AccountId, vault: &Vault, entropy: &dyn Entropy) -> JobRequest {
+    /// The request as it is stored, with its headers encrypted and its number of attempts settled.
+    pub fn seal(
+        &self,
+        account: &AccountId,
+        policy: &Policy,
+        vault: &Vault,
+        entropy: &dyn Entropy,
+    ) -> JobRequest {
         let mut request = self.request.clone();
+        let by_policy = policy.job_retry.as_ref().and_then(RetryRule::attempts);
+        request.max_retries = by_policy.filter(|_| !self.has_own_limit).unwrap_or(request.max_retries);
         request.seal_headers(&self.headers, account, vault, entropy);
         request
     }

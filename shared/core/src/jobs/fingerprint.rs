@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::schedule::{Repeat, Start, Timing};
 use super::{JobRequest, JobSpec};
-use crate::delivery::Method;
+use crate::delivery::{Method, RetryRule};
 use crate::id::digest;
 use crate::payload::Payload;
 
@@ -51,6 +51,7 @@ fn request(request: &JobRequest) -> String {
         correlation_id,
         expires_after_seconds,
         report_result,
+        retry,
         unknown: _,
     } = request;
     object([
@@ -64,6 +65,19 @@ fn request(request: &JobRequest) -> String {
         ("correlation_id", if_set(correlation_id.as_ref().map(|id| id.0.as_str()))),
         ("expires_after_seconds", if_set(*expires_after_seconds)),
         ("report_result", if_set(report_result.then_some(true))),
+        ("retry", retry.as_ref().map(retry_rule)),
+    ])
+}
+
+fn retry_rule(rule: &RetryRule) -> String {
+    let RetryRule { waits_seconds, jitter, stop_on, accept_on, unknown: _ } = rule;
+    let stop_on =
+        stop_on.as_ref().map(|patterns| patterns.iter().map(ToString::to_string).collect::<Vec<_>>());
+    object([
+        ("waits_seconds", if_set(waits_seconds.clone())),
+        ("jitter", if_set(*jitter)),
+        ("stop_on", if_set(stop_on)),
+        ("accept_on", if_set(accept_on.clone())),
     ])
 }
 

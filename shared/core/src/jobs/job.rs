@@ -6,9 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::JobRequest;
 use super::schedule::Recurrence;
-use crate::delivery::{Delivery, FailureCode, NextStep, Outcome, Phase, Policy, Waits};
+use crate::accounts::Policy;
+use crate::delivery::{Delivery, FailureCode, LimiterSubject, NextStep, Outcome, Phase, Retries, Terms};
 use crate::id::{AccountId, JobId, Label, SeriesId, TimerKey};
-use crate::stored::{UnknownFields, is_default};
+use crate::stored::{Format, UnknownFields, is_default};
 use crate::time::{Instant, RETENTION};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -157,7 +158,7 @@ impl Job {
 
     /// Whether it failed by expiring, or would expire if it were tried now.
     pub fn is_expired(&self, now: Instant) -> bool {
-        self.policy().expiry(now).is_some()
+        self.terms().expiry(now).is_some()
             || self.delivery.last_error().is_some_and(|error| error.code == FailureCode::Expired)
     }
 
@@ -173,18 +174,32 @@ impl Job {
         self.request.idempotency_key.as_ref().map_or_else(|| self.id.to_string(), |key| key.0.clone())
     }
 
-    pub fn policy(&self) -> Policy {
+    pub fn terms(&self) -> Terms {
         let seconds = |seconds: u32| Duration::from_secs(seconds.into());
-        Policy {
-            waits: Waits::Doubling { attempts: self.request.max_retries },
+        Terms {
             timeout: seconds(self.request.timeout_seconds),
             not_after: self.request.expires_after_seconds.map(|limit| self.fire_at + seconds(limit)),
             withdrawn: self.is_withdrawn(),
         }
     }
 
+    pub fn retries(&self, policy: &Policy) -> Retries {
+        Retries::of_job(self.request.max_retries, self.request.retry.as_ref(), policy.job_retry.as_ref())
+    }
+
+    /// What keeps it from being sent although it is due.
+    pub fn held_by(&self) -> Option<LimiterSubject> {
+        LimiterSubject::with_id(self.delivery.held_by().filter(|_| !self.is_paused())?, &self.request.url)
+    }
+
+    /// The oldest format that can handle it.
+    pub fn format(&self) -> Format {
+        let recurrence = self.occurrence().map_or(Format::FIRST, |occurrence| occurrence.recurrence.format());
+        recurrence.max(self.request.format()).max(self.delivery.format())
+    }
+
     pub fn next_step(&self, now: Instant) -> NextStep {
-        if self.awaits_resume() { NextStep::Nothing } else { self.delivery.next_step(now, &self.policy()) }
+        if self.awaits_resume() { NextStep::Nothing } else { self.delivery.next_step(now, &self.terms()) }
     }
 
     /// Cancels the job if it is pending, and returns whether it was.

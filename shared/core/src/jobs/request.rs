@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::CustomHeaders;
-use crate::delivery::{CallbackUrl, Method};
+use crate::delivery::{CallbackUrl, Method, RetryRule};
 use crate::id::{AccountId, Entropy, Label, TimerKey};
 use crate::payload::Payload;
-use crate::stored::{UnknownFields, is_default};
+use crate::stored::{Format, UnknownFields, is_default};
 use crate::vault::{DecryptError, Sealed, Vault};
 
 /// The part of a job that its caller chooses, apart from the timing. A series repeats it, and a replay copies it.
@@ -33,6 +33,8 @@ pub struct JobRequest {
     pub expires_after_seconds: Option<u32>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub report_result: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub retry: Option<RetryRule>,
     #[serde(flatten)]
     pub(super) unknown: UnknownFields,
 }
@@ -63,6 +65,7 @@ pub struct RequestOptions {
     pub correlation_id: Option<Label>,
     pub expires_after_seconds: Option<u32>,
     pub report_result: Option<bool>,
+    pub retry: Option<RetryRule>,
 }
 
 /// An optional part of a request, which a patch can remove or put back to its default.
@@ -81,6 +84,7 @@ pub enum RequestField {
     CorrelationId,
     ExpiresAfterSeconds,
     ReportResult,
+    Retry,
 }
 
 impl JobRequest {
@@ -97,6 +101,7 @@ impl JobRequest {
             correlation_id: None,
             expires_after_seconds: None,
             report_result: false,
+            retry: None,
             unknown: UnknownFields::default(),
         }
     }
@@ -115,6 +120,7 @@ impl JobRequest {
             correlation_id: options.correlation_id.or(self.correlation_id),
             expires_after_seconds: options.expires_after_seconds.or(self.expires_after_seconds),
             report_result: options.report_result.unwrap_or(self.report_result),
+            retry: options.retry.or(self.retry),
             unknown: self.unknown,
         }
     }
@@ -133,6 +139,7 @@ impl JobRequest {
             RequestField::CorrelationId => self.correlation_id = None,
             RequestField::ExpiresAfterSeconds => self.expires_after_seconds = None,
             RequestField::ReportResult => self.report_result = defaults.report_result,
+            RequestField::Retry => self.retry = None,
         }
     }
 
@@ -140,6 +147,11 @@ impl JobRequest {
     pub(super) fn under_timer(mut self, timer: Option<&TimerKey>) -> Self {
         self.correlation_id = self.correlation_id.or(timer.map(|key| Label(key.to_string())));
         self
+    }
+
+    /// 0.1.0 would ignore a retry rule, and so retry what must not be retried.
+    pub fn format(&self) -> Format {
+        Format::second_if(self.retry.is_some())
     }
 
     pub fn payload(&self) -> Option<&Payload> {

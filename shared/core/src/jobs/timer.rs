@@ -99,7 +99,7 @@ impl Timer {
         let headers = series.template.open_headers(&self.account, vault)?;
         let matches = |request: JobRequest| {
             self.is_unchanged_by(
-                &JobSpec { request, headers: headers.clone(), timing: timing.clone() },
+                &JobSpec { request, headers: headers.clone(), timing: timing.clone(), has_own_limit: true },
                 vault,
             )
         };

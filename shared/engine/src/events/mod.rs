@@ -6,7 +6,7 @@ mod replay;
 use futures::TryFutureExt;
 use futures::future::try_join3;
 use ringback_core::accounts::Account;
-use ringback_core::events::{DeliveryStatus, Event, EventDelivery, EventFilter};
+use ringback_core::events::{DeliveryDetails, Event, EventDelivery, EventFilter};
 use ringback_core::id::{AccountId, EventId};
 use ringback_core::paging::{Page, PageRequest};
 use ringback_store::{Key, ListQuery, StoreError, Stored, skip_unreadable};
@@ -16,16 +16,15 @@ use crate::{Engine, Error, Resource};
 pub struct EventDetails {
     /// In a list, its data may not be loaded.
     pub event: Event,
-    pub deliveries: Vec<(EventDelivery, DeliveryStatus)>,
+    pub deliveries: Vec<DeliveryDetails>,
 }
 
 impl EventDetails {
     fn new(event: Event, deliveries: Vec<EventDelivery>, account: &Account) -> Self {
-        let with_status = |delivery: EventDelivery| {
-            let status = delivery.status(account);
-            (delivery, status)
-        };
-        Self { event, deliveries: deliveries.into_iter().map(with_status).collect() }
+        Self {
+            event,
+            deliveries: deliveries.into_iter().map(|delivery| delivery.into_details(account)).collect(),
+        }
     }
 }
 
@@ -43,8 +42,8 @@ impl Engine {
         let account = &self.account(account).await?;
         let endpoint = &filter.endpoint.as_ref().map(|id| account.endpoint_id(id));
         let filters_deliveries = endpoint.is_some() || filter.status.is_some();
-        let matches = &|(delivery, status): &(EventDelivery, DeliveryStatus)| {
-            endpoint.as_ref().is_none_or(|id| *id == delivery.endpoint)
+        let matches = &|DeliveryDetails { record, status, .. }: &DeliveryDetails| {
+            endpoint.as_ref().is_none_or(|id| *id == record.endpoint)
                 && filter.status.is_none_or(|wanted| wanted == *status)
         };
         let select = |event: Stored<Event>| async move {

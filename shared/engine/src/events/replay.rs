@@ -4,14 +4,13 @@ use std::future::ready;
 
 use ringback_core::accounts::Account;
 use ringback_core::delivery::wake::Wake;
-use ringback_core::events::{DeliveryStatus, Endpoint, Event, EventDelivery};
+use ringback_core::events::{DeliveryStatus, Endpoint, Event, EventDelivery, RecoveryFilter};
 use ringback_core::id::{AccountId, EndpointId, EventId};
-use ringback_core::paging::{Cursor, PageRequest, ReplayProgress};
-use ringback_core::time::Instant;
+use ringback_core::paging::{BulkRequest, PageRequest, ReplayProgress};
 use ringback_store::{Key, ListQuery, Stored, Writes};
 
 use crate::bulk_replay::REPLAYS_IN_A_REQUEST;
-use crate::endpoints::find_enabled_endpoint;
+use crate::endpoints::{find_enabled_endpoint, find_endpoint};
 use crate::{Engine, Error, EventDetails};
 
 impl Engine {
@@ -42,41 +41,50 @@ impl Engine {
         self.event_details(&event).await
     }
 
-    /// Sends an endpoint the events that it wants and has missed, among those published from `from` until before `to`.
+    /// Sends an endpoint the events that it wants and has missed. A dry run counts them, even if it is disabled.
     pub async fn recover_endpoint(
         &self,
         account: &AccountId,
         id: &EndpointId,
-        from: Instant,
-        to: Option<Instant>,
-        cursor: Option<Cursor>,
+        filter: &RecoveryFilter,
+        BulkRequest { cursor, dry_run }: BulkRequest,
     ) -> Result<ReplayProgress, Error> {
         let account = self.account(account).await?;
-        let endpoint = find_enabled_endpoint(&account, id)?;
+        let endpoint =
+            if dry_run { find_endpoint(&account, id) } else { find_enabled_endpoint(&account, id) }?;
+        let query = ListQuery::published(&account.id, filter.from.unwrap_or(endpoint.created_at), filter.to);
         let request = PageRequest { limit: REPLAYS_IN_A_REQUEST, cursor };
-        let select = |event: Stored<Event>| ready(Ok(endpoint.wants(&event).then_some(event.value)));
+        let select = |event: Stored<Event>| ready(Ok(endpoint.subscribes_to(&event).then_some(event.value)));
         let pager = self.pager(&account.id, "/endpoints/{id}/recover");
-        let page = pager.read(ListQuery::published(&account.id, from, to), &request, select).await?;
-        let replays =
-            page.items.into_iter().map(|event| self.resend_if_missed(&account, endpoint, event)).collect();
+        let page = pager.read(query, &request, select).await?;
+        let replays = page
+            .items
+            .into_iter()
+            .map(|event| self.resend_if_missed(&account, endpoint, event, dry_run))
+            .collect();
         self.run_replays(replays, page.next).await
     }
 
-    /// Sends `event` unless the endpoint has accepted it or it is on its way. Returns the wake-ups if it did.
+    /// Sends `event` unless the endpoint has accepted it or it is on its way. Returns the wake-ups if it did, or
+    /// in a dry run would have.
     async fn resend_if_missed(
         &self,
         account: &Account,
         endpoint: &Endpoint,
         event: Event,
+        dry_run: bool,
     ) -> Result<Option<Vec<Wake>>, Error> {
         let key = Key::event_delivery(&account.id, event.id, &endpoint.id);
         self.retry_on_conflict(|| async {
             let old = self.store.get::<EventDelivery>(&key).await?;
-            let mut writes = self.new_writes();
             let status = old.as_ref().map(|old| old.status(account));
             if !matches!(status, None | Some(DeliveryStatus::Failed | DeliveryStatus::Cancelled)) {
                 return Ok(None);
             }
+            if dry_run {
+                return Ok(Some(Vec::new()));
+            }
+            let mut writes = self.new_writes();
             self.stage_new_round(&mut writes, &event, endpoint, old.as_ref())?;
             Ok(Some(self.commit_without_waking(writes).await?))
         })

@@ -3,7 +3,7 @@
 //! Every write to an existing job goes through [`Engine::stage_job_update`]. So however the job ends, by a call, an
 //! expiry or a cancel, all that follows from its end is part of the same transaction.
 
-use ringback_contract::events::built_in;
+use ringback_contract::events::{built_in, notices};
 use ringback_core::delivery::Reply;
 use ringback_core::jobs::{Job, Series, Timer};
 use ringback_store::{Key, Record, Stored, Writes};
@@ -27,6 +27,12 @@ impl Engine {
             return Ok(job);
         }
         self.stage_built_in_events(writes, &job.account, built_in::job_ended(&job, reply)).await?;
+        if let Some(copy) = notices::dead_letter(&job)
+            && let Some(listener) =
+                self.effective_policy(&job.account).await?.notice_account_besides(&job.account)
+        {
+            self.stage_built_in_events(writes, listener, vec![copy]).await?;
+        }
         // Whoever withdrew a job has already changed its series and timer, which may belong to another job by now.
         if !job.is_withdrawn() {
             let successor = self.stage_series_advance(writes, &job).await?;

@@ -9,7 +9,7 @@ use ringback_contract::calls::is_reserved_header;
 use ringback_core::delivery::CallbackUrl;
 use ringback_core::delivery::wake::Wake;
 use ringback_core::id::{AccountId, IdSequence, JobId, SeriesId, TimerKey};
-use ringback_core::jobs::{CustomHeaders, Job, JobBuilder, JobError, JobSpec};
+use ringback_core::jobs::{CustomHeaders, Job, JobBuilder, JobError, JobRequest, JobSpec};
 use ringback_core::time::Instant;
 use ringback_outbound::Purpose;
 use ringback_store::{Key, Writes};
@@ -103,7 +103,7 @@ impl Engine {
             series_id: placement.series_id,
             account: placement.account.clone(),
             plan: spec.plan(placement.created_at, &self.settings.default_zone)?,
-            request: spec.seal(placement.account, self.vault().await?, &*self.entropy),
+            request: self.seal_request(placement.account, spec).await?,
             timer: placement.timer.cloned(),
         };
         let (job, series) = builder.build();
@@ -111,6 +111,16 @@ impl Engine {
             writes.create(series)?;
         }
         self.stage_new_job(writes, job, None).await
+    }
+
+    /// The request of `spec` as it is stored.
+    pub(crate) async fn seal_request(
+        &self,
+        account: &AccountId,
+        spec: &JobSpec,
+    ) -> Result<JobRequest, Error> {
+        let policy = self.effective_policy(account).await?;
+        Ok(spec.seal(account, &policy, self.vault().await?, &*self.entropy))
     }
 
     /// Adds a new job to `writes`. If its request is a copy, `copied_from` is the record that holds the payload.

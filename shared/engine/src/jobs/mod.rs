@@ -13,7 +13,9 @@ use ringback_core::delivery::Attempt;
 use ringback_core::id::{AccountId, JobId};
 use ringback_core::jobs::{CustomHeaders, Job, JobFilter};
 use ringback_core::paging::{Page, PageRequest};
+use ringback_core::time::Instant;
 use ringback_store::{Key, ListQuery, Stored};
+use serde::{Deserialize, Serialize};
 
 pub use changes::RunOutcome;
 pub(crate) use creation::JobPlacement;
@@ -24,6 +26,28 @@ use crate::{Engine, Error, Resource};
 pub struct JobDetails {
     pub job: Job,
     pub headers: CustomHeaders,
+}
+
+/// A place in the list of a job's attempts. Free probes share a number, so the start is part of it.
+#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(from = "StoredCallPosition")]
+struct CallPosition(u32, Instant);
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum StoredCallPosition {
+    Current(u32, Instant),
+    /// What a cursor of 0.1.0 holds.
+    Number(u32),
+}
+
+impl From<StoredCallPosition> for CallPosition {
+    fn from(stored: StoredCallPosition) -> Self {
+        match stored {
+            StoredCallPosition::Current(number, started_at) => Self(number, started_at),
+            StoredCallPosition::Number(number) => Self(number, Instant::MAX),
+        }
+    }
 }
 
 impl Engine {
@@ -51,7 +75,12 @@ impl Engine {
         request: &PageRequest,
     ) -> Result<Page<Attempt>, Error> {
         let job = self.find_job(account, id).await?;
-        let all = job.delivery.attempts().iter().map(|attempt| (attempt.number, attempt.clone())).collect();
+        let all = job
+            .delivery
+            .calls()
+            .into_iter()
+            .map(|call| (CallPosition(call.number, call.started_at), call.clone()))
+            .collect();
         self.pager(account, "/scheduled-jobs/{id}/attempts").slice(all, request).await
     }
 

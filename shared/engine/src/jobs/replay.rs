@@ -3,7 +3,7 @@
 use ringback_core::delivery::wake::Wake;
 use ringback_core::id::{AccountId, IdSequence, JobId};
 use ringback_core::jobs::{DeadLetterFilter, Job, JobFilter, JobStatus, Timer};
-use ringback_core::paging::{Cursor, ReplayProgress};
+use ringback_core::paging::{BulkRequest, Cursor, ReplayProgress};
 use ringback_core::time::Instant;
 use ringback_store::{Key, ListQuery, Record, StoreError, Stored, Writes};
 
@@ -41,9 +41,15 @@ impl Engine {
         &self,
         account: &AccountId,
         filter: &DeadLetterFilter,
-        cursor: Option<&Cursor>,
+        request: &BulkRequest,
         key: Option<&IdempotencyKey>,
     ) -> Result<ReplayProgress, Error> {
+        let cursor = request.cursor.as_ref();
+        // A dry run stores nothing under its key, so the real call can use the same one.
+        if request.dry_run {
+            let (jobs, next) = self.choose_dead_letters(account, filter, cursor, self.now()).await?;
+            return Ok(ReplayProgress { replayed: jobs.len(), next });
+        }
         let scope = IdempotencyScope { account, operation: BULK_REPLAY, subject: "" };
         let choose = |ids: IdSequence| self.choose_dead_letters(account, filter, cursor, ids.at);
         let plan = self.plan_idempotently(key, scope, choose).await?;

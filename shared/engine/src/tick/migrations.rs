@@ -6,10 +6,11 @@ use async_trait::async_trait;
 use ringback_store::{Key, MigrationCheckpoint};
 
 use super::Tick;
+use super::disabled_endpoints::ListDisabledEndpoints;
 use crate::{Engine, Error};
 
 /// The migrations of this release, oldest first. One stays here for as long as data from before it must open.
-pub(super) const MIGRATIONS: &[&dyn Migration] = &[];
+pub(super) const MIGRATIONS: &[&dyn Migration] = &[&ListDisabledEndpoints];
 
 /// A tick begins no step after this long, so that the next tick is not held up even where ticks have no deadline.
 const TIME_PER_TICK: Duration = Duration::from_secs(20);

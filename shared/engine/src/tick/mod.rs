@@ -2,6 +2,7 @@
 //!
 //! It enqueues what will soon be due, rescues what is overdue, evaluates thresholds, and runs migrations.
 
+mod disabled_endpoints;
 mod look_ahead;
 mod migrations;
 mod rescue;

@@ -73,6 +73,7 @@ impl Tick<'_> {
     /// A row stays overdue for as long as its call takes, so each delivery is read to see whether a worker has it.
     async fn rescue_unattended(&self, overdue: &[Wake]) -> Result<(), TickError> {
         let mut lost = Vec::new();
+        let mut count = 0;
         for wakes in overdue.chunks(PAGE_SIZE) {
             let tasks: BTreeMap<_, _> = Task::load(self.engine, wakes).await?.into_iter().collect();
             let is_lost = |wake: &&Wake| match tasks.get(&Key::of(&wake.account, &wake.target)) {
@@ -84,9 +85,14 @@ impl Tick<'_> {
                 Some(Err(_)) => true,
                 None => matches!(wake.target, Target::Limiter(_)),
             };
+            // What has left a backlog keeps its old due time, so it looks overdue even while its wake-up is on its way.
+            let was_held = |wake: &&Wake| {
+                let task = tasks.get(&Key::of(&wake.account, &wake.target));
+                matches!(task, Some(Ok(task)) if task.delivery().is_late_on_purpose())
+            };
+            count += wakes.iter().filter(|wake| is_lost(wake) && !was_held(wake)).count();
             lost.extend(wakes.iter().filter(is_lost).cloned());
         }
-        let count = lost.len();
         self.enqueue(lost).await?;
         self.counters.add(Count::Rescued, count as u64);
         if count > 0 {
@@ -97,8 +103,10 @@ impl Tick<'_> {
 
     async fn oldest_due(&self) -> Result<Option<Instant>, TickError> {
         let partitions: Vec<_> = (0..DUE_SHARDS).map(DuePartition::Shard).collect();
-        let heads =
-            try_join_all(partitions.iter().map(|partition| self.engine.store.due_head(partition, 1))).await?;
+        let heads = try_join_all(
+            partitions.iter().map(|partition| self.engine.store.due_head(partition, Instant::MIN, 1)),
+        )
+        .await?;
         Ok(heads.iter().flatten().map(|row| row.position.at).min())
     }
 }

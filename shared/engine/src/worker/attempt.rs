@@ -2,10 +2,15 @@
 
 use std::time::Duration;
 
-use ringback_core::delivery::{Delivery, LEASE_MARGIN, NextStep, Permit, Phase, Policy, Reply};
-use ringback_core::id::Token;
+use ringback_core::delivery::wake::Wake;
+use ringback_core::delivery::{
+    Call, CallOutcome, Delivery, LEASE_MARGIN, NextStep, Permit, Phase, Reach, Reply, Terms,
+};
+use ringback_core::id::{Token, random};
+use ringback_core::time::Instant;
 use ringback_store::StoreError;
 
+use super::feedback::Feedback;
 use super::task::{Prepared, Task};
 use super::{Batch, catch_panic};
 use crate::Error;
@@ -15,10 +20,18 @@ use crate::Error;
 const UNAVAILABLE_WAITS_MS: [u64; 4] = [100, 400, 1500, 5000];
 /// How much of a lease must be left for settling, after the longest that the call can take.
 const TIME_TO_SETTLE: Duration = Duration::from_secs(15);
+/// How long a delivery waits when the service has lacked the resources to make its call.
+const SHORTAGE_WAIT: Duration = Duration::from_secs(5);
+
+struct CallStart {
+    due: Instant,
+    at: Instant,
+    is_probe: bool,
+}
 
 impl Batch<'_> {
     /// Runs `step` again after a conflict, and a few more times while the database is unavailable.
-    async fn retry_while_unavailable<T, F: Future<Output = Result<T, Error>>>(
+    pub(super) async fn retry_while_unavailable<T, F: Future<Output = Result<T, Error>>>(
         &self,
         step: impl Fn() -> F,
     ) -> Result<T, Error> {
@@ -64,7 +77,7 @@ impl Batch<'_> {
     /// worker with a newer view of the account.
     pub(super) async fn abandon(&self, task: Task) {
         let end = |current: &Task, delivery: &mut Delivery| {
-            delivery == task.delivery() && delivery.abandon(self.engine.now(), &current.policy(&self.account))
+            delivery == task.delivery() && delivery.abandon(self.engine.now(), &current.terms(&self.account))
         };
         let abandon = async {
             self.pass_on(&self.update(&task, None, end).await?).await;
@@ -85,35 +98,37 @@ impl Batch<'_> {
     }
 
     /// Makes one attempt. With a permit, the call starts when the permit says.
-    pub(super) async fn attempt(&self, task: Task, permit: Option<Permit>) {
-        let needed = task.policy(&self.account).timeout + LEASE_MARGIN;
+    pub(super) async fn attempt(&self, task: Task, permit: Option<Permit>) -> Feedback {
+        let needed = task.terms(&self.account).timeout + LEASE_MARGIN;
         if self.deadline.is_some_and(|deadline| tokio::time::Instant::now() + needed > deadline) {
-            return self.redeliver(&task.key());
+            self.redeliver(&task.key());
+            return Feedback::default();
         }
-        self.redeliver_task_on_error(&task, catch_panic(self.claim_call_settle(&task, permit)).await);
+        catch_panic(self.claim_call_settle(&task, permit)).await.unwrap_or_else(|error| {
+            self.redeliver_task_on_error(&task, Err(error));
+            Feedback::default()
+        })
     }
 
-    async fn claim_call_settle(&self, task: &Task, permit: Option<Permit>) -> Result<(), Error> {
+    async fn claim_call_settle(&self, task: &Task, permit: Option<Permit>) -> Result<Feedback, Error> {
         let lease = self.engine.new_token();
         let mut claimed = self.claim(task, &lease, permit).await?;
         if !claimed.delivery().is_leased_to(&lease) {
             self.pass_on(&claimed).await;
-            return Ok(());
+            return Ok(Feedback::default());
         }
-        let prepare = || Box::pin(claimed.prepare_call(self.engine, self.vault, &self.account));
+        let retries = claimed.retries(&self.account, &self.policy);
+        let prepare = || Box::pin(claimed.prepare_call(self.engine, self.vault, &self.account, &retries));
         let call = match self.retry_while_unavailable(prepare).await? {
             Prepared::Call(call) => Some(*call),
             Prepared::Gone => None,
             Prepared::Outdated => {
-                let give_back = |task: &Task, delivery: &mut Delivery| {
-                    delivery.give_back(&lease, self.engine.now(), &task.policy(&self.account))
-                };
-                self.pass_on(&self.update(&claimed, None, give_back).await?).await;
-                return Ok(());
+                self.pass_on(&self.give_back(&claimed, &lease).await?).await;
+                return Ok(Feedback::default());
             }
         };
         // The call keeps this time-out, even if the job is given another from here on.
-        let timeout = claimed.policy(&self.account).timeout;
+        let timeout = claimed.terms(&self.account).timeout;
         if let Some(permit) = permit {
             tokio::time::sleep(permit.start_at.since(self.engine.clock.now())).await;
         }
@@ -123,48 +138,93 @@ impl Batch<'_> {
             claimed = self.renew(&claimed, &lease, timeout).await?;
         }
         let Some(due) = claimed.delivery().due().filter(|_| claimed.delivery().is_leased_to(&lease)) else {
-            return Ok(());
+            return Ok(Feedback::default());
         };
         let started_at = self.engine.now();
-        let stopwatch = tokio::time::Instant::now();
-        let expiry = claimed.policy(&self.account).expiry(started_at);
+        let expiry = claimed.terms(&self.account).expiry(started_at);
         let Some(call) = call.filter(|_| expiry.is_none()) else {
             let end = |_: &Task, delivery: &mut Delivery| {
                 delivery.settle_without_call(&lease, expiry.clone(), self.engine.now())
             };
-            return self.update(&claimed, None, end).await.map(drop);
+            return self.update(&claimed, None, end).await.map(|_| Feedback::default());
         };
+        let start = CallStart { due, at: started_at, is_probe: permit.is_some_and(|permit| permit.is_probe) };
+        self.call_and_settle(&claimed, &lease, call, start).await
+    }
 
+    async fn call_and_settle(
+        &self,
+        claimed: &Task,
+        lease: &Token,
+        call: Call,
+        start: CallStart,
+    ) -> Result<Feedback, Error> {
+        let stopwatch = tokio::time::Instant::now();
         let reply = Box::pin(self.engine.outbound.call(call)).await;
-        let attempt =
-            reply.attempt(claimed.delivery().attempt_count() + 1, due, started_at, stopwatch.elapsed());
-        let ended_at = self.engine.now();
-        let retry_after = reply.retry_after(self.engine.clock.real());
-        self.report_attempt(&claimed, &attempt);
-        let settle = |task: &Task, delivery: &mut Delivery| {
-            delivery.settle(&lease, attempt.clone(), retry_after, ended_at, &task.policy(&self.account))
+        if reply.reach == Reach::NoResources {
+            self.report_shortage(claimed, &reply);
+            let later = |wake| Wake { due: self.engine.now() + SHORTAGE_WAIT, ..wake };
+            let wake = self.give_back(claimed, lease).await?.wake().map(later);
+            self.engine.send_wakes(wake.into_iter().collect()).await;
+            return Ok(Feedback::default());
+        }
+        let number = claimed.delivery().attempt_count() + 1;
+        let mut attempt = reply.attempt(number, start.due, start.at, stopwatch.elapsed());
+        attempt.probe = start.is_probe;
+        let outage = self.route(claimed).outage.filter(|_| start.is_probe && reply.found_nobody());
+        let outcome = CallOutcome {
+            attempt,
+            ended_at: self.engine.now(),
+            retry_after: reply.retry_after(self.engine.clock.real()),
+            no_retry: reply.no_retry,
+            chance: f64::from(u32::from_le_bytes(random(&*self.engine.entropy))) / f64::from(u32::MAX),
+            free_probe_of: outage.map(|subject| subject.id()),
         };
-        self.update(&claimed, Some(&reply), settle).await.map(drop)
+        self.report_attempt(claimed, &outcome);
+        let settle = |task: &Task, delivery: &mut Delivery| {
+            delivery.settle(
+                lease,
+                &outcome,
+                &task.terms(&self.account),
+                &task.retries(&self.account, &self.policy),
+            )
+        };
+        let settled = self.update(claimed, Some(&reply), settle).await?;
+        Ok(Feedback {
+            receiver: reply.sign(outcome.ended_at, outcome.retry_after),
+            endpoint: settled.health_sign(outcome.attempt.error.as_ref(), reply.status, outcome.ended_at),
+            is_held_again: outcome.free_probe_of.is_some() && settled.delivery().held_by().is_some(),
+            deadline: settled.terms(&self.account).not_after,
+        })
+    }
+
+    /// Gives up the lease without having made a call.
+    async fn give_back(&self, claimed: &Task, lease: &Token) -> Result<Task, Error> {
+        self.update(claimed, None, |task, delivery| {
+            delivery.give_back(lease, self.engine.now(), &task.terms(&self.account))
+        })
+        .await
     }
 
     async fn claim(&self, task: &Task, lease: &Token, permit: Option<Permit>) -> Result<Task, Error> {
-        let terms = |task: &Task| (task.limit(&self.account), task.policy(&self.account).timeout);
+        let terms = |task: &Task| (self.route(task), task.terms(&self.account).timeout);
         let admitted_on = terms(task);
-        let was_held = task.delivery().held_by().is_some();
+        let backlog = task.delivery().held_by();
         self.update(task, None, |task, delivery| {
             let now = self.engine.now();
-            // Give up if, since it was admitted, the delivery has got another limit or time-out, or joined a backlog.
-            let moved = terms(task) != admitted_on || (!was_held && delivery.held_by().is_some());
+            // Give up if, since it was admitted, the delivery has got another route or time-out, or joined a backlog.
+            let moved =
+                terms(task) != admitted_on || delivery.held_by().is_some_and(|id| Some(id) != backlog);
             if moved || task.next_step(&self.account, now) != NextStep::Start {
                 return false;
             }
-            let policy = task.policy(&self.account);
+            let terms = task.terms(&self.account);
             if task.is_paused() {
                 // Its series was paused during a call whose worker then died.
-                return delivery.revoke_lapsed_lease(now, &policy);
+                return delivery.revoke_lapsed_lease(now, &terms);
             }
             let start = permit.map_or(now, |permit| permit.start_at.instant().max(now));
-            delivery.claim(lease, start, now, &policy)
+            delivery.claim(lease, start, now, &terms)
         })
         .await
     }
@@ -176,9 +236,8 @@ impl Batch<'_> {
 
     async fn renew(&self, task: &Task, lease: &Token, timeout: Duration) -> Result<Task, Error> {
         self.update(task, None, |task, delivery| {
-            let policy = Policy { timeout, ..task.policy(&self.account) };
-            self.lease_needs_renewal(task, lease, timeout)
-                && delivery.renew(lease, self.engine.now(), &policy)
+            let terms = Terms { timeout, ..task.terms(&self.account) };
+            self.lease_needs_renewal(task, lease, timeout) && delivery.renew(lease, self.engine.now(), &terms)
         })
         .await
     }

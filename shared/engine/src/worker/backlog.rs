@@ -1,34 +1,29 @@
 //! What a worker does when it is woken for a limiter: it gives permits to the head of the backlog and, if a sweep is
 //! due, reads on through the rest for deliveries that no longer belong there.
 
-use futures::StreamExt;
+use std::time::Duration;
+
 use futures::future::join3;
-use futures::stream;
-use ringback_core::accounts::Destination;
 use ringback_core::delivery::wake::Wake;
-use ringback_core::delivery::{BacklogRead, Limiter, NextStep, PERMIT_HORIZON, SweepResult, SweepStep};
+use ringback_core::delivery::{BacklogRead, Limiter, PERMIT_HORIZON, SweepResult, SweepStep};
+use ringback_core::time::Instant;
 use ringback_store::{Key, Stored};
 
 use super::Batch;
+use super::held::Held;
+use super::limiter::Permits;
 use super::task::Task;
 use crate::Error;
+use crate::counters::Count;
 
 /// The fewest and the most deliveries that are read from the head of a backlog at once.
 const MIN_HEAD_READ: usize = 5;
 const MAX_HEAD_READ: usize = 250;
+/// Of the deliveries that were due at the same instant, this many take turns as probes.
+const TURNS_IN_AN_INSTANT: usize = 25;
 /// One step of a sweep reads this many pages, each of at most this many deliveries.
 const PAGES_IN_A_STEP: usize = 8;
 const SWEEP_PAGE_SIZE: usize = 250;
-const CONCURRENT_EVICTIONS: usize = 50;
-
-/// Deliveries that were read from a backlog, oldest first.
-#[derive(Default)]
-struct Held {
-    /// They wait for a permit of this limiter.
-    staying: Vec<Task>,
-    /// They have expired or been withdrawn, or another limit applies to them now, or none.
-    leaving: Vec<Task>,
-}
 
 impl Batch<'_> {
     pub(super) async fn drain_backlog(&self, key: &Key, wakes: &[Wake]) {
@@ -36,113 +31,126 @@ impl Batch<'_> {
     }
 
     async fn try_drain_backlog(&self, key: &Key, wakes: &[Wake]) -> Result<(), Error> {
-        let Some(limiter) = self.read_limiter(key).await? else { return Ok(()) };
+        let Some(limiter) = self.engine.store.get::<Limiter>(key).await? else { return Ok(()) };
         let Some(due) = limiter.due() else { return Ok(()) };
         if self.engine.now() < due {
             self.engine.send_wakes(wakes.iter().find_map(|wake| wake.again(due)).into_iter().collect()).await;
             return Ok(());
         }
-        let destination = &limiter.destination;
-        let routing = self.account.routing(destination);
-        let holder = self.engine.new_token();
-        let (head, read) = self.head_of_backlog(destination).await?;
-        // One write takes all that is due, so the limiter's due time moves ahead and its next wake-up is sent.
-        let acquire = || async {
-            let is_due =
-                |limiter: &Stored<Limiter>| limiter.due().is_some_and(|due| due <= self.engine.now());
-            let Some(old) = self.read_limiter(key).await?.filter(is_due) else {
-                // Another worker has handled the backlog in the meantime.
-                return Ok((Vec::new(), None));
-            };
-            let mut limiter = old.value.clone();
-            let permits = self.acquire(&mut limiter, &holder, &head.staying);
-            let now = self.engine.now();
-            if permits.len() == head.staying.len() {
-                limiter.finish_check(read, now);
-            }
-            limiter.note_routing(&routing, now);
-            let step = limiter.begin_sweep_step(now);
-            self.engine.save(Some(&old), limiter).await.map(|_| (permits, step))
+        let (mut head, read) = self.head_of_backlog(&limiter).await?;
+        if let Some(probe) = self.next_probe(&limiter).await? {
+            head.staying.retain(|task| task.key() != probe.key());
+            head.staying.insert(0, probe);
+        }
+        let check = || self.check_backlog(key, &head.staying, read);
+        // Without a result, another worker has handled the backlog in the meantime.
+        let Some((permits, step)) = self.engine.retry_on_conflict(check).await? else {
+            self.remove_from_backlog(&limiter, head).await;
+            return Ok(());
         };
-        let (permits, step) = self.engine.retry_on_conflict(acquire).await?;
         let sweep = async {
             let Some(step) = &step else { return Ok(()) };
-            self.sweep(key, destination, step).await
+            self.sweep(&limiter, step).await
         };
-        let calls = self.use_permits(destination, &holder, head.staying, permits);
-        let ((), (), swept) = join3(calls, self.evict(destination, head.leaving), sweep).await;
+        let staying = std::mem::take(&mut head.staying);
+        let route = staying.first().map(|task| self.route(task)).unwrap_or_default();
+        let calls = self.make_calls(&route, staying, Some(&permits));
+        let ((), (), swept) = join3(calls, self.remove_from_backlog(&limiter, head), sweep).await;
         swept
     }
 
-    /// Reads about as many of the oldest deliveries as could get a permit now.
-    async fn head_of_backlog(&self, destination: &Destination) -> Result<(Held, BacklogRead), Error> {
-        let limit = self.limit(destination);
-        let by_rate = limit.max_per_second.map(|rate| (rate.0 * PERMIT_HORIZON.as_secs_f64()) as usize + 1);
-        let bounds = [by_rate, limit.max_concurrent.map(|max| max as usize), limit.paused.then_some(0)];
-        let count = bounds.into_iter().flatten().fold(self.calls_per_backlog, usize::min);
-        let count = count.clamp(MIN_HEAD_READ, MAX_HEAD_READ);
+    /// Takes all that is due from the limiter in one write, so its due time moves ahead and its next wake-up is sent.
+    async fn check_backlog(
+        &self,
+        key: &Key,
+        head: &[Task],
+        read: BacklogRead,
+    ) -> Result<Option<(Permits, Option<SweepStep>)>, Error> {
+        let is_due = |limiter: &Stored<Limiter>| limiter.due().is_some_and(|due| due <= self.engine.now());
+        let Some(old) = self.engine.store.get::<Limiter>(key).await?.filter(is_due) else { return Ok(None) };
+        let mut limiter = old.value.clone();
+        let mut writes = self.engine.new_writes();
+        if self.policy.outage_rules().is_none() {
+            limiter.end_outage();
+        }
+        let permits = self.stage_permits(&mut writes, &mut limiter, head).await?;
+        let now = self.engine.now();
+        if permits.given.len() == head.len() && !permits.given.iter().any(|permit| permit.is_probe) {
+            limiter.finish_check(read, now);
+        }
+        if read == BacklogRead::Nothing {
+            limiter.end_outage_if_over(now);
+        }
+        self.check_by_hold_deadline(&mut limiter, head);
+        limiter.note_routing(&self.account.routing(&limiter.destination), now);
+        let step = limiter.begin_sweep_step(now);
+        self.commit_limiter(writes, Some(&old), &limiter).await?;
+        self.counters.add(Count::ReceiverDown, u64::from(limiter.is_down() && limiter.has_backlog()));
+        Ok(Some((permits, step)))
+    }
 
-        let mut wakes =
-            self.engine.store.backlog_head(&self.account.id, &destination.limiter_id(), count + 1).await?;
+    /// Reads about as many of the oldest deliveries as could get a permit now, or more if none of those stays.
+    async fn head_of_backlog(&self, limiter: &Limiter) -> Result<(Held, BacklogRead), Error> {
+        let limit = self.limit(limiter);
+        let by_rate = limit.max_per_second.map(|rate| (rate.0 * PERMIT_HORIZON.as_secs_f64()) as usize + 1);
+        let room = limiter.room(&limit, None, self.engine.now());
+        let most = self.calls_per_backlog.clamp(MIN_HEAD_READ, MAX_HEAD_READ);
+        let count = by_rate.unwrap_or(usize::MAX).min(room).clamp(MIN_HEAD_READ, most);
+        match self.read_head(limiter, count).await? {
+            (held, BacklogRead::Part) if held.staying.is_empty() && count < most => {
+                self.read_head(limiter, most).await
+            }
+            head => Ok(head),
+        }
+    }
+
+    async fn read_head(&self, limiter: &Limiter, count: usize) -> Result<(Held, BacklogRead), Error> {
+        let mut wakes = self.backlog_from(limiter, Instant::MIN, count + 1).await?;
         let read = match wakes.len() {
             0 => BacklogRead::Nothing,
             rows if rows <= count => BacklogRead::All,
             _ => BacklogRead::Part,
         };
         wakes.truncate(count);
-        Ok((self.load_held(destination, &wakes).await?, read))
+        Ok((self.load_held(limiter, &wakes).await?, read))
+    }
+
+    /// If a probe is due, the delivery after the one that was the last probe. With none, it is the oldest one's turn.
+    async fn next_probe(&self, limiter: &Limiter) -> Result<Option<Task>, Error> {
+        let outage = limiter.outage().filter(|outage| outage.is_probe_due(self.engine.now()));
+        let Some((due, target)) = outage.and_then(|outage| outage.last_probed()) else { return Ok(None) };
+        let mut later = self.backlog_from(limiter, *due, TURNS_IN_AN_INSTANT).await?;
+        later.retain(|wake| (wake.due, &wake.target) > (*due, target));
+        if later.is_empty() {
+            later = self.backlog_from(limiter, *due + Duration::from_millis(1), MIN_HEAD_READ).await?;
+        }
+        later.truncate(MIN_HEAD_READ);
+        Ok(self.load_held(limiter, &later).await?.staying.into_iter().next())
+    }
+
+    async fn backlog_from(&self, limiter: &Limiter, from: Instant, count: usize) -> Result<Vec<Wake>, Error> {
+        Ok(self.engine.store.backlog_head(&self.account.id, &limiter.subject().id(), from, count).await?)
     }
 
     /// Makes one step of a sweep, and stores how far it got.
-    async fn sweep(&self, key: &Key, destination: &Destination, step: &SweepStep) -> Result<(), Error> {
-        let id = destination.limiter_id();
+    async fn sweep(&self, limiter: &Limiter, step: &SweepStep) -> Result<(), Error> {
+        let subject = limiter.subject();
         let mut result = SweepResult { next: step.from.clone(), ..SweepResult::default() };
         for _ in 0..PAGES_IN_A_STEP {
             let from = result.next.as_ref();
-            let page = self.engine.store.backlog_page(&self.account.id, &id, from, SWEEP_PAGE_SIZE).await?;
-            let held = self.load_held(destination, &page.wakes).await?;
-            result.add_page(page.wakes.len(), self.earliest_deadline(held.staying.iter()), page.next);
-            self.evict(destination, held.leaving).await;
+            let page = self
+                .engine
+                .store
+                .backlog_page(&self.account.id, &subject.id(), from, SWEEP_PAGE_SIZE)
+                .await?;
+            let held = self.load_held(limiter, &page.wakes).await?;
+            result.add_page(page.wakes.len(), self.earliest_deadline(&held.staying), page.next);
+            self.remove_from_backlog(limiter, held).await;
             if result.next.is_none() {
                 break;
             }
         }
-        self.change_limiter(key, |limiter| limiter.finish_sweep_step(step, &result, self.engine.now())).await
-    }
-
-    async fn load_held(&self, destination: &Destination, wakes: &[Wake]) -> Result<Held, Error> {
-        let loaded = Task::load(self.engine, wakes).await?;
-        let mut tasks: Vec<_> =
-            loaded.into_iter().filter_map(|(key, task)| self.redeliver_on_error(&key, task)).collect();
-        // The index may lag, so a delivery that it lists may have left the backlog.
-        let id = destination.limiter_id();
-        tasks.retain(|task| task.delivery().held_by() == Some(&id));
-        tasks.sort_by_key(|task| task.delivery().due());
-        let mut held = Held::default();
-        for task in tasks {
-            match task.next_step(&self.account, self.engine.now()) {
-                NextStep::Start if self.is_under(destination, &task) => held.staying.push(task),
-                NextStep::Start | NextStep::Abandon(..) => held.leaving.push(task),
-                NextStep::WaitUntil(_) | NextStep::Nothing => {}
-            }
-        }
-        Ok(held)
-    }
-
-    /// Whether the task is under the limit of `destination`. Once that is deleted, so is a task with no limit.
-    fn is_under(&self, destination: &Destination, task: &Task) -> bool {
-        task.limit(&self.account) == self.account.destinations.get_key_value(destination)
-    }
-
-    /// Releases deliveries, which sends each a wake-up of its own. None is ended here. An event may be newer than this
-    /// worker's view of the account, and then only seems to have lost its endpoint.
-    async fn evict(&self, destination: &Destination, tasks: Vec<Task>) {
-        let id = &destination.limiter_id();
-        let evict = |task: Task| async move {
-            let evicted =
-                self.update(&task, None, |_, delivery| delivery.held_by() == Some(id) && delivery.release());
-            self.redeliver_task_on_error(&task, evicted.await.map(drop));
-        };
-        stream::iter(tasks).for_each_concurrent(CONCURRENT_EVICTIONS, evict).await;
+        let finish = |limiter: &mut Limiter| limiter.finish_sweep_step(step, &result, self.engine.now());
+        self.engine.change_limiter(&self.account.id, &subject, finish).await.map(drop)
     }
 }

@@ -1,132 +1,131 @@
-//! Deliveries to a destination that has a limit: taking permits from its limiter, or joining its backlog.
+//! Taking permits from limiters, and committing a limiter with the notices of its outage.
 
-use futures::StreamExt;
-use futures::channel::mpsc;
-use futures::future::{join, join_all};
-use ringback_core::accounts::{Destination, Limit};
-use ringback_core::delivery::{LEASE_MARGIN, Limiter, NextStep, Permit, PermitRequest};
+use ringback_contract::events::notices;
+use ringback_core::accounts::Limit;
+use ringback_core::delivery::{LEASE_MARGIN, Limiter, LimiterSubject, Permit, PermitRequest};
 use ringback_core::id::Token;
-use ringback_core::time::Instant;
-use ringback_store::{Key, Stored};
+use ringback_core::time::{Instant, SECOND};
+use ringback_store::{Stored, Writes};
 
 use super::Batch;
 use super::task::Task;
 use crate::Error;
 
+/// The permits that this worker has taken from one limiter, for the first of the deliveries that it asked for.
+pub(super) struct Permits {
+    pub subject: LimiterSubject,
+    pub holder: Token,
+    pub given: Vec<Permit>,
+}
+
 impl Batch<'_> {
-    pub(super) async fn read_limiter(&self, key: &Key) -> Result<Option<Stored<Limiter>>, Error> {
-        Ok(self.engine.store.get(key).await?)
-    }
-
-    /// Applies `change` to the limiter, if it exists. If another writer is first, it is applied to what they wrote.
-    pub(super) async fn change_limiter(&self, key: &Key, change: impl Fn(&mut Limiter)) -> Result<(), Error> {
-        let commit = || async {
-            let Some(old) = self.read_limiter(key).await? else { return Ok(()) };
-            let mut limiter = old.value.clone();
-            change(&mut limiter);
-            self.engine.save(Some(&old), limiter).await.map(drop)
+    /// Returns the stored limiter, and a copy to change or else a new one.
+    pub(super) async fn read_or_new_limiter(
+        &self,
+        subject: &LimiterSubject,
+    ) -> Result<(Option<Stored<Limiter>>, Limiter), Error> {
+        let old = self.engine.read_limiter(&self.account.id, subject).await?;
+        let new = || {
+            let mut limiter = Limiter::new(self.account.id.clone(), subject, self.engine.now());
+            limiter.note_routing(&self.account.routing(subject.destination()), self.engine.now());
+            limiter
         };
-        self.engine.retry_on_conflict(commit).await
+        let limiter = old.as_deref().cloned().unwrap_or_else(new);
+        Ok((old, limiter))
     }
 
-    /// A destination whose limit has been deleted has the default one, which admits everything.
-    pub(super) fn limit(&self, destination: &Destination) -> Limit {
-        self.account.destinations.get(destination).cloned().unwrap_or_default()
+    /// The limit that the account has set for `subject`. One that has been deleted admits everything.
+    pub(super) fn destination_limit(&self, subject: &LimiterSubject) -> Limit {
+        self.account.destinations.get(subject.destination()).cloned().unwrap_or_default()
     }
 
-    /// Takes as many permits for `tasks` as the limit allows. The caller must store `limiter` before using them.
-    pub(super) fn acquire(&self, limiter: &mut Limiter, holder: &Token, tasks: &[Task]) -> Vec<Permit> {
-        let longest_call = tasks.iter().map(|task| task.policy(&self.account).timeout).max();
+    /// What a limiter admits now.
+    pub(super) fn limit(&self, limiter: &Limiter) -> Limit {
+        match limiter.subject() {
+            LimiterSubject::Outage(_) => limiter.outage_limit(self.engine.now()).unwrap_or_default(),
+            subject @ LimiterSubject::Destination(_) => self.destination_limit(&subject),
+        }
+    }
+
+    pub(super) fn no_permits(&self, limiter: &Limiter) -> Permits {
+        Permits { subject: limiter.subject(), holder: self.engine.new_token(), given: Vec::new() }
+    }
+
+    /// Takes as many permits for `tasks` as `limiter` allows. An outage takes each from the limiter of its receiver's
+    /// destination as well, which is added to `writes`. The caller must add `limiter`, and commit before it calls.
+    pub(super) async fn stage_permits(
+        &self,
+        writes: &mut Writes,
+        limiter: &mut Limiter,
+        tasks: &[Task],
+    ) -> Result<Permits, Error> {
+        let mut permits = self.no_permits(limiter);
+        let destination = tasks.first().and_then(|task| self.route(task).destination);
+        let mut second = match destination.filter(|_| limiter.outage().is_some()) {
+            Some(subject) => {
+                Some((self.read_or_new_limiter(&subject).await?, self.destination_limit(&subject)))
+            }
+            None => None,
+        };
+        let longest_call = tasks.iter().map(|task| task.terms(&self.account).timeout).max();
         let request = PermitRequest {
-            holder,
+            holder: &permits.holder,
             calls: tasks.len(),
             max_duration: longest_call.unwrap_or_default() + LEASE_MARGIN,
             now: self.engine.now(),
         };
-        limiter.acquire(&self.limit(&limiter.destination), &request)
+        let also = second.as_mut().map(|((_, limiter), limit)| (limiter, &*limit));
+        permits.given = limiter.acquire(&self.limit(limiter), also, &request);
+        let Some((permit, task)) = permits.given.first().zip(tasks.first()) else { return Ok(permits) };
+        if let Some(((old, second), _)) = second {
+            writes.put(old.as_ref(), second)?;
+        }
+        if let Some(due) = task.delivery().due().filter(|_| permit.is_probe) {
+            limiter.note_probed(due, task.target());
+        }
+        Ok(permits)
     }
 
-    /// Handles deliveries that have just come due. Those that get a permit are attempted, and the rest join the backlog.
-    pub(super) async fn attempt_or_hold(&self, destination: &Destination, mut tasks: Vec<Task>) {
-        tasks.sort_by_key(|task| task.delivery().due());
-        let key = Key::limiter(&self.account.id, &destination.limiter_id());
-        let routing = self.account.routing(destination);
-        let holder = self.engine.new_token();
-        let acquire = || async {
-            let old = self.read_limiter(&key).await?;
-            let new = || Limiter::new(self.account.id.clone(), destination.clone(), self.engine.now());
-            let mut limiter = old.as_ref().map_or_else(new, |old| old.value.clone());
-            limiter.note_routing(&routing, self.engine.now());
-            // New arrivals must not overtake the backlog.
-            let permits =
-                if limiter.has_backlog() { Vec::new() } else { self.acquire(&mut limiter, &holder, &tasks) };
-            limiter.note_deadline(self.earliest_deadline(tasks.iter().skip(permits.len())));
-            if old.as_deref() != Some(&limiter) {
-                self.engine.save(old.as_ref(), limiter).await?;
-            }
-            Ok(permits)
+    /// Commits `writes` with a changed limiter, and with the notice if its outage has started or ended.
+    pub(super) async fn commit_limiter(
+        &self,
+        mut writes: Writes,
+        old: Option<&Stored<Limiter>>,
+        limiter: &Limiter,
+    ) -> Result<(), Error> {
+        let notice = match (old.and_then(|old| old.outage_details()), limiter.outage_details()) {
+            (None, Some(started)) => Some(notices::outage_started(&started)),
+            (Some(ended), None) => Some(notices::outage_ended(&ended)),
+            _ => None,
         };
-        let Some(permits) =
-            self.redeliver_on_error(&key, Box::pin(self.engine.retry_on_conflict(acquire)).await)
-        else {
-            return tasks.iter().for_each(|task| self.redeliver(&task.key()));
-        };
-        let hold = |task: Task| async move {
-            self.redeliver_task_on_error(&task, self.hold(&task, destination).await);
-        };
-        let rest = tasks.split_off(permits.len());
-        join(self.use_permits(destination, &holder, tasks, permits), join_all(rest.into_iter().map(hold)))
-            .await;
-    }
-
-    pub(super) fn earliest_deadline<'t>(&self, tasks: impl Iterator<Item = &'t Task>) -> Option<Instant> {
-        tasks.filter_map(|task| task.policy(&self.account).not_after).min()
-    }
-
-    /// Puts a delivery into the backlog, unless it has got another limit or deadline than the limiter was told of.
-    async fn hold(&self, task: &Task, destination: &Destination) -> Result<(), Error> {
-        let terms = |task: &Task| (task.limit(&self.account), task.policy(&self.account).not_after);
-        let admitted_on = terms(task);
-        let held = self.update(task, None, |task, delivery| {
-            let now = self.engine.now();
-            terms(task) == admitted_on
-                && task.next_step(&self.account, now) == NextStep::Start
-                && delivery.hold(&destination.limiter_id(), now, &task.policy(&self.account))
+        // A notice about the receiver of notices would only be held there.
+        let listener = self.policy.notice_account.as_ref().filter(|listener| {
+            **listener != self.account.id || !self.account.has_endpoint_at(&limiter.destination)
         });
-        self.pass_on(&held.await?).await;
+        if let Some((notice, listener)) = notice.zip(listener) {
+            self.engine.stage_built_in_events(&mut writes, listener, vec![notice]).await?;
+        }
+        writes.put(old, limiter.clone())?;
+        self.engine.commit(writes).await?;
+        self.report_outage_change(old.map(|old| &old.value), limiter);
         Ok(())
     }
 
-    /// Makes one call for each permit, and tells the limiter as the calls end, so that others can start.
-    pub(super) async fn use_permits(
-        &self,
-        destination: &Destination,
-        holder: &Token,
-        tasks: Vec<Task>,
-        permits: Vec<Permit>,
-    ) {
-        let key = Key::limiter(&self.account.id, &destination.limiter_id());
-        let (call_ended, ended_calls) = mpsc::unbounded();
-        let mut remaining = permits.len();
-        let calls = tasks.into_iter().zip(permits).map(move |(task, permit)| {
-            let call_ended = call_ended.clone();
-            async move {
-                self.attempt(task, Some(permit)).await;
-                let _ = call_ended.unbounded_send(());
-            }
-        });
-        let releases = async {
-            // Calls that end while one release is being written are released together by the next.
-            let mut ended_calls = ended_calls.ready_chunks(usize::from(u16::MAX));
-            let limits_concurrency = self.limit(destination).max_concurrent.is_some();
-            while let Some(ended) = ended_calls.next().await.filter(|_| limits_concurrency) {
-                remaining -= ended.len();
-                let release = |limiter: &mut Limiter| limiter.release(holder, remaining, self.engine.now());
-                if let Err(error) = Box::pin(self.change_limiter(&key, release)).await {
-                    tracing::warn!(account = %self.account.id, %error, "permits were not released; they will lapse");
-                }
-            }
-        };
-        join(join_all(calls), releases).await;
+    pub(super) fn earliest_deadline(&self, tasks: &[Task]) -> Option<Instant> {
+        tasks.iter().filter_map(|task| task.terms(&self.account).not_after).min()
+    }
+
+    /// When `task` fails for having been held too long. There is no such time unless the receiver is down.
+    pub(super) fn hold_deadline(&self, limiter: &Limiter, task: &Task) -> Option<Instant> {
+        let outage = limiter.outage().filter(|_| limiter.is_down())?;
+        Some(outage.hold_deadline(task.delivery().due()?, &self.policy.outage_rules()?))
+    }
+
+    /// Has the limiter checked when the first of `held` has been held for too long.
+    pub(super) fn check_by_hold_deadline(&self, limiter: &mut Limiter, held: &[Task]) {
+        if let Some(deadline) = held.iter().filter_map(|task| self.hold_deadline(limiter, task)).min() {
+            // Deadlines that follow each other closely are dealt with together.
+            limiter.check_by(deadline.max(self.engine.now() + SECOND));
+        }
     }
 }

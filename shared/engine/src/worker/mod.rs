@@ -1,7 +1,10 @@
 //! The worker. For each wake-up it claims the delivery, makes the call, and settles it by storing the outcome.
 
+mod admission;
 mod attempt;
 mod backlog;
+mod feedback;
+mod held;
 mod limiter;
 mod report;
 mod task;
@@ -11,8 +14,8 @@ use std::panic::AssertUnwindSafe;
 use std::sync::{Mutex, PoisonError};
 
 use futures::FutureExt;
-use futures::future::{join, join_all, join3, try_join3};
-use ringback_core::accounts::{Account, Destination};
+use futures::future::{join, join_all, try_join4};
+use ringback_core::accounts::{Account, Policy};
 use ringback_core::delivery::NextStep;
 use ringback_core::delivery::wake::{Target, Wake};
 use ringback_core::id::AccountId;
@@ -21,6 +24,7 @@ use ringback_store::{Key, StoreError};
 
 use crate::counters::Counters;
 use crate::{Engine, Error};
+use admission::Route;
 pub(crate) use task::Task;
 
 /// The most calls in one batch, which is ten full messages. Each holds a socket, and Lambda allows 1,024 in all.
@@ -36,6 +40,7 @@ struct Batch<'a> {
     engine: &'a Engine,
     vault: &'a Vault,
     account: Account,
+    policy: Policy,
     /// When the invocation will be cut off.
     deadline: Option<tokio::time::Instant>,
     /// How many calls the backlog of each limiter may add to the batch.
@@ -95,10 +100,23 @@ impl Worker {
             let engine = &self.engine;
             let all: Vec<_> = wakes.values().flatten().cloned().collect();
             let run = async {
-                let (vault, account, tasks) =
-                    try_join3(engine.vault(), engine.account(&id), Task::load(engine, &all)).await?;
-                let batch =
-                    Batch { engine, vault, account, deadline, calls_per_backlog, counters, to_redeliver };
+                let (vault, account, policy, tasks) = try_join4(
+                    engine.vault(),
+                    engine.account(&id),
+                    engine.effective_policy(&id),
+                    Task::load(engine, &all),
+                )
+                .await?;
+                let batch = Batch {
+                    engine,
+                    vault,
+                    account,
+                    policy,
+                    deadline,
+                    calls_per_backlog,
+                    counters,
+                    to_redeliver,
+                };
                 batch.run(tasks, &wakes).await;
                 Ok(())
             };
@@ -113,7 +131,7 @@ impl Worker {
 }
 
 /// Turns a panic into an error, so that it does not cut off every other call in the batch.
-async fn catch_panic(work: impl Future<Output = Result<(), Error>>) -> Result<(), Error> {
+async fn catch_panic<T>(work: impl Future<Output = Result<T, Error>>) -> Result<T, Error> {
     let panicked = |_| Err(StoreError::Unusable("handling it caused a panic".to_owned()).into());
     AssertUnwindSafe(work).catch_unwind().await.unwrap_or_else(panicked)
 }
@@ -122,30 +140,23 @@ impl Batch<'_> {
     async fn run(&self, tasks: Vec<(Key, Result<Task, Error>)>, wakes: &BTreeMap<Key, Vec<Wake>>) {
         let mut early = Vec::new();
         let mut to_abandon = Vec::new();
-        let mut unlimited = Vec::new();
-        let mut limited = BTreeMap::<&Destination, Vec<Task>>::new();
+        let mut ready = BTreeMap::<Route, Vec<Task>>::new();
         for (key, task) in tasks {
             let Some(task) = self.redeliver_on_error(&key, task) else { continue };
-            match (task.next_step(&self.account, self.engine.now()), task.limit(&self.account)) {
-                (NextStep::WaitUntil(due), _) => {
+            match task.next_step(&self.account, self.engine.now()) {
+                NextStep::WaitUntil(due) => {
                     early.extend(wakes.get(&key).into_iter().flatten().find_map(|wake| wake.again(due)))
                 }
-                (NextStep::Nothing, _) => {}
-                (NextStep::Abandon(..), _) => to_abandon.push(task),
+                NextStep::Nothing => {}
+                NextStep::Abandon(..) => to_abandon.push(task),
                 // It is in a backlog, so it is started when its limiter is woken.
-                (NextStep::Start, _) if task.delivery().held_by().is_some() => {}
-                (NextStep::Start, Some((destination, _))) => {
-                    limited.entry(destination).or_default().push(task)
-                }
-                (NextStep::Start, None) => unlimited.push(task),
+                NextStep::Start if task.delivery().held_by().is_some() => {}
+                NextStep::Start => ready.entry(self.route(&task)).or_default().push(task),
             }
         }
         let limiters = wakes.iter().filter(|(_, wakes)| wakes.iter().any(is_for_limiter));
-        let calls = join3(
-            join_all(unlimited.into_iter().map(|task| self.attempt(task, None))),
-            join_all(
-                limited.into_iter().map(|(destination, tasks)| self.attempt_or_hold(destination, tasks)),
-            ),
+        let calls = join(
+            join_all(ready.into_iter().map(|(route, tasks)| self.attempt_or_hold(route, tasks))),
             join_all(limiters.map(|(key, wakes)| self.drain_backlog(key, wakes))),
         );
         let abandoned = join_all(to_abandon.into_iter().map(|task| self.abandon(task)));

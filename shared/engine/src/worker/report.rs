@@ -1,7 +1,10 @@
-//! Log lines and metrics about deliveries. No line holds a URL, a header, a payload or a response.
+//! Log lines and metrics about deliveries. No line holds a URL, a header, a payload or a response. Only those
+//! about an outage name a host.
 
 use ringback_contract::words::Word;
-use ringback_core::delivery::{Attempt, Outcome};
+use ringback_core::delivery::{CallOutcome, Limiter, Outcome, Reply};
+use ringback_core::events::HealthChange;
+use ringback_core::id::EndpointId;
 use tracing::Level;
 
 use super::Batch;
@@ -32,9 +35,14 @@ macro_rules! log_about {
 }
 
 impl Batch<'_> {
-    pub(super) fn report_attempt(&self, task: &Task, attempt: &Attempt) {
-        self.counters.add(if attempt.error.is_none() { Count::Delivered } else { Count::FailedAttempts }, 1);
-        if attempt.number == 1 {
+    pub(super) fn report_attempt(&self, task: &Task, outcome: &CallOutcome) {
+        let attempt = &outcome.attempt;
+        self.counters.add(Count::Probes, attempt.probe.into());
+        if outcome.free_probe_of.is_none() {
+            self.counters
+                .add(if attempt.error.is_none() { Count::Delivered } else { Count::FailedAttempts }, 1);
+        }
+        if attempt.number == 1 && !task.delivery().is_late_on_purpose() {
             self.counters.add_lateness(attempt.lateness_ms);
         }
         log_about!(
@@ -45,8 +53,42 @@ impl Batch<'_> {
             error = attempt.error.as_ref().map(|error| error.code.word()),
             latenessMs = attempt.lateness_ms,
             durationMs = attempt.duration_ms,
+            probe = attempt.probe.then_some(true),
             "attempt"
         );
+    }
+
+    pub(super) fn report_shortage(&self, task: &Task, reply: &Reply) {
+        let cause = reply.failure.as_ref().map(|failure| failure.message.as_str());
+        log_about!(
+            task,
+            Level::WARN,
+            cause,
+            "a call was put off, because the service lacks the resources for it"
+        );
+    }
+
+    pub(super) fn report_outage_change(&self, before: Option<&Limiter>, after: &Limiter) {
+        let account = &self.account.id;
+        let host = &after.destination;
+        match (before.and_then(Limiter::outage), after.outage()) {
+            (None, Some(outage)) => {
+                self.counters.add(Count::Outages, 1);
+                self.counters.add(Count::ReceiverDown, 1);
+                tracing::warn!(%account, %host, error = outage.last_error.code.word(), "outage started");
+            }
+            (Some(_), None) => tracing::info!(%account, %host, "outage ended"),
+            _ => {}
+        }
+    }
+
+    pub(super) fn report_health_changes(&self, endpoint: &EndpointId, changes: &[HealthChange]) {
+        for change in changes {
+            if let HealthChange::Disable(reason) = change {
+                self.counters.add(Count::EndpointsDisabled, 1);
+                tracing::warn!(account = %self.account.id, endpointId = %endpoint, reason = reason.word(), "endpoint disabled");
+            }
+        }
     }
 
     pub(super) fn report_change(&self, before: &Task, after: &Task) {

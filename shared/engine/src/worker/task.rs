@@ -2,10 +2,13 @@
 
 use futures::future::try_join;
 use ringback_contract::calls::{Signing, event_call, job_call};
-use ringback_core::accounts::{Account, Destination, Limit};
+use ringback_core::accounts::{Account, Policy};
 use ringback_core::delivery::wake::{Target, Wake};
-use ringback_core::delivery::{Call, Delivery, NextStep, Policy, Reply};
-use ringback_core::events::{Event, EventDelivery};
+use ringback_core::delivery::{
+    Call, CallbackUrl, Delivery, Failure, NextStep, Outcome, Phase, Reply, Retries, Terms,
+};
+use ringback_core::events::{Event, EventDelivery, HealthSign};
+use ringback_core::id::EndpointId;
 use ringback_core::jobs::Job;
 use ringback_core::payload::Payload;
 use ringback_core::time::Instant;
@@ -25,7 +28,7 @@ pub enum Prepared {
     Call(Box<Call>),
     /// The event or its endpoint is gone.
     Gone,
-    /// The job has been changed since it was claimed.
+    /// The job or the URL of the endpoint has been changed since the delivery was admitted.
     Outdated,
 }
 
@@ -60,6 +63,13 @@ impl Task {
         }
     }
 
+    pub fn target(&self) -> Target {
+        match self {
+            Self::Job(job) => Target::Job(job.id),
+            Self::Event(record) => Target::EventDelivery(record.event, record.endpoint.clone()),
+        }
+    }
+
     /// The wake-up for its due time, unless it has ended or is in a backlog.
     pub fn wake(&self) -> Option<Wake> {
         match self {
@@ -75,17 +85,24 @@ impl Task {
         }
     }
 
-    pub fn policy(&self, account: &Account) -> Policy {
+    pub fn terms(&self, account: &Account) -> Terms {
         match self {
-            Self::Job(job) => job.policy(),
-            Self::Event(record) => record.policy(account),
+            Self::Job(job) => job.terms(),
+            Self::Event(record) => record.terms(account),
+        }
+    }
+
+    pub fn retries(&self, account: &Account, policy: &Policy) -> Retries {
+        match self {
+            Self::Job(job) => job.retries(policy),
+            Self::Event(record) => record.retries(account, policy),
         }
     }
 
     pub fn next_step(&self, account: &Account, now: Instant) -> NextStep {
         match self {
             Self::Job(job) => job.next_step(now),
-            Self::Event(record) => record.delivery.next_step(now, &record.policy(account)),
+            Self::Event(record) => record.delivery.next_step(now, &record.terms(account)),
         }
     }
 
@@ -93,11 +110,25 @@ impl Task {
         matches!(self, Self::Job(job) if job.is_paused())
     }
 
-    pub fn limit<'a>(&self, account: &'a Account) -> Option<(&'a Destination, &'a Limit)> {
+    /// Where it is sent. An event's delivery that has been withdrawn has no such place.
+    pub fn url<'a>(&'a self, account: &'a Account) -> Option<&'a CallbackUrl> {
         match self {
-            Self::Job(job) => account.limit_for(&job.request.url),
-            Self::Event(record) => account.limit_for(&record.live_endpoint(account)?.url),
+            Self::Job(job) => Some(&job.request.url),
+            Self::Event(record) => Some(&record.live_endpoint(account)?.url),
         }
+    }
+
+    /// What an event's delivery tells its endpoint's health, now that it has been accepted or has met with `error`.
+    pub fn health_sign(
+        &self,
+        error: Option<&Failure>,
+        status: Option<u16>,
+        at: Instant,
+    ) -> Option<(EndpointId, HealthSign)> {
+        let Self::Event(record) = self else { return None };
+        let for_good = record.delivery.phase() == Phase::Ended(Outcome::Failed);
+        let failed = |error: &Failure| HealthSign::Failed { error: error.clone(), status, at, for_good };
+        Some((record.endpoint.clone(), error.map_or(HealthSign::Accepted, failed)))
     }
 
     /// Stores a new state of the delivery, with all that follows from it.
@@ -133,6 +164,7 @@ impl Task {
         engine: &Engine,
         vault: &Vault,
         account: &Account,
+        retries: &Retries,
     ) -> Result<Prepared, Error> {
         let prefixes = &engine.settings.headers;
         match self {
@@ -158,22 +190,25 @@ impl Task {
                 let signing =
                     Signing { secrets: &secrets, prefix: &prefixes.job_prefix, at: engine.clock.real() };
                 let headers = job.request.open_headers(&account.id, vault)?;
-                Ok(Prepared::Call(Box::new(job_call(job, payload, headers, &signing))))
+                Ok(Prepared::Call(Box::new(job_call(job, payload, headers, retries, &signing))))
             }
             Self::Event(record) => {
                 // The account is read again now that the delivery is claimed, so that an endpoint which was disabled
                 // while the delivery still waited is never called.
                 let key = Key::event(&account.id, record.event);
-                let (event, account) =
+                let (event, current) =
                     try_join(engine.get_retained::<Event>(&key), engine.account(&account.id)).await?;
-                let Some((event, endpoint)) = event.zip(record.live_endpoint(&account)) else {
+                let Some((event, endpoint)) = event.zip(record.live_endpoint(&current)) else {
                     return Ok(Prepared::Gone);
                 };
+                if self.url(account) != Some(&endpoint.url) {
+                    return Ok(Prepared::Outdated);
+                }
                 let event = engine.store.with_payload(event.value).await?;
                 let secrets = endpoint.secrets.open(&account.id, engine.now(), vault)?;
                 let signing =
                     Signing { secrets: &secrets, prefix: &prefixes.event_prefix, at: engine.clock.real() };
-                Ok(Prepared::Call(Box::new(event_call(&event, record, endpoint, &signing))))
+                Ok(Prepared::Call(Box::new(event_call(&event, record, endpoint, retries, &signing))))
             }
         }
     }

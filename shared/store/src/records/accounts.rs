@@ -1,20 +1,15 @@
-//! Accounts, their keys, and the limiters of their destinations.
+//! Accounts, their keys and their policies.
 
-use ringback_core::accounts::Account;
-use ringback_core::accounts::ApiKey;
-use ringback_core::delivery::Limiter;
-use ringback_core::delivery::ReceiverId;
+use ringback_core::accounts::{Account, ApiKey, PolicyRecord};
 use ringback_core::id::AccountId;
 use ringback_core::stored::Format;
-use ringback_core::time::Instant;
 
-use super::account_partition;
-use crate::due::DueEntry;
+use super::{account_partition, deployment_partition};
 use crate::listing::{Index, IndexPartition, IndexRow};
 use crate::{Key, ListQuery, Record};
 
 fn accounts() -> IndexPartition {
-    IndexPartition { index: Index::List, name: "#accounts".to_owned(), shards: 1 }
+    deployment_partition(Index::List, "accounts")
 }
 
 fn api_keys(account: &AccountId) -> IndexPartition {
@@ -48,17 +43,13 @@ impl Record for ApiKey {
     }
 }
 
-impl Record for Limiter {
+impl Record for PolicyRecord {
     fn key(&self) -> Key {
-        Key::limiter(&self.account, &self.destination.limiter_id())
+        Key::policy(&self.owner)
     }
 
-    fn due_entry(&self) -> Option<DueEntry> {
-        self.due().map(|at| DueEntry::at(&self.key(), at, ReceiverId(self.destination.limiter_id().0)))
-    }
-
-    fn retained_until(&self) -> Option<Instant> {
-        self.retained_until()
+    fn format(&self) -> Format {
+        Format::SECOND
     }
 }
 

@@ -1,11 +1,12 @@
-//! Events and their deliveries.
+//! Events, their deliveries, and the health of the endpoints that they go to.
 
-use ringback_core::events::{Event, EventDelivery, EventName};
+use ringback_core::events::{EndpointHealth, EndpointState, Event, EventDelivery, EventName};
 use ringback_core::id::AccountId;
 use ringback_core::payload::Payload;
+use ringback_core::stored::Format;
 use ringback_core::time::{Instant, PreciseInstant};
 
-use super::account_partition;
+use super::{account_partition, deployment_partition};
 use crate::due::DueEntry;
 use crate::listing::{Index, IndexPartition, IndexRow};
 use crate::{Key, ListQuery, Record};
@@ -19,6 +20,13 @@ fn by_occurrence(account: &AccountId, name: Option<&EventName>) -> IndexPartitio
 
 fn by_publication(account: &AccountId) -> IndexPartition {
     account_partition(Index::Group, account, "published")
+}
+
+fn by_state(state: EndpointState) -> IndexPartition {
+    match state {
+        EndpointState::Failing => deployment_partition(Index::List, "failing"),
+        EndpointState::Disabled => deployment_partition(Index::List, "disabled"),
+    }
 }
 
 impl Record for Event {
@@ -51,6 +59,10 @@ impl Record for EventDelivery {
         Key::event_delivery(&self.account, self.event, &self.endpoint)
     }
 
+    fn format(&self) -> Format {
+        self.delivery.format()
+    }
+
     fn due_entry(&self) -> Option<DueEntry> {
         DueEntry::of(&self.key(), &self.account, &self.delivery, self.receiver.clone())
     }
@@ -60,7 +72,32 @@ impl Record for EventDelivery {
     }
 }
 
+impl Record for EndpointHealth {
+    fn key(&self) -> Key {
+        Key::endpoint_health(&self.account, &self.endpoint)
+    }
+
+    fn index_rows(&self) -> Vec<IndexRow> {
+        let position = format!("{} {}", self.account, self.endpoint);
+        self.state().map(|state| by_state(state).row(&self.key(), position)).into_iter().collect()
+    }
+
+    fn retained_until(&self) -> Option<Instant> {
+        self.retained_until()
+    }
+}
+
 impl ListQuery {
+    /// The health of the endpoints that are in one of `states`, by account and endpoint.
+    pub fn endpoints_in(states: &[EndpointState]) -> Self {
+        Self {
+            partitions: states.iter().copied().map(by_state).collect(),
+            from: None,
+            to: None,
+            descending: false,
+        }
+    }
+
     /// Events that occurred from `from` until before `to`, newest first.
     pub fn events(
         account: &AccountId,

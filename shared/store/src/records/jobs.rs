@@ -38,7 +38,7 @@ impl Record for Job {
     }
 
     fn format(&self) -> Format {
-        self.occurrence().map_or(Format::FIRST, |occurrence| occurrence.recurrence.format())
+        self.format()
     }
 
     fn due_entry(&self) -> Option<DueEntry> {
@@ -76,7 +76,7 @@ impl Record for Series {
     }
 
     fn format(&self) -> Format {
-        self.recurrence.format()
+        self.recurrence.format().max(self.template.format())
     }
 
     fn index_rows(&self) -> Vec<IndexRow> {

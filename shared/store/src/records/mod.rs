@@ -4,6 +4,7 @@ mod accounts;
 mod bookkeeping;
 mod events;
 mod jobs;
+mod limiters;
 mod thresholds;
 
 use ringback_core::id::AccountId;
@@ -15,4 +16,9 @@ use crate::listing::{Index, IndexPartition};
 /// A partition of one account's records. It is sharded, so that no key takes all of that account's writes.
 fn account_partition(index: Index, account: &AccountId, name: &str) -> IndexPartition {
     IndexPartition { index, name: format!("{account}#{name}"), shards: 8 }
+}
+
+/// A partition with records of all accounts. They join and leave it seldom, so it has one shard.
+fn deployment_partition(index: Index, name: &str) -> IndexPartition {
+    IndexPartition { index, name: format!("#{name}"), shards: 1 }
 }
