@@ -383,6 +383,10 @@ Resources:
                   - !Sub
                     - arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${TableName}/index/due
                     - TableName: !If [NewTable, !Ref Table, !Ref ExistingTable]
+                  # Migrations go through the accounts.
+                  - !Sub
+                    - arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${TableName}/index/list
+                    - TableName: !If [NewTable, !Ref Table, !Ref ExistingTable]
               - Sid: Queue
                 Effect: Allow
                 Action: [sqs:GetQueueAttributes, sqs:SendMessage]
@@ -506,6 +510,23 @@ Resources:
       Statistic: Sum
       Period: 300
       EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: !If [Notify, [!Ref AlarmTopicArn], []]
+
+  # A receiver that is down is reported at least every five minutes, so each period of ten has a value.
+  OutageAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmName: !Sub ${Name}-outage
+      AlarmDescription: Deliveries have been held for a receiver that is down for more than ten minutes.
+      Namespace: Ringback
+      MetricName: ReceiverDown
+      Dimensions: [{Name: Stack, Value: !Ref Name}]
+      Statistic: Sum
+      Period: 600
+      EvaluationPeriods: 2
       ComparisonOperator: GreaterThanThreshold
       Threshold: 0
       TreatMissingData: notBreaching
@@ -725,6 +746,12 @@ Resources:
               "title": "Given up", "region": "${Region}", "period": 60, "stat": "Sum", "metrics": [
               ["Ringback", "DeadLetters", "Stack", "${Name}"],
               ["Ringback", "FailedEventDeliveries", "Stack", "${Name}"]]}},
+            {"type": "metric", "width": 8, "height": 6, "properties": {
+              "title": "Outages", "region": "${Region}", "period": 300, "stat": "Sum", "metrics": [
+              ["Ringback", "Outages", "Stack", "${Name}"],
+              ["Ringback", "ReceiverDown", "Stack", "${Name}"],
+              ["Ringback", "Probes", "Stack", "${Name}"],
+              ["Ringback", "EndpointsDisabled", "Stack", "${Name}"]]}},
             {"type": "metric", "width": 8, "height": 6, "properties": {
               "title": "Lateness of first attempts (ms)", "region": "${Region}", "period": 60, "stat": "p50", "metrics": [
               ["Ringback", "Lateness", "Stack", "${Name}"],

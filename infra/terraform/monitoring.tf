@@ -16,6 +16,11 @@ locals {
       description = "A job failed its last attempt."
       source      = "stack", metric = "DeadLetters", statistic = "Sum", period = 300, periods = 1, threshold = 0
     }
+    # A receiver that is down is reported at least every five minutes, so each period of ten has a value.
+    outage = {
+      description = "Deliveries have been held for a receiver that is down for more than ten minutes."
+      source      = "stack", metric = "ReceiverDown", statistic = "Sum", period = 600, periods = 2, threshold = 0
+    }
     late = {
       description = "First attempts have been starting late for five minutes."
       source      = "stack", metric = "Lateness", statistic = "p90", period = 60, periods = 5, threshold = var.lateness_alarm_ms

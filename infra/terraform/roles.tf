@@ -13,7 +13,7 @@ locals {
       Keys    = { Action = ["secretsmanager:GetSecretValue"], Resource = [local.operator_key_arn, local.encryption_key_arn] }
     }
     poller = {
-      Indexes = { Action = ["dynamodb:Query"], Resource = ["${local.table_arn}/index/due"] }
+      Indexes = { Action = ["dynamodb:Query"], Resource = formatlist("${local.table_arn}/index/%s", ["due", "list"]) }
       Queue   = { Action = ["sqs:GetQueueAttributes", "sqs:SendMessage"], Resource = [aws_sqs_queue.due.arn] }
     }
     delivery = {

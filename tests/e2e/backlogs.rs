@@ -59,10 +59,13 @@ async fn what_a_new_limit_on_a_port_covers_leaves_the_line_of_its_host() {
 #[tokio::test(start_paused = true)]
 async fn a_move_is_noticed_within_30_seconds_even_if_its_wake_up_is_lost() {
     let rig = events_behind(50, json!({"paused": true})).await;
-    let account_write = rig.tap.hold("PutItem");
+    let account_write = rig.tap.hold("TransactWriteItems");
     let interloper = async {
         account_write.reached.notified().await;
-        rig.tap.answer("GetItem", 400, json!({"__type": "AccessDeniedException"}));
+        // The limiters of the destination and of its outages cannot be read.
+        for _ in 0..2 {
+            rig.tap.answer("GetItem", 400, json!({"__type": "AccessDeniedException"}));
+        }
         account_write.resume.notify_one();
     };
     let patch = rig.patch("/endpoints/main", json!({"url": "https://healthy.test/events"}));

@@ -9,14 +9,14 @@ pub async fn endpoint(rig: &Rig, id: &str, more: Value) -> String {
 }
 
 /// Publishes an event, and returns its path.
-async fn publish(rig: &Rig, name: &str) -> String {
+pub async fn publish(rig: &Rig, name: &str) -> String {
     format!(
         "/events/{}",
         text(&rig.post("/events", json!({"event": name, "data": {}})).await.is(202)["event_id"])
     )
 }
 
-async fn statuses(rig: &Rig, event: &str) -> Value {
+pub async fn statuses(rig: &Rig, event: &str) -> Value {
     column(rig.read(event).await["deliveries"].as_array().unwrap(), "status")
 }
 

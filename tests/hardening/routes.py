@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from tests.support.api import Api
+from tests.support.harness import eventually
+from tests.support.receiver import receiving
 
 SCOPES = ["read", "write", "endpoints", "manage"]
 ANYONE = "anyone"
@@ -56,6 +58,16 @@ ADMITS = {
     "PUT /destinations/{host}": "manage",
     "PATCH /destinations/{host}": "manage",
     "DELETE /destinations/{host}": "manage",
+    "GET /policy": "read",
+    "PUT /policy": "manage",
+    "PATCH /policy": "manage",
+    "GET /deployment/policy": OPERATOR,
+    "PUT /deployment/policy": OPERATOR,
+    "PATCH /deployment/policy": OPERATOR,
+    "GET /deployment/endpoints": OPERATOR,
+    "GET /deployment/outages": OPERATOR,
+    "GET /outages": "read endpoints",
+    "POST /outages/{host}/probe": "write endpoints",
     "GET /endpoints": "endpoints",
     "POST /endpoints": "endpoints",
     "GET /endpoints/{id}": "endpoints",
@@ -100,6 +112,10 @@ def bodies(url: str) -> dict[str, Any]:
         "PUT /timers/{key}": job,
         "PUT /destinations/{host}": {"maxConcurrent": 7},
         "PATCH /destinations/{host}": {"maxConcurrent": 8},
+        "PUT /policy": {"disableAfterSeconds": 600},
+        "PATCH /policy": {"disableAfterSeconds": 700},
+        "PUT /deployment/policy": {},
+        "PATCH /deployment/policy": {},
         "POST /endpoints": {"url": url},
         "PUT /endpoints/{id}": {"url": url},
         "PATCH /endpoints/{id}": {"description": "changed"},
@@ -129,6 +145,17 @@ class Tenant:
     def with_scopes(self, scopes: list[str]) -> Api:
         return Api(self.api.url, self.api.call("POST", "/api-keys", {"scopes": scopes})["key"])
 
+    def take_receiver_down(self) -> str:
+        """Starts an outage on the host of an endpoint, and returns that host."""
+        with receiving() as down:
+            down.answers["/"] = (503, b"")
+            self.api.call("PUT", "/policy", {"outage": {"afterFailures": 2}})
+            self.api.call("PUT", "/endpoints/down", {"url": down.url, "events": ["never"]})
+            for _ in range(2):
+                self.api.schedule(down.url, maxRetries=1)
+            [outage] = eventually("the outage", lambda: self.api.call("GET", "/outages")["items"])
+        return str(outage["host"])
+
     def furnish(self, url: str) -> "Belongings":
         """Gives it one of everything. Its free text and its chosen ids hold the account's id."""
         api, name, examples = self.api, self.id, bodies(url)
@@ -148,6 +175,7 @@ class Tenant:
             "/destinations": f"{name}.test",
             "/endpoints": name,
             "/events": event,
+            "/outages": self.take_receiver_down(),
             "/scheduled-jobs": api.schedule(url, payload=[1], headers={"A": "b"}, **waiting)["id"],
             "/series": api.schedule(url, recurrenceSeconds=60, **waiting)["seriesId"],
             "/thresholds/groups": name,

@@ -37,7 +37,8 @@ def owner(shared_service, shared_receiver, new_tenant):
     belongings = tenant.furnish(shared_receiver.url)
     shared_service.advance(0)
     delivered = "/events?status=delivered"
-    eventually("both events", lambda: len(tenant.api.call("GET", delivered)["items"]) == 2)
+    # Its own event, and one for each of its three dead letters.
+    eventually("the events", lambda: len(tenant.api.call("GET", delivered)["items"]) == 4)
     return tenant, belongings
 
 

@@ -11,6 +11,7 @@ use ringback_contract::examples;
 use ringback_contract::fields::NamedSchemas;
 use ringback_contract::fields::schema::reference;
 use ringback_contract::problem::Problem;
+use ringback_contract::words::view::EndpointState;
 use ringback_core::id::AccountId;
 use serde_json::{Value, json};
 use utoipa::OpenApi;
@@ -42,7 +43,7 @@ use crate::route_rules::{SCHEME, takes_account};
         (name = "Accounts", description = "One for each customer of a host application."),
         (name = "Service", description = "About the service and the caller."),
     ),
-    components(schemas(Problem))
+    components(schemas(Problem, EndpointState))
 )]
 pub struct Base;
 

@@ -53,6 +53,7 @@ public abstract record EndpointFields
 
     /// <summary>Disabling cancels the deliveries that wait.</summary>
     public bool? Enabled { get; init; }
+    public RetryRule? Retry { get; init; }
     public string? Description { get; init; }
 }
 
@@ -85,6 +86,12 @@ public sealed record WebhookEndpoint
     public required string Url { get; init; }
     public required IReadOnlyList<string> Events { get; init; }
     public required bool Enabled { get; init; }
+    public DateTimeOffset? DisabledAtUtc { get; init; }
+    public DisabledReason? DisabledReason { get; init; }
+
+    /// <summary>Null if the service is older than 0.2.</summary>
+    public EndpointHealth? Health { get; init; }
+    public RetryRule? Retry { get; init; }
     public string? Description { get; init; }
 
     /// <summary>Only in the answer that made it.</summary>

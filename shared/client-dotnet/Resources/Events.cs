@@ -87,6 +87,7 @@ public record DeliverySummary
     public required string EndpointId { get; init; }
     public required DeliveryStatus Status { get; init; }
     public DateTimeOffset? NextAttemptAtUtc { get; init; }
+    public HeldBy? HeldBy { get; init; }
     public int AttemptCount { get; init; }
     public Failure? LastError { get; init; }
 }

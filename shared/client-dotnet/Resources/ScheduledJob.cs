@@ -17,6 +17,7 @@ public record ScheduledJobSummary : Schedule
     /// <summary>The planned instant. Retries do not move it.</summary>
     public required DateTimeOffset FireAtUtc { get; init; }
     public DateTimeOffset? NextAttemptAtUtc { get; init; }
+    public HeldBy? HeldBy { get; init; }
 
     /// <summary>Attempts that have ended.</summary>
     public int AttemptCount { get; init; }
@@ -26,6 +27,7 @@ public record ScheduledJobSummary : Schedule
     public int? LastStatusCode { get; init; }
     public Failure? LastError { get; init; }
     public int MaxRetries { get; init; }
+    public RetryRule? Retry { get; init; }
     public int TimeoutSeconds { get; init; }
     public int? ExpiresAfterSeconds { get; init; }
     public bool ReportResult { get; init; }
@@ -65,6 +67,9 @@ public sealed record Attempt
 
     /// <summary>The start of the answer's body. Only the last three failures keep theirs.</summary>
     public string? ResponseExcerpt { get; init; }
+
+    /// <summary>Whether it was sent to find out if a receiver that is down has come back.</summary>
+    public bool Probe { get; init; }
 }
 
 public sealed record Failure
@@ -74,4 +79,4 @@ public sealed record Failure
 }
 
 [JsonConverter(typeof(WordConverter<FailureCode>))]
-public enum FailureCode { Unknown, HttpStatus, Timeout, Dns, Connection, AddressRefused, Redirect, Expired, WorkerLost }
+public enum FailureCode { Unknown, HttpStatus, Timeout, Dns, Connection, AddressRefused, Redirect, Expired, WorkerLost, ReceiverDown }

@@ -31,6 +31,8 @@ public abstract record ScheduledJobFields
     /// <summary>The most attempts in all. Default 5.</summary>
     public int? MaxRetries { get; init; }
 
+    public RetryRule? Retry { get; init; }
+
     /// <summary>For one whole attempt. Default 15.</summary>
     public int? TimeoutSeconds { get; init; }
 

@@ -20,6 +20,7 @@ pub use api::events::{
     Delivery, DeliveryStatus, DeliverySummary, Envelope, Event, EventFilter, EventReplay, EventSummary,
     Events, NewEvent,
 };
+pub use api::health::{DisabledReason, EndpointHealth, HealthStatus, HeldBy, HoldKind, RetryRule};
 pub use api::job_requests::{DeadLetters, JobChanges, JobFilter, NewJob};
 pub use api::jobs::{Attempt, Failure, FailureCode, Job, JobStatus, JobSummary, Jobs};
 pub use api::keys::{ApiKey, ApiKeys, NewApiKey, Rotation, Scope, SigningSecret, SigningSecrets};

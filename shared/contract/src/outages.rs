@@ -4,6 +4,7 @@ use ringback_core::delivery::OutageDetails;
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use crate::accounts::views::InAccount;
 use crate::attempts::Failure;
 use crate::time::{Utc, utc};
 use crate::words::view::OutageStatus;
@@ -33,15 +34,15 @@ impl From<&OutageDetails> for Outage {
 }
 
 #[derive(Serialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
 pub struct AccountOutage {
-    account_id: String,
+    #[serde(flatten)]
+    account: InAccount,
     #[serde(flatten)]
     outage: Outage,
 }
 
 impl From<&OutageDetails> for AccountOutage {
     fn from(details: &OutageDetails) -> Self {
-        Self { account_id: details.account.to_string(), outage: details.into() }
+        Self { account: InAccount::from(&details.account), outage: details.into() }
     }
 }

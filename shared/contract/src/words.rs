@@ -99,5 +99,15 @@ pub mod view {
         )+};
     }
 
-    views!(DeliveryStatus, DisabledReason, FailureCode, JobStatus, Method, OutageStatus, Scope, SeriesStatus);
+    views!(
+        DeliveryStatus,
+        DisabledReason,
+        EndpointState,
+        FailureCode,
+        JobStatus,
+        Method,
+        OutageStatus,
+        Scope,
+        SeriesStatus
+    );
 }

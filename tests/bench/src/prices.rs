@@ -30,7 +30,8 @@ const LAMBDA_LOG_BYTES: f64 = 350.0;
 const ACCESS_LOG_BYTES: f64 = 110.0;
 /// The mapping's five long polls of 20 s.
 const IDLE_POLLS: f64 = 5.0 * MONTH / 20.0;
-/// A metric is billed only while it gets values. An idle stack sends one of the eight.
+/// A metric is billed only while it gets values. An idle stack sends one. A busy one is taken to send all but
+/// the four about outages and disabled endpoints.
 const METRICS: f64 = 8.0;
 
 const TEMPLATE: &str = include_str!("../../../infra/template.yaml");

@@ -2,20 +2,30 @@
 
 use std::collections::BTreeSet;
 
-use ringback_core::accounts::{Account, ApiKey};
+use ringback_core::accounts::{Account, ApiKey, PolicyRecord};
 use ringback_core::delivery::Limiter;
-use ringback_core::events::{Event, EventDelivery, Threshold};
+use ringback_core::events::{EndpointHealth, Event, EventDelivery, Threshold};
 use ringback_core::id::Token;
 use ringback_core::jobs::{Job, Series, Timer};
 use ringback_core::vault::DataKey;
-use ringback_store::{Key, Record, Watermarks, Writes};
+use ringback_store::{Key, MigrationCheckpoint, Record, Watermarks, Writes};
 use ringback_test_support::*;
 
 use super::{kind_of, scenario};
 
 /// Objects whose keys are ids or the name of an enum's variant, so that they cannot gain a field.
-const NOT_STRUCTS: [&str; 8] =
-    ["destinations", "endpoints", "progress", "reading", "rule", "start", "state", "subject"];
+const NOT_STRUCTS: [&str; 10] = [
+    "destinations",
+    "endpoints",
+    "last_probed",
+    "owner",
+    "progress",
+    "reading",
+    "rule",
+    "start",
+    "state",
+    "subject",
+];
 /// The enum variants that have fields. These are frozen, because an older release would drop a new one.
 const FROZEN: [&str; 10] = [
     "After: nanos secs",
@@ -58,7 +68,7 @@ fn edit_item(rig: &Rig, mut item: Value, edit: impl FnOnce(&mut Value, &mut Valu
 /// Adds the field `later` to every struct in `value`, and collects the shapes of the enum variants that it passes.
 fn add_later_fields(name: &str, value: &mut Value, variants: &mut BTreeSet<String>) {
     match value {
-        Value::Array(items) => items.iter_mut().for_each(|item| add_later_fields("", item, variants)),
+        Value::Array(items) => items.iter_mut().for_each(|item| add_later_fields(name, item, variants)),
         Value::Object(fields) if FROZEN.iter().any(|shape| shape.starts_with(&format!("{name}:"))) => {
             let names: BTreeSet<_> = fields.keys().cloned().collect();
             variants.insert(format!("{name}: {}", Vec::from_iter(names).join(" ")));
@@ -113,8 +123,14 @@ async fn every_item_that_uses_nothing_new_is_in_the_first_format() {
     let in_second_format: Vec<_> = rig.tap.items().into_iter().filter(|item| item["v"]["N"] != "1").collect();
     let mut kinds: Vec<_> = in_second_format.iter().map(kind_of).collect();
     kinds.sort();
-    assert_eq!(kinds, ["account -", "job -", "job -", "series -", "series -"]);
-    assert!(in_second_format.iter().all(|item| text(&item["pk"]["S"]).starts_with(scenario::NEWER_ACCOUNT)));
+    assert_eq!(
+        kinds,
+        [&["account -"][..], &["gate -"; 3], &["job -"; 5], &["policy -"; 2], &["series -"; 2]].concat()
+    );
+    let is_meant = |item: &Value| {
+        text(&item["pk"]["S"]).starts_with(scenario::NEWER_ACCOUNT) || kind_of(item) == "policy -"
+    };
+    assert!(in_second_format.iter().all(is_meant));
 }
 
 #[tokio::test(start_paused = true)]
@@ -123,12 +139,15 @@ async fn an_item_goes_back_to_the_first_format_once_it_uses_nothing_new() {
     let formats =
         || -> BTreeSet<_> { rig.tap.items().iter().map(|item| text(&item["v"]["N"]).to_owned()).collect() };
     let job = rig
-        .put("/timers/t", rig.job(json!({"cron": "TZ=UTC 0 22-2 * * *", "excludeDates": ["2027-12-25"]})))
+        .put(
+            "/timers/t",
+            rig.job(json!({"cron": "TZ=UTC 0 22-2 * * *", "excludeDates": ["2027-12-25"], "retry": {}})),
+        )
         .await
         .is(200);
     rig.post("/signing-secret", json!({"secret": "A".repeat(32), "secretEncoding": "base64"})).await.is(200);
     assert!(formats().contains("2"));
-    let plain = json!({"cron": "0 22,23,0-2 * * *", "clear": ["excludeDates"]});
+    let plain = json!({"cron": "0 22,23,0-2 * * *", "clear": ["excludeDates", "retry"]});
     rig.patch(&format!("/series/{}", text(&job["seriesId"])), plain).await.is(200);
     rig.post("/signing-secret", json!({"overlapSeconds": 0})).await.is(200);
     assert_eq!(formats(), BTreeSet::from(["1".to_owned()]));
@@ -149,9 +168,12 @@ async fn every_stored_struct_keeps_unknown_fields_and_every_variant_is_frozen() 
             "event -" => rewrite::<Event>(&rig, &grown).await,
             "event to" => rewrite::<EventDelivery>(&rig, &grown).await,
             "gate -" => rewrite::<Limiter>(&rig, &grown).await,
+            "health -" => rewrite::<EndpointHealth>(&rig, &grown).await,
             "job -" => rewrite::<Job>(&rig, &grown).await,
             "key -" => rewrite::<ApiKey>(&rig, &grown).await,
             "marks -" => rewrite::<Watermarks>(&rig, &grown).await,
+            "migration -" => rewrite::<MigrationCheckpoint>(&rig, &grown).await,
+            "policy -" => rewrite::<PolicyRecord>(&rig, &grown).await,
             "series -" => rewrite::<Series>(&rig, &grown).await,
             "threshold -" => rewrite::<Threshold>(&rig, &grown).await,
             "timer -" => rewrite::<Timer>(&rig, &grown).await,

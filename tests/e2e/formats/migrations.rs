@@ -91,6 +91,32 @@ async fn a_migration_goes_on_from_its_checkpoint_while_jobs_are_sent_and_then_ne
 }
 
 #[tokio::test(start_paused = true)]
+async fn endpoints_that_were_disabled_without_a_health_record_come_to_be_listed() {
+    let old = Rig::new();
+    let accounts: Vec<_> =
+        (10..40).map(|number| format!("a{number}")).chain(["default".to_owned()]).collect();
+    for account in &accounts {
+        old.put(&format!("/accounts/{account}"), json!({})).await.is(200);
+        for (id, enabled) in [("off", false), ("on", true)] {
+            let endpoint = json!({"url": old.receiver.url("/"), "enabled": enabled});
+            old.with("ringback-account", account).put(&format!("/endpoints/{id}"), endpoint).await.is(201);
+        }
+    }
+    // 0.1.0 stored no health.
+    let rig = Rig::new();
+    old.tap
+        .items()
+        .iter()
+        .filter(|item| super::kind_of(item) != "health -")
+        .for_each(|item| rig.tap.put(item));
+    assert!(rig.all("/deployment/endpoints").await.is_empty());
+    rig.tick().await;
+    let listed = rig.all("/deployment/endpoints?state=disabled").await;
+    assert_eq!(column(&listed, "accountId"), json!(accounts));
+    assert!(listed.iter().all(|endpoint| endpoint["id"] == "off" && endpoint["disabledReason"] == "manual"));
+}
+
+#[tokio::test(start_paused = true)]
 async fn migrations_run_in_order_also_when_ticks_overlap() {
     let rig = rig_with_jobs("abc").await;
     let first = NameJobs { name: "first", ..NameJobs::default() };

@@ -13,6 +13,8 @@ pub const NEWER_ACCOUNT: &str = "newer";
 pub const SECRETS: [&str; 2] =
     ["whsec_dGhlIG5ldyBzZWNyZXQgb2YgYSB0ZXN0", "whsec_dGhlIG9sZCBzZWNyZXQgb2YgYSB0ZXN0"];
 
+const WEEK: u64 = 7 * DAY;
+
 /// Long enough to be stored as an external payload.
 fn large() -> String {
     "é".repeat(2100)
@@ -94,14 +96,56 @@ async fn store_newer_formats(rig: &Rig) {
     api.schedule(job(rig, "/holidays", holidays)).await;
 }
 
+/// Leaves a recovery, a receiver that is down with a job held for it, and endpoints that are failing and disabled.
+/// What is held fails before [`run_on`] would send it, so that makes no call for any of this.
+async fn store_outages(rig: &Rig) {
+    let api = rig.with("ringback-account", NEWER_ACCOUNT);
+    let rule = json!({"waitsSeconds": [WEEK], "jitter": 0.5, "stopOn": ["4xx", "501"], "acceptOn": ["409"]});
+    let outage = json!({"afterFailures": 2, "holdSeconds": 60});
+    api.put(
+        "/policy",
+        json!({"outage": outage, "jobRetry": rule, "eventRetry": rule, "disableAfterSeconds": WEEK}),
+    )
+    .await
+    .is(200);
+    rig.put("/deployment/policy", json!({"disableAfterSeconds": 0})).await.is(200);
+    for (id, status) in [("failing", 500), ("gone", 410)] {
+        rig.receiver.script(&format!("/{id}"), [status]);
+        let endpoint = json!({"url": format!("https://{id}.test/{id}"), "events": ["a"], "retry": rule});
+        api.put(&format!("/endpoints/{id}"), endpoint).await.is(201);
+    }
+    api.post("/events", json!({"event": "a", "data": {}})).await.is(202);
+
+    rig.receiver.script("/dead", [503]);
+    let job_for = |host: &str| json!({"callbackUrl": format!("https://{host}/dead"), "maxRetries": 1});
+    for host in ["down.test", "back.test"] {
+        for _ in 0..3 {
+            api.schedule(job_for(host)).await;
+            rig.deliver().await;
+        }
+    }
+    api.act("/outages/down.test/probe").await.is(202);
+    rig.deliver().await;
+    rig.jump(60);
+    rig.deliver().await;
+    api.schedule(merged(job_for("down.test"), json!({"expiresAfterSeconds": 1}))).await;
+    rig.deliver().await;
+    // A probe is due there, so this job is sent as one.
+    api.schedule(json!({"callbackUrl": "https://back.test/back", "retry": rule})).await;
+    rig.work(rig.take_due()).await;
+    assert_eq!(column(&api.all("/outages").await, "status"), json!(["recovering", "down"]));
+    rig.take_due();
+}
+
 /// Returns what the API then answers, and a message that has not been handled.
 pub async fn build(rig: &Rig) -> (Value, String) {
     // So far ahead that what is finished here does not reach the end of its 30 days by the real clock.
     rig.jump(instant(&json!("2200-01-01T12:00Z")).since(rig.now()).as_secs());
     let api = rig.with("ringback-account", ACCOUNT);
+    store_newer_formats(rig).await;
+    store_outages(rig).await;
     set_up_account(rig, &api).await;
     store_jobs(rig, &api).await;
-    store_newer_formats(rig).await;
     let key = api.post("/api-keys", json!({"scopes": ["read", "endpoints", "manage"]})).await.is(201);
     let created_once = create_once(rig).await;
     // This awaits the next tick. Its account has no endpoint, so evaluating it makes no call.

@@ -97,6 +97,9 @@ fn the_sdk_knows_every_word_of_the_api() {
     for (name, known) in [
         ("ErrorCode", json!(ErrorCode::KNOWN)),
         ("FailureCode", json!(FailureCode::KNOWN)),
+        ("HoldKind", json!(ringback_client::HoldKind::KNOWN)),
+        ("HealthStatus", json!(ringback_client::HealthStatus::KNOWN)),
+        ("DisabledReason", json!(ringback_client::DisabledReason::KNOWN)),
         ("JobStatus", json!(JobStatus::KNOWN)),
         ("SeriesStatus", json!(SeriesStatus::KNOWN)),
         ("DeliveryStatus", json!(DeliveryStatus::KNOWN)),

@@ -68,6 +68,7 @@ static class Errors
             (typeof(WebhookEndpoint), "Endpoint"), (typeof(BalanceReport), "Balance"), (typeof(SpendReport), "Spend"),
             (typeof(ThresholdStatus), "Threshold"), (typeof(Destination), "Destination"), (typeof(ApiKey), "ApiKey"),
             (typeof(SigningSecret), "SigningSecret"), (typeof(RotateSecretRequest), "SecretRotation"),
+            (typeof(RetryRule), "RetryOptions"), (typeof(HeldBy), "HeldBy"), (typeof(EndpointHealth), "EndpointHealth"),
         ];
         foreach (var (type, schema) in types)
         {

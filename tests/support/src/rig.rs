@@ -8,11 +8,13 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use aws_smithy_runtime_api::client::http::SharedHttpConnector;
+use futures::StreamExt;
+use futures::stream::FuturesUnordered;
 use ringback_core::delivery::wake::{DIRECT_WITHIN, LONGEST_DELAY, Wake};
 use ringback_core::settings::{KeyPair, Settings};
-use ringback_core::time::{Instant, PreciseInstant};
+use ringback_core::time::{Instant, MINUTE, PreciseInstant};
 use ringback_embedded::Database;
-use ringback_engine::counters::Counters;
+use ringback_engine::counters::{Counters, Totals};
 use ringback_engine::tick::Tick;
 use ringback_engine::worker::Worker;
 use ringback_engine::{Clock, Engine, Keyring, SystemClock, SystemEntropy};
@@ -171,6 +173,35 @@ impl Rig {
         self.jump(seconds);
         self.tick().await;
         self.deliver().await;
+    }
+
+    /// Lets `seconds` pass as they would in service: with a tick each minute, and a worker for whatever comes due.
+    /// Returns the metrics of that time. Calls that are under way at its end are let finish.
+    pub async fn run_for(&self, seconds: u64) -> Totals {
+        let counters = &Counters::default();
+        let work = async |wakes| assert!(self.worker.run(wakes, None, counters).await.is_empty());
+        let end = self.now() + Duration::from_secs(seconds);
+        let mut next_tick = self.now();
+        let mut workers = FuturesUnordered::new();
+        while self.now() < end {
+            if self.now() >= next_tick {
+                next_tick = next_tick + MINUTE;
+                let tick = Tick { engine: &self.worker.engine, stop_at: None, counters };
+                let mut tick = std::pin::pin!(tick.run());
+                // The workers go on meanwhile, as the tick may wait for a storage request that one of them has begun.
+                loop {
+                    tokio::select! { outcome = &mut tick => break outcome.unwrap(), Some(()) = workers.next() => {} }
+                }
+            }
+            workers.extend(Some(self.take_due()).filter(|wakes| !wakes.is_empty()).map(work));
+            let next_wake = self.world.wakes.lock().unwrap().iter().map(|wake| wake.due).min();
+            let idle = next_wake.unwrap_or(end).min(next_tick).min(end).since(self.now());
+            // A worker may send a wake-up at any moment.
+            let wait = if workers.is_empty() { idle } else { idle.min(Duration::from_millis(10)) };
+            tokio::select! { Some(()) = workers.next() => {}, () = tokio::time::sleep(wait) => {} }
+        }
+        workers.collect::<()>().await;
+        counters.take()
     }
 
     /// Runs `first` until it sends `operation`, then all of `second`, then the rest of `first`.

@@ -4,7 +4,10 @@ use http::Method;
 use serde::{Deserialize, Serialize};
 
 use crate::fields::{Fields, setters, texts};
-use crate::{Client, Envelope, List, Replay, Result, Rotation, Secret, Timestamp};
+use crate::{
+    Client, DisabledReason, EndpointHealth, Envelope, List, Replay, Result, RetryRule, Rotation, Secret,
+    Timestamp,
+};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Endpoints<'a>(pub(crate) &'a Client);
@@ -116,6 +119,11 @@ pub struct Endpoint {
     pub url: String,
     pub events: Vec<String>,
     pub enabled: bool,
+    pub disabled_at_utc: Option<Timestamp>,
+    pub disabled_reason: Option<DisabledReason>,
+    /// `None` if the service is older than 0.2.
+    pub health: Option<EndpointHealth>,
+    pub retry: Option<RetryRule>,
     pub description: Option<String>,
     /// Only in the answer that made it.
     #[serde(skip_serializing_if = "Option::is_none")]

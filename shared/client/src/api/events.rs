@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::fields::{Fields, setters};
 use crate::values::words;
-use crate::{Attempt, Client, Failure, List, Payload, Result, Timestamp};
+use crate::{Attempt, Client, Failure, HeldBy, List, Payload, Result, Timestamp};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Events<'a>(pub(crate) &'a Client);
@@ -115,6 +115,7 @@ pub struct DeliverySummary {
     pub endpoint_id: String,
     pub status: DeliveryStatus,
     pub next_attempt_at_utc: Option<Timestamp>,
+    pub held_by: Option<HeldBy>,
     pub attempt_count: u32,
     pub last_error: Option<Failure>,
 }

@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 use crate::fields::Fields;
 use crate::values::words;
 use crate::{
-    Client, DeadLetters, JobChanges, JobFilter, List, NewJob, Payload, Replay, Result, Schedule, Timestamp,
+    Client, DeadLetters, HeldBy, JobChanges, JobFilter, List, NewJob, Payload, Replay, Result, RetryRule,
+    Schedule, Timestamp,
 };
 
 const JOBS: &str = "scheduled-jobs";
@@ -101,6 +102,7 @@ pub struct JobSummary {
     /// The planned instant. Retries do not move it.
     pub fire_at_utc: Timestamp,
     pub next_attempt_at_utc: Option<Timestamp>,
+    pub held_by: Option<HeldBy>,
     /// Attempts that have ended.
     pub attempt_count: u32,
     /// Of the first attempt.
@@ -108,6 +110,7 @@ pub struct JobSummary {
     pub last_status_code: Option<u16>,
     pub last_error: Option<Failure>,
     pub max_retries: u32,
+    pub retry: Option<RetryRule>,
     pub timeout_seconds: u32,
     pub expires_after_seconds: Option<u32>,
     pub report_result: bool,
@@ -159,6 +162,9 @@ pub struct Attempt {
     pub error: Option<Failure>,
     /// The start of the answer's body. Only the last three failures keep theirs.
     pub response_excerpt: Option<String>,
+    /// Whether it was sent to find out if a receiver that is down has come back.
+    #[serde(default)]
+    pub probe: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -177,4 +183,5 @@ words!(FailureCode {
     Redirect = "redirect",
     Expired = "expired",
     WorkerLost = "worker_lost",
+    ReceiverDown = "receiver_down",
 });

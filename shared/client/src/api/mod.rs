@@ -4,6 +4,7 @@ pub mod clock;
 pub mod destinations;
 pub mod endpoints;
 pub mod events;
+pub mod health;
 pub mod job_requests;
 pub mod jobs;
 pub mod keys;

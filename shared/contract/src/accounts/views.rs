@@ -142,3 +142,16 @@ pub struct Health {
 impl Health {
     pub const OK: Self = Self { status: "ok", version: env!("CARGO_PKG_VERSION") };
 }
+
+/// Whose an item is, in a list across accounts.
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct InAccount {
+    account_id: String,
+}
+
+impl From<&AccountId> for InAccount {
+    fn from(id: &AccountId) -> Self {
+        Self { account_id: id.to_string() }
+    }
+}

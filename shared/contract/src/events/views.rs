@@ -8,6 +8,7 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 use utoipa::ToSchema;
 
+use crate::accounts::views::InAccount;
 use crate::attempts::{Attempt, Failure, HeldBy};
 use crate::jobs::views::raw_json;
 use crate::retries::RetryRule;
@@ -86,16 +87,16 @@ impl Endpoint {
 }
 
 #[derive(Serialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
 pub struct AccountEndpoint {
-    account_id: String,
+    #[serde(flatten)]
+    account: InAccount,
     #[serde(flatten)]
     endpoint: Endpoint,
 }
 
 impl AccountEndpoint {
     pub fn new(account: &AccountId, details: &EndpointDetails, now: Instant) -> Self {
-        Self { account_id: account.to_string(), endpoint: Endpoint::new(details, None, now) }
+        Self { account: account.into(), endpoint: Endpoint::new(details, None, now) }
     }
 }
 
