@@ -13,6 +13,25 @@ pub struct Audit {
     pub events: Vec<Value>,
     pub series: Vec<Value>,
     pub thresholds: Vec<Value>,
+    pub endpoints: Vec<Value>,
+}
+
+/// What the operator can read, in a seed that has policies.
+pub struct OperatorAudit {
+    /// The events of the notice account.
+    pub notices: Vec<Value>,
+    pub outages: Vec<Value>,
+    pub troubled_endpoints: Vec<Value>,
+}
+
+impl OperatorAudit {
+    pub async fn take(operator: &Caller) -> Self {
+        Self {
+            notices: Audit::take(operator).await.events,
+            outages: operator.list(Op::ListAllOutages, "limit=100").await,
+            troubled_endpoints: operator.list(Op::ListTroubledEndpoints, "limit=2").await,
+        }
+    }
 }
 
 impl Audit {
@@ -35,6 +54,7 @@ impl Audit {
             account: caller.account,
             jobs,
             events,
+            endpoints: list(Op::ListEndpoints).await,
             series: if has_series { list(Op::ListSeries).await } else { Vec::new() },
             thresholds: if has_reported { list(Op::ListThresholds).await } else { Vec::new() },
         }

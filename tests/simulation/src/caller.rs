@@ -15,6 +15,8 @@ use crate::world::{Counted, SECOND, World};
 
 /// Both use the same timer keys, endpoint ids, threshold ids and idempotency keys.
 pub const ACCOUNTS: [&str; 2] = ["amber", "birch"];
+/// The notice account.
+pub const OPERATIONS: &str = "operations";
 /// The endpoint that wants every event, and is never disabled.
 pub const MAIN: &str = "main";
 
@@ -69,8 +71,9 @@ impl Caller {
     pub async fn send_under(&self, key: Option<&str>, op: Op, target: &str, body: Value) -> Exchange {
         let world = self.world();
         let (method, path) = op.route();
+        let own_key = self.key.as_deref().filter(|_| !path.starts_with("/deployment/"));
         let headers = [
-            ("authorization", Some(format!("Bearer {}", self.key.as_deref().unwrap_or(OPERATOR_KEY)))),
+            ("authorization", Some(format!("Bearer {}", own_key.unwrap_or(OPERATOR_KEY)))),
             ("ringback-account", (op == Op::CreateKey).then(|| self.account.to_owned())),
             ("idempotency-key", key.map(str::to_owned)),
             ("if-none-match", (op == Op::PutTimerIfFree).then(|| "*".to_owned())),

@@ -1,6 +1,7 @@
 //! What callers and receivers saw. The checks read nothing else.
 
 use std::fmt;
+use std::ops::Range;
 use std::sync::Arc;
 
 use http::{HeaderMap, Method};
@@ -54,6 +55,7 @@ ops! {
     DeleteTimer = DELETE "/timers/{}",
     CreateEndpoint = POST "/endpoints",
     PutEndpoint = PUT "/endpoints/{}",
+    ListEndpoints = GET "/endpoints?{}",
     PatchEndpoint = PATCH "/endpoints/{}",
     DeleteEndpoint = DELETE "/endpoints/{}",
     RotateEndpointSecret = POST "/endpoints/{}/secret",
@@ -69,6 +71,13 @@ ops! {
     PutDestination = PUT "/destinations/{}",
     PatchDestination = PATCH "/destinations/{}",
     DeleteDestination = DELETE "/destinations/{}",
+    PutPolicy = PUT "/policy",
+    PatchPolicy = PATCH "/policy",
+    PutDeploymentPolicy = PUT "/deployment/policy",
+    ListOutages = GET "/outages?{}",
+    ProbeOutage = POST "/outages/{}/probe",
+    ListAllOutages = GET "/deployment/outages?{}",
+    ListTroubledEndpoints = GET "/deployment/endpoints?{}",
 }
 
 pub fn text(value: &Value) -> &str {
@@ -135,6 +144,8 @@ pub struct Call {
     pub body: String,
     /// The receiver's last answer, if it gave one.
     pub status: Option<u16>,
+    /// Whether its connection was refused.
+    pub refused: bool,
 }
 
 impl Call {
@@ -167,6 +178,11 @@ impl Call {
         self.at + self.process.skew
     }
 
+    /// Whether it certainly did no work, so that as a probe it is free.
+    pub fn found_nobody(&self) -> bool {
+        self.refused || matches!(self.status, Some(429 | 502 | 503))
+    }
+
     pub fn was_accepted(&self) -> bool {
         self.status.is_some_and(|status| status < 300)
     }
@@ -178,8 +194,25 @@ impl fmt::Display for Call {
     }
 }
 
+/// How a receiver fails while it is down.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Breakdown {
+    Answers(u16),
+    RefusesConnections,
+    Hangs,
+}
+
+/// A time during which a receiver is down. At all other times it accepts every call.
+#[derive(Clone, Debug)]
+pub struct Downtime {
+    pub host: String,
+    pub span: Range<Millis>,
+    pub breakdown: Breakdown,
+}
+
 #[derive(Default)]
 pub struct History {
+    pub downtimes: Vec<Downtime>,
     pub exchanges: Vec<Exchange>,
     pub calls: Vec<Call>,
 }

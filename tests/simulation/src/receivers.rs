@@ -11,14 +11,14 @@ use ringback_core::delivery::{Failure, FailureCode, NoResponse, Reach};
 use ringback_outbound::{ReceiverRequest, ReceiverResponse, Resolver, Transport};
 
 use crate::faults::Fault;
-use crate::history::Call;
+use crate::history::{Breakdown, Call};
 use crate::process::Process;
 use crate::world::{Millis, SECOND, World};
 
 pub const GOOD: &str = "good.test";
 /// Never accepts.
 pub const DEAD: &str = "dead.test";
-/// This and every other host misbehave at random.
+/// This host misbehaves at random, as does every other that has no downtimes.
 pub const FLAKY: &str = "flaky.test";
 pub const ASKED_WAIT: Millis = 200 * SECOND;
 const MOVED: &str = "/moved";
@@ -60,6 +60,7 @@ impl Receivers {
             body: String::from_utf8(request.body.into()).unwrap(),
             headers: request.headers,
             status: None,
+            refused: false,
         };
         world.log(|| format!("{} calls {} with {call}", call.process.name, request.url));
         let calls = &mut world.history().calls;
@@ -86,10 +87,20 @@ impl Transport for Receivers {
         let connection = Connection(world, self.record(request));
         world.history().calls[connection.1].status = None;
         world.sleep_within(1..=world.pick(&[50, 2 * SECOND])).await;
-        let injects = |fault| url.host() != GOOD && world.injects(fault);
+        let mut downtimes = world.history().downtimes.clone();
+        downtimes.retain(|downtime| downtime.host == url.host());
+        let breakdown =
+            downtimes.iter().find(|down| down.span.contains(&world.now())).map(|down| down.breakdown);
+        let injects = |fault| url.host() != GOOD && downtimes.is_empty() && world.injects(fault);
         let mut headers = HeaderMap::new();
-        let status = if injects(Fault::ReceiverHangs) {
+        let status = if breakdown == Some(Breakdown::Hangs) || injects(Fault::ReceiverHangs) {
             std::future::pending().await
+        } else if let Some(Breakdown::Answers(status)) = breakdown {
+            status
+        } else if breakdown == Some(Breakdown::RefusesConnections) {
+            world.history().calls[connection.1].refused = true;
+            let failure = Failure::new(FailureCode::Connection, "the connection was refused");
+            return Err(NoResponse { failure, reach: Reach::NotConnected });
         } else if injects(Fault::ReceiverDisconnects) {
             return Err(NoResponse {
                 failure: Failure::new(FailureCode::Connection, "the connection was reset"),

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use futures::future::join_all;
+use futures::future::{OptionFuture, join_all};
 
-use crate::audit::Audit;
-use crate::caller::{ACCOUNTS, Caller};
+use crate::audit::{Audit, OperatorAudit};
+use crate::caller::{ACCOUNTS, Caller, OPERATIONS};
 use crate::faults::{Fault, LONGEST_FAULT};
 use crate::service::Service;
 use crate::world::{Counted, HOUR, MINUTE, World, sleep};
@@ -39,6 +39,14 @@ async fn live(world: &Arc<World>) {
     let service = Service::new(world);
     world.spawn(service.clone().feed_workers());
     let callers = join_all(ACCOUNTS.map(|account| Caller::sign_up(&service, account))).await;
+    // Most seeds have no policy at all, and hold the service to what it promises without one.
+    let operator = match world.chance(0.35) {
+        true => Some(Caller::sign_up(&service, OPERATIONS).await),
+        false => None,
+    };
+    if let Some(operator) = &operator {
+        stories::set_deployment_policy(operator).await;
+    }
     world.sleep_within(0..=MINUTE).await;
 
     world.state().injecting_faults = true;
@@ -47,7 +55,7 @@ async fn live(world: &Arc<World>) {
     let missed = world.injects(Fault::TicksMissedForHours);
     let gap = gap_start..gap_start + if missed { world.between(HOUR..=30 * HOUR) } else { 0 };
     let poller = world.spawn(service.clone().tick_each_minute(gap.clone()));
-    stories::tell(&callers, if missed { gap.end - MINUTE } else { world.now() }).await;
+    stories::tell(&callers, operator.is_some(), if missed { gap.end - MINUTE } else { world.now() }).await;
     sleep((gap.end - world.now()).max(0) + world.between(0..=3 * MINUTE)).await;
 
     world.state().injecting_faults = false;
@@ -58,7 +66,8 @@ async fn live(world: &Arc<World>) {
     poller.abort();
 
     let audits = join_all(callers.iter().map(Audit::take)).await;
-    checks::all(world, &audits, calm);
+    let operator_audit = OptionFuture::from(operator.as_ref().map(OperatorAudit::take)).await;
+    checks::all(world, &audits, operator_audit.as_ref(), calm);
     if world.chance(0.12) {
         retention::pass_a_month(&service, &callers[0], &audits[0]).await;
     }

@@ -10,7 +10,7 @@ use ringback_core::time::millis;
 use ringback_engine::counters::Counters;
 use ringback_engine::tick::Tick;
 use ringback_engine::worker::Worker;
-use ringback_engine::{Engine, Keyring};
+use ringback_engine::{Engine, Keyring, PolicyCache};
 use ringback_outbound::Outbound;
 use ringback_queue::Sqs;
 use ringback_store::Store;
@@ -25,7 +25,7 @@ pub const OPERATOR_KEY: &str = "the-operator-key-of-the-simulation-0123456789";
 /// How long before its deadline the poller begins no more work.
 const WIND_DOWN: Millis = 15 * SECOND;
 /// Longer than any run of retries that a story can cause.
-const LONGEST_DRAIN: Millis = 6 * HOUR;
+const LONGEST_DRAIN: Millis = 12 * HOUR;
 
 pub struct Service {
     pub world: Arc<World>,
@@ -33,6 +33,8 @@ pub struct Service {
     pub api: Router,
     queue: Arc<Queue>,
     engine: Engine,
+    /// Those of two instances of the worker. Neither hears of the changes that the API makes.
+    policy_caches: [Arc<PolicyCache>; 2],
     table_client: aws_sdk_dynamodb::Client,
 }
 
@@ -67,7 +69,15 @@ impl Service {
         };
         let app = App::new(engine.clone(), KeyPair::operator(OPERATOR_KEY).unwrap());
         let api = ringback_api::router(app, Default::default()).unwrap();
-        Arc::new(Self { world: world.clone(), table, api, queue, engine, table_client })
+        Arc::new(Self {
+            world: world.clone(),
+            table,
+            api,
+            queue,
+            engine,
+            policy_caches: Default::default(),
+            table_client,
+        })
     }
 
     /// With a store of its own, so that a frozen invocation holds up no other's requests.
@@ -86,8 +96,15 @@ impl Service {
             self.world.spawn(async move {
                 let world = &service.world;
                 let outbound = outbound(world, &service.engine.settings);
-                let worker =
-                    Worker { engine: Engine { outbound, wakes_within: LONGEST_DELAY, ..service.engine() } };
+                let policy_cache = world.pick(&service.policy_caches);
+                let worker = Worker {
+                    engine: Engine {
+                        outbound,
+                        policy_cache,
+                        wakes_within: LONGEST_DELAY,
+                        ..service.engine()
+                    },
+                };
                 let process = Process::start(world, Function::Worker);
                 let counters = Counters::default();
                 let bodies: Vec<_> = batch.iter().map(|message| message.body.as_str()).collect();
@@ -153,11 +170,15 @@ impl Service {
         }
     }
 
-    /// Waits until nothing is due within a day, or until a correct service would certainly have finished.
+    /// Waits until nothing is due within a day and no outage is left, or until a correct service would certainly have finished.
     pub async fn drain(&self) {
         let give_up = self.world.now() + LONGEST_DRAIN;
-        let is_busy =
-            || self.table.work().iter().any(|work| !work.is_limiter && work.due < self.world.now() + DAY);
+        let is_busy = || {
+            self.table
+                .work()
+                .iter()
+                .any(|work| work.is_outage || !work.is_limiter && work.due < self.world.now() + DAY)
+        };
         while is_busy() && self.world.now() < give_up {
             sleep(MINUTE).await;
         }

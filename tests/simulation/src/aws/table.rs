@@ -35,6 +35,7 @@ pub struct Work {
     pub queued: bool,
     pub is_limiter: bool,
     pub is_held: bool,
+    pub is_outage: bool,
 }
 
 fn number(item: &Value, name: &str) -> Option<i64> {
@@ -80,6 +81,7 @@ impl Table {
                 queued: item.get("queued").is_some(),
                 is_limiter: pk.contains("#gate#"),
                 is_held: text(&item["duePk"]["S"]).contains("#line#"),
+                is_outage: text(&item["listPk"]["S"]).contains("#outages#"),
             })
         };
         self.state().items.iter().filter_map(work).collect()

@@ -26,10 +26,14 @@ impl Case<'_> {
             let expected = match (exchange.status, exchange.op) {
                 (None | Some(503), _) => exchange.troubled,
                 (Some(404), _) if foreign.contains(&exchange.target.as_str()) => true,
-                // A timer that was never put, and a deletion that is being repeated.
+                // A timer that was never put, an outage that is over, and a deletion that is being repeated.
                 (
                     Some(404),
-                    Op::GetTimer | Op::DeleteEndpoint | Op::DeleteThreshold | Op::DeleteDestination,
+                    Op::GetTimer
+                    | Op::ProbeOutage
+                    | Op::DeleteEndpoint
+                    | Op::DeleteThreshold
+                    | Op::DeleteDestination,
                 ) => true,
                 (Some(409), _) => exchange.reply["code"] == "wrong_state",
                 (Some(412), Op::PutTimerIfFree) => true,

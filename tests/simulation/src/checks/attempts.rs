@@ -5,8 +5,9 @@ use std::ops::RangeInclusive;
 use serde_json::Value;
 
 use super::Case;
-use super::promise::{ATTEMPT_LIMITS, DUPLICATES, FINISHES, KEPT, NOT_EARLY, ON_TIME, RECORD};
-use crate::history::{Call, instant, text};
+use super::outages::is_free_probe;
+use super::promise::{ATTEMPT_LIMITS, DUPLICATES, FINISHES, KEPT, NOT_EARLY, ON_TIME, RECORD, RELEASED};
+use crate::history::{Call, instant, items, text};
 use crate::receivers::ASKED_WAIT;
 use crate::world::{MINUTE, Millis, SECOND};
 
@@ -27,7 +28,10 @@ pub enum Fate {
 pub struct Delivery<'a> {
     pub name: String,
     pub calls: Vec<&'a Call>,
-    pub attempts: &'a [Value],
+    /// Without the free probes.
+    pub attempts: Vec<&'a Value>,
+    /// Every host that it may have been meant for.
+    pub hosts: Vec<&'a str>,
     /// `None` if it has not finished.
     pub fate: Option<Fate>,
     pub last_error: &'a str,
@@ -43,7 +47,22 @@ pub struct Delivery<'a> {
     pub was_limited: bool,
 }
 
+/// The attempts that count, out of a list of attempts.
+pub fn counted(attempts: &Value) -> Vec<&Value> {
+    items(attempts).iter().filter(|attempt| !is_free_probe(attempt)).collect()
+}
+
+/// The host of a URL.
+pub fn host_of(url: &Value) -> &str {
+    text(url).split('/').nth(2).unwrap_or_default()
+}
+
 impl Case<'_> {
+    /// Whether this call may have been a free probe, which is not an attempt.
+    fn may_be_free(&self, call: &Call) -> bool {
+        call.found_nobody() && self.held_until(&[&call.host], call.process.started, call.at).is_some()
+    }
+
     pub(super) fn check_delivery(&self, delivery: &Delivery<'_>) {
         let world = self.world;
         let Delivery { name, calls, attempts, .. } = delivery;
@@ -62,6 +81,10 @@ impl Case<'_> {
             Some(Fate::Failed) => {
                 let gave_up = match delivery.last_error {
                     "expired" => true,
+                    "receiver_down" => {
+                        self.check_held_too_long(name, &delivery.hosts);
+                        true
+                    }
                     "worker_lost" => !world.fault_profile.has_only_receiver_faults(),
                     _ => attempts.len() >= in_a_round,
                 };
@@ -73,12 +96,15 @@ impl Case<'_> {
         calls.windows(2).for_each(|pair| self.check_sequence(delivery, pair[0], pair[1]));
     }
 
-    fn check_record(&self, Delivery { name, calls, attempts, timeout, was_limited, .. }: &Delivery<'_>) {
+    fn check_record(
+        &self,
+        Delivery { name, calls, attempts, hosts, timeout, was_limited, .. }: &Delivery<'_>,
+    ) {
         let world = self.world;
         let tells_of = |attempt: &Value, call: &Call| {
             attempt["number"] == call.attempt() && attempt["statusCode"] == Value::from(call.status)
         };
-        for (number, attempt) in (1..).zip(*attempts) {
+        for (number, attempt) in (1..).zip(attempts) {
             let happened =
                 attempt["statusCode"].is_null() || calls.iter().any(|call| tells_of(attempt, call));
             world
@@ -86,17 +112,25 @@ impl Case<'_> {
 
             let started = instant(text(&attempt["startedAtUtc"]));
             let late = attempt["latenessMs"].as_i64().unwrap();
-            let held = *was_limited;
+            let due = started - late;
+            let outage_end = self.held_until(hosts, due, started);
+            world.saw("calls held by an outage", usize::from(outage_end.is_some() && late > MINUTE));
+            world.saw("probes that counted", usize::from(attempt["probe"] == true));
+            self.check_released(name, hosts, due, started);
+            let held = *was_limited || outage_end.is_some();
             let resumed = started
-                <= self.calm.max(started - late)
+                <= self.calm.max(due).max(outage_end.unwrap_or(due))
                     + if held { LONGEST_BACKLOG } else { timeout.end() + RECOVERY };
-            world.require(resumed, FINISHES, || format!("{name} was slow to resume: {attempt}"));
+            world.require(resumed, if outage_end.is_some() { RELEASED } else { FINISHES }, || {
+                format!("{name} was slow to resume: {attempt}")
+            });
             let punctual = late <= PUNCTUAL || held || !world.fault_profile.has_only_receiver_faults();
             world.require(punctual, ON_TIME, || format!("{name} has {attempt}"));
         }
         for call in calls.iter().filter(|call| !call.process.was_cut_off()) {
             let recorded = attempts.iter().any(|attempt| tells_of(attempt, call));
-            world.require(recorded, RECORD, || format!("{call} is not in it"));
+            world.saw("free probes", usize::from(!recorded));
+            world.require(recorded || self.may_be_free(call), RECORD, || format!("{call} is not in it"));
         }
     }
 
@@ -107,8 +141,11 @@ impl Case<'_> {
         world.require(sequential, DUPLICATES, || format!("{next} began during {first}"));
         world.require(next.attempt() >= first.attempt(), RECORD, || format!("{next} followed {first}"));
         if next.attempt() == first.attempt() {
-            world.saw("duplicate calls", 1);
-            world.require(first.process.was_cut_off(), DUPLICATES, || format!("{next} repeats {first}"));
+            let is_free = self.may_be_free(first);
+            world.saw("duplicate calls", usize::from(!is_free));
+            world.require(is_free || first.process.was_cut_off(), DUPLICATES, || {
+                format!("{next} repeats {first}")
+            });
         } else if delivery.restarts == 0 {
             world.saw("retries", 1);
             let heard = !first.process.was_cut_off();

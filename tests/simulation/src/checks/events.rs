@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::attempts::{Delivery, Fate};
+use super::attempts::{Delivery, Fate, counted, host_of};
 use super::promise::{FOLLOWS, IDENTITY, KEPT, ONCE, STOPS};
 use super::{Case, falls_in, in_force};
 use crate::caller::MAIN;
@@ -72,7 +72,7 @@ impl<'a> Case<'a> {
         });
         let reached: Vec<_> =
             items(&event["deliveries"]).iter().map(|delivery| text(&delivery["endpointId"])).collect();
-        let right = (!enabled || reached.contains(&endpoint))
+        let right = (!enabled || self.was_switched_off(endpoint) || reached.contains(&endpoint))
             && reached.iter().all(|id| [MAIN, endpoint].contains(id));
         self.world.require(right, KEPT, || format!("{request} reached {reached:?}"));
     }
@@ -122,14 +122,17 @@ impl<'a> Case<'a> {
             _ => None,
         };
         fate.inspect(|(_, sight)| world.saw(sight, 1));
-        let explained = delivery["status"] != "cancelled" || changes.iter().any(|change| disables(change));
+        let explained = delivery["status"] != "cancelled"
+            || self.was_switched_off(endpoint)
+            || changes.iter().any(|change| disables(change));
         world.require(explained && delivery["lastError"]["code"] != "expired", KEPT, || {
             format!("{name} was dropped")
         });
         self.check_delivery(&Delivery {
             name,
             calls,
-            attempts: items(&delivery["attempts"]),
+            attempts: counted(&delivery["attempts"]),
+            hosts: changes.iter().map(|change| host_of(&change.body["url"])).collect(),
             fate: fate.map(|(fate, _)| fate),
             last_error: text(&delivery["lastError"]["code"]),
             timeout: 15 * SECOND..=15 * SECOND,

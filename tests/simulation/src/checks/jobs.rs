@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::Case;
-use super::attempts::{Delivery, Fate};
+use super::attempts::{Delivery, Fate, counted, host_of};
 use super::edits::{may_define, recurs};
 use super::promise::{ATTEMPT_LIMITS, IDENTITY, KEPT, NOT_EARLY, ONCE, OWED, RESULT, STOPS};
 use crate::faults::MAX_SKEW;
@@ -28,6 +28,13 @@ fn latest<'a>(orders: &[JobRequest<'a>], call: &Call) -> Vec<JobRequest<'a>> {
         orders.iter().any(|(new, _)| replaces(new) && new.answered < call.at)
     };
     orders.iter().copied().filter(|(order, _)| order.sent <= call.at && !is_replaced(order)).collect()
+}
+
+/// The least that a job waits after this many failed attempts.
+fn wait_after(job: &Value, failed: i64) -> Millis {
+    let listed = items(&job["retry"]["waitsSeconds"]);
+    let seconds = listed.get(failed as usize - 1).or(listed.last()).and_then(Value::as_i64);
+    seconds.map_or(MINUTE << (failed - 1), |seconds| seconds * SECOND)
 }
 
 /// How many separate requests these are: those under one `Idempotency-Key` are one.
@@ -101,7 +108,7 @@ impl<'a> Case<'a> {
         }
     }
 
-    fn check_job(&self, job: &'a Value, fields: &Value) {
+    fn check_job(&self, job: &'a Value, fields: &'a Value) {
         let world = self.world;
         let id = text(&job["id"]);
         let fate = match text(&job["status"]) {
@@ -114,16 +121,17 @@ impl<'a> Case<'a> {
         let last_error = text(&job["lastError"]["code"]);
         let definitions = self.definitions(job);
         let requests = definitions.iter().map(|request| &request.body).chain([fields]);
-        let timeouts = requests.map(|fields| fields["timeoutSeconds"].as_i64().unwrap() * SECOND);
+        let timeouts = requests.clone().map(|fields| fields["timeoutSeconds"].as_i64().unwrap() * SECOND);
         self.check_attempt_limit(job, fields);
         self.check_delivery(&Delivery {
             name: id.to_owned(),
             calls: self.calls_of(job),
-            attempts: items(&job["attempts"]),
+            attempts: counted(&job["attempts"]),
+            hosts: requests.map(|fields| host_of(&fields["callbackUrl"])).collect(),
             fate: fate.map(|(fate, _)| fate),
             last_error,
             timeout: timeouts.clone().min().unwrap()..=timeouts.max().unwrap(),
-            waits: (1..job["maxRetries"].as_i64().unwrap()).map(|failed| MINUTE << (failed - 1)).collect(),
+            waits: (1..job["maxRetries"].as_i64().unwrap()).map(|failed| wait_after(job, failed)).collect(),
             restarts: 0,
             hastened: !self.acts(&[Op::PatchJob, Op::RunJob], id).is_empty() || self.was_redefined(job),
             was_limited: definitions

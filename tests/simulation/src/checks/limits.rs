@@ -2,9 +2,10 @@
 
 use serde_json::Value;
 
+use super::attempts::host_of;
 use super::promise::LIMITS;
 use super::{Case, falls_in, in_force};
-use crate::history::{Call, Op, text};
+use crate::history::{Call, Op};
 use crate::world::{Millis, SECOND};
 
 /// How long after its permit's start time a call may begin, which allows for a claim and a few reads.
@@ -17,7 +18,7 @@ const SETS_LIMIT: [Op; 2] = [Op::PutDestination, Op::PatchDestination];
 impl Case<'_> {
     /// Whether the host in `url` has ever had a limit.
     pub(super) fn is_limited(&self, url: &Value) -> bool {
-        !self.acts(&SETS_LIMIT, text(url).split('/').nth(2).unwrap_or_default()).is_empty()
+        !self.acts(&SETS_LIMIT, host_of(url)).is_empty()
     }
 
     pub(super) fn check_limits(&self) {

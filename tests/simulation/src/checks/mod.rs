@@ -6,13 +6,15 @@ mod edits;
 mod events;
 mod jobs;
 mod limits;
+mod notices;
+mod outages;
 mod series;
 mod thresholds;
 
 use std::ops::Range;
 
-use crate::audit::Audit;
-use crate::history::{Call, Exchange, Op};
+use crate::audit::{Audit, OperatorAudit};
+use crate::history::{Call, Downtime, Exchange, Op};
 use crate::world::{Millis, World};
 
 pub mod promise {
@@ -33,6 +35,10 @@ pub mod promise {
     pub const RESULT: &str = "one event for each result";
     pub const PRIVATE: &str = "no account sees another's data";
     pub const LIMITS: &str = "destination limits hold";
+    pub const NOTICE: &str = "each notice is published once";
+    pub const RELEASED: &str = "nothing stays held after its outage";
+    pub const SPARED: &str = "a receiver that is down gets only probes";
+    pub const LISTED: &str = "the operator's lists are true";
     pub const ANSWERS: &str = "only a fault fails a request";
     pub const FINISHES: &str = "when faults stop, everything finishes";
     pub const ON_TIME: &str = "without faults, calls are on time";
@@ -43,18 +49,23 @@ pub mod promise {
 struct Case<'a> {
     world: &'a World,
     audit: &'a Audit,
+    /// `None` in a seed without policies.
+    operator: Option<&'a OperatorAudit>,
+    downtimes: &'a [Downtime],
     exchanges: Vec<&'a Exchange>,
     calls: Vec<&'a Call>,
     /// When the last fault had ended.
     calm: Millis,
 }
 
-pub fn all(world: &World, audits: &[Audit], calm: Millis) {
+pub fn all(world: &World, audits: &[Audit], operator: Option<&OperatorAudit>, calm: Millis) {
     let history = world.history();
     for (audit, other) in audits.iter().zip(audits.iter().rev()) {
         let case = Case {
             world,
             audit,
+            operator,
+            downtimes: &history.downtimes,
             exchanges: history
                 .exchanges
                 .iter()
@@ -70,6 +81,8 @@ pub fn all(world: &World, audits: &[Audit], calm: Millis) {
         case.check_events();
         case.check_thresholds();
         case.check_limits();
+        case.check_outages();
+        case.check_notices();
     }
 }
 

@@ -34,6 +34,7 @@ impl Story<'_> {
             "payload": caller.payload(),
             "headers": {"X-Token": caller.tag()},
             "maxRetries": world.pick(&[1, 2, 2, 3, 3, if host == FLAKY { 7 } else { 2 }]),
+            "retry": world.chance(0.15).then(|| json!({"waitsSeconds": [20, 45], "jitter": 0.5})),
             "timeoutSeconds": world.pick(&[5, 15, 40]),
             "reportResult": world.chance(0.15),
             "expiresAfterSeconds": world.chance(0.1).then(|| world.between(5..=200)),

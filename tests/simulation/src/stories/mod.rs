@@ -4,11 +4,14 @@ mod edits;
 mod events;
 mod jobs;
 mod limits;
+mod outages;
 mod series;
 mod thresholds;
 
 use futures::future::join_all;
 use serde_json::Value;
+
+pub use outages::set_deployment_policy;
 
 use crate::caller::Caller;
 use crate::world::{MINUTE, Millis, SECOND, World, sleep};
@@ -22,8 +25,8 @@ pub struct Story<'a> {
     name: String,
 }
 
-/// Runs stories that begin within two minutes of now, or of `later`.
-pub async fn tell(callers: &[Caller], later: Millis) {
+/// Runs stories that begin within two minutes of now, or of `later`. With policies, the first is about an outage.
+pub async fn tell(callers: &[Caller], with_policies: bool, later: Millis) {
     let world = callers[0].world();
     let tell_one = async |index: i64| {
         let [caller, stranger] = [index, index + 1].map(|index| &callers[index as usize % 2]);
@@ -31,6 +34,7 @@ pub async fn tell(callers: &[Caller], later: Millis) {
         let wait = if world.chance(0.3) { later - world.now() } else { 0 };
         sleep(wait + world.between(0..=2 * MINUTE)).await;
         match world.between(0..=14) {
+            _ if with_policies && index == 0 => story.outage().await,
             0..=2 => story.one_job().await,
             3 => story.batch().await,
             4..=5 => story.series().await,
