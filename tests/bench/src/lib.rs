@@ -3,6 +3,7 @@
 #![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used)]
 
 mod meter;
+pub mod outage;
 pub mod prices;
 mod stack;
 pub mod workloads;
@@ -16,6 +17,9 @@ pub const MAX_WAKES: f64 = 1.2;
 pub const MAX_DOLLARS_A_MILLION: f64 = 8.0;
 pub const MAX_IDLE_DOLLARS: f64 = 5.0;
 pub const MAX_WRITES_TO_A_KEY: f64 = 700.0;
+
+pub const MAX_WRITE_UNITS_TO_HOLD: f64 = 6.0;
+pub const MAX_CALLS_IN_TWO_DAYS: usize = 1500;
 
 pub const SMALL: usize = 200;
 

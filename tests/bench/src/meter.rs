@@ -23,6 +23,8 @@ pub struct Usage {
     /// Jobs that ended as `Done`.
     pub callbacks: f64,
     pub attempts: f64,
+    /// Jobs and deliveries of events that failed for good.
+    pub failures: f64,
     pub wakes: f64,
     pub write_units: f64,
     pub read_units: f64,
@@ -69,12 +71,24 @@ fn rows_of(item: &Value) -> Vec<Row> {
     INDEXES.iter().filter_map(row).collect()
 }
 
+fn item_bytes(item: &Value) -> usize {
+    item.as_object().unwrap().iter().map(|(name, value)| name.len() + scalar(value).len()).sum()
+}
+
+/// A write whose condition fails is billed by the size of its items, but its answer does not say how much.
+fn units_of_refused(request: &Value) -> f64 {
+    let units = |put: &Value| put.get("Item").map_or(1, |item| item_bytes(item).div_ceil(1024)) as f64;
+    match request["TransactItems"].as_array() {
+        Some(actions) => actions.iter().map(|action| 2.0 * units(&action["Put"])).sum(),
+        None => units(request),
+    }
+}
+
 /// For how many seconds from `now` an item is kept, times its size with its index rows.
 pub fn byte_seconds(item: &Value, now: i64) -> f64 {
-    let size = |(name, value): (&String, &Value)| name.len() + scalar(value).len();
     let keys = scalar(&item["pk"]).len() + scalar(&item["sk"]).len();
     let rows = rows_of(item).into_iter().map(|row| ROW_OVERHEAD + keys + row.0.len() + row.1.len());
-    let bytes = ROW_OVERHEAD + item.as_object().unwrap().iter().map(size).chain(rows).sum::<usize>();
+    let bytes = ROW_OVERHEAD + item_bytes(item) + rows.sum::<usize>();
     scalar(&item["ttl"]).parse().map_or(0.0, |ttl: i64| (ttl - now) as f64 * bytes as f64)
 }
 
@@ -92,10 +106,16 @@ impl Meter {
             Value::Array(tables) => &tables[0]["CapacityUnits"],
             table => &table["CapacityUnits"],
         };
-        // A refused write is billed too, but does not say how much. These workloads have no races.
-        let units = units.as_f64().unwrap_or_else(|| panic!("{operation} was answered {answer}"));
         let mut usage = self.usage();
         usage.storage_requests += 1.0;
+        let Some(units) = units.as_f64() else {
+            assert!(
+                answer.to_string().contains("ConditionalCheckFailed"),
+                "{operation} was answered {answer}"
+            );
+            usage.write_units += units_of_refused(request);
+            return;
+        };
         if operation == "Query" || operation.contains("Get") {
             usage.read_units += units;
             usage.rows_queried += answer["ScannedCount"].as_f64().unwrap_or_default();

@@ -28,7 +28,7 @@ use super::prices::gigabytes;
 
 /// Assumed: how long a function waits for SQS, and for a receiver.
 const QUEUE_TIME: Duration = Duration::from_millis(10);
-const RECEIVER_TIME: Duration = Duration::from_millis(200);
+pub const RECEIVER_TIME: Duration = Duration::from_millis(200);
 /// Lambda's SQS mapping shares what is visible between its pollers, each taking at most a batch.
 const POLLERS: usize = 5;
 const BATCH: usize = 10;
@@ -161,6 +161,7 @@ impl Stack {
         usage.invocations += 1.0;
         usage.gb_seconds += started.elapsed().as_secs_f64() * gigabytes(function);
         usage.callbacks += count("Delivered");
+        usage.failures += count("DeadLetters") + count("FailedEventDeliveries");
         usage.attempts += count("Delivered") + count("FailedAttempts");
         usage.log_bytes += if metrics.is_null() { 0.0 } else { metrics.to_string().len() as f64 };
         outcome
@@ -168,7 +169,9 @@ impl Stack {
 
     pub async fn post(&self, api: &Api, path: &str, body: Value) {
         self.meter.usage().api_requests += 1.0;
-        self.invoke("ApiFunction", &Counters::default(), api.post(path, body)).await.is(201);
+        self.invoke("ApiFunction", &Counters::default(), api.post(path, body))
+            .await
+            .is(if path == "/events" { 202 } else { 201 });
     }
 
     pub async fn tick(&self) {
@@ -188,7 +191,7 @@ impl Stack {
         assert_eq!(failed, [0; 0]);
     }
 
-    /// Runs `callers` with the poller and the mapping beside them, and goes on until `callbacks` are done.
+    /// Runs `callers` with the poller and the mapping beside them, and goes on until `callbacks` have ended.
     pub async fn run(&self, callbacks: usize, callers: impl Future<Output = ()>) {
         let ticks = async {
             let mut minutes = interval(MINUTE);
@@ -212,7 +215,9 @@ impl Stack {
         };
         let finished = async {
             callers.await;
-            while self.meter.usage().callbacks < callbacks as f64 {
+            let give_up_at = self.rig.now() + MINUTE * 120;
+            while self.ended() < callbacks as f64 {
+                assert!(self.rig.now() < give_up_at, "{} of {callbacks} have ended", self.ended());
                 sleep(SECOND).await;
             }
         };
@@ -221,8 +226,12 @@ impl Stack {
             () = ticks => {}
             () = mapping => {}
             () = finished => {}
-            () = sleep(MINUTE * 120) => panic!("{} of {callbacks} were done", self.meter.usage().callbacks),
         }
+    }
+
+    fn ended(&self) -> f64 {
+        let usage = self.meter.usage();
+        usage.callbacks + usage.failures
     }
 
     /// What has been used since this was last asked.

@@ -1,6 +1,9 @@
 //! Cost follows work: small runs of what `make bench` counts, held to the same targets.
 #![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used)]
 
+use std::time::Duration;
+
+use ringback_bench::outage::{Outage, recommended_policy};
 use ringback_bench::workloads::{self, Flow};
 use ringback_bench::*;
 use ringback_core::time::MINUTE;
@@ -49,4 +52,24 @@ async fn a_tick_and_a_list_page_read_the_same_however_many_jobs_wait() {
     assert_eq!(reads(&few.list_page), reads(&many.list_page));
     let [tick] = &many.enqueuing[..] else { panic!("it took {:?}", many.enqueuing_took) };
     assert_eq!((tick.wakes, tick.rows_queried), (800.0, 800.0));
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_outage_costs_few_calls_and_writes_and_loses_nothing() {
+    let outage = Outage {
+        deliveries: 400,
+        spread_over: MINUTE * 20,
+        down_for: MINUTE * 20,
+        ..Outage::two_days(recommended_policy())
+    };
+    let held = outage.count().await;
+    let healthy = Outage { down_for: Duration::ZERO, ..outage }.count().await;
+    assert_eq!(healthy.usage.write_units_a_job().round(), MAX_WRITE_UNITS);
+    assert_eq!((held.accepted, held.accepted_calls, held.usage.failures), (400, 400, 0.0));
+    assert!(held.calls_while_down <= 12 && held.ramp[0] == 5, "{} {:?}", held.calls_while_down, held.ramp);
+    assert!(
+        held.extra_write_units(&healthy) <= MAX_WRITE_UNITS_TO_HOLD,
+        "{}",
+        held.extra_write_units(&healthy)
+    );
 }

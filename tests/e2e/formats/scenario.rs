@@ -134,7 +134,7 @@ async fn store_outages(rig: &Rig) {
     api.schedule(json!({"callbackUrl": "https://back.test/back", "retry": rule})).await;
     rig.work(rig.take_due()).await;
     assert_eq!(column(&api.all("/outages").await, "status"), json!(["recovering", "down"]));
-    rig.take_due();
+    rig.world.wakes.lock().unwrap().clear();
 }
 
 /// Returns what the API then answers, and a message that has not been handled.

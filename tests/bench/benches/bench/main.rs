@@ -5,6 +5,7 @@ mod chart;
 mod cost;
 mod lambda;
 mod local;
+mod outages;
 mod report;
 mod scheduler;
 mod sink;
@@ -15,7 +16,7 @@ use report::Report;
 
 type Part = (&'static str, fn(&mut Report));
 
-const PARTS: [Part; 7] = [
+const PARTS: [Part; 10] = [
     ("lateness", |report| timed(local::lateness(report))),
     ("burst", |report| timed(local::burst(report))),
     ("fairness", |report| timed(local::fairness(report))),
@@ -23,6 +24,9 @@ const PARTS: [Part; 7] = [
     ("lambda", |report| timed(lambda::measure(report))),
     ("poller", |report| paused(cost::poller(report))),
     ("cost", |report| paused(cost::workloads(report))),
+    ("outage", |report| paused(outages::one_receiver(report))),
+    ("many-outages", |report| paused(outages::many_receivers(report))),
+    ("neighbours", |report| timed(outages::neighbours(report))),
 ];
 
 /// On one thread, so that the receiver leaves the other cores to what is measured.
