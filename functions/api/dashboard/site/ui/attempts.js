@@ -14,6 +14,7 @@ const FAILURES = new Map([
   ["redirect", "Redirected"],
   ["expired", "Expired"],
   ["worker_lost", "Cut off"],
+  ["receiver_down", "Receiver down"],
 ]);
 
 /**
