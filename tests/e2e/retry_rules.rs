@@ -129,3 +129,17 @@ async fn jitter_only_lengthens_a_wait_and_spreads_retries_out() {
     let waits: BTreeSet<_> = rig.all("/scheduled-jobs").await.iter().map(wait).collect();
     assert!(waits.len() > 30 && waits.iter().all(|wait| (100_000..=150_000).contains(wait)), "{waits:?}");
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_timer_keeps_the_limit_that_a_policy_gave_it_until_it_is_put_with_one_of_its_own() {
+    let rig = Rig::new();
+    let put = async |more: Value| {
+        let request = rig.job(merged(json!({"recurrenceSeconds": HOUR, "delaySeconds": HOUR}), more));
+        rig.put("/timers/t", request).await.is(200)
+    };
+    rig.put("/policy", json!({"jobRetry": {"waitsSeconds": [1]}})).await.is(200);
+    let first = put(json!({})).await;
+    rig.put("/policy", json!({"jobRetry": {"waitsSeconds": [1, 1]}})).await.is(200);
+    assert_eq!((&first["maxRetries"], &put(json!({})).await), (&json!(2), &first));
+    assert_eq!(put(json!({"maxRetries": 5})).await["maxRetries"], 5);
+}

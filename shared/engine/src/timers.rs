@@ -227,6 +227,11 @@ impl Engine {
         if !timer.is_unchanged_by(spec, self.vault().await?)? {
             return Ok(None);
         }
+        // A fingerprint is the same with the default `maxRetries` as with none, for which a policy may have given another.
+        let limits = spec.own_limit().zip(old.series.as_ref().map(|series| series.template.max_retries));
+        if limits.is_some_and(|(asked_for, in_force)| asked_for != in_force) {
+            return Ok(None);
+        }
         let Some(job) = self.latest_job(timer).await? else { return Ok(None) };
         self.repeat_wake(&job).await;
         Ok(Some(job.value))

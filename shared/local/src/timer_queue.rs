@@ -91,13 +91,20 @@ impl TimerQueue {
 
     /// Hands wake-ups to workers as they come due, for ever.
     pub async fn dispatch(self: Arc<Self>, new_worker: impl Fn() -> Worker) {
-        let clock = new_worker().engine.clock;
+        // All outages share one store. Otherwise hundreds of receivers that come back together would each fill the
+        // database's queue with their requests, and make work late that is not late yet.
+        let for_outages = new_worker();
+        let clock = &for_outages.engine.clock;
         loop {
             let next = {
                 let mut state = self.state();
                 for (name, batch) in state.take_batches(clock.now().instant(), self.max_running) {
-                    let own =
-                        state.lanes.entry(name.clone()).or_default().worker.get_or_insert_with(&new_worker);
+                    let lane = state.lanes.entry(name.clone()).or_default();
+                    let own = if name.1.is_of_outage() {
+                        &for_outages
+                    } else {
+                        lane.worker.get_or_insert_with(&new_worker)
+                    };
                     tokio::spawn(self.clone().handle(own.clone(), name, batch));
                 }
                 self.running.send_replace(state.running.len());

@@ -1,5 +1,7 @@
 //! Reading a limiter's backlog, which is spread over several partitions of the due index.
 
+use std::ops::RangeInclusive;
+
 use futures::future::try_join_all;
 use ringback_core::delivery::wake::Wake;
 use ringback_core::delivery::{LimiterId, SweepCursor};
@@ -24,17 +26,18 @@ pub struct BacklogPage {
 }
 
 impl Store {
-    /// The oldest `count` deliveries of a backlog that were due at `from` or later, or all if there are fewer.
+    /// The oldest `count` deliveries of a backlog that were due within `due`, or all if there are fewer.
     pub async fn backlog_head(
         &self,
         account: &AccountId,
         limiter: &LimiterId,
-        from: Instant,
+        due: RangeInclusive<Instant>,
         count: usize,
     ) -> Result<Vec<Wake>, StoreError> {
         let partitions: Vec<_> = DuePartition::backlog(account, limiter).collect();
         let heads =
-            try_join_all(partitions.iter().map(|partition| self.due_head(partition, from, count))).await?;
+            try_join_all(partitions.iter().map(|partition| self.due_head(partition, due.clone(), count)))
+                .await?;
         let mut wakes: Vec<_> = heads.iter().flatten().filter_map(DueRow::wake).collect();
         wakes.sort_by(|a, b| (a.due, &a.target).cmp(&(b.due, &b.target)));
         wakes.truncate(count);

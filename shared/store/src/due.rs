@@ -163,18 +163,17 @@ impl Store {
         Ok(DuePage { rows: output.items().iter().filter_map(row).collect(), next })
     }
 
-    /// The soonest `count` rows of a partition that are due at `from` or later, or all if there are fewer.
+    /// The soonest `count` rows of a partition that are due within `due`, or all if there are fewer.
     pub async fn due_head(
         &self,
         partition: &DuePartition,
-        from: Instant,
+        due: RangeInclusive<Instant>,
         count: usize,
     ) -> Result<Vec<DueRow>, StoreError> {
         let mut rows = Vec::new();
         let mut after = None;
         loop {
-            let page =
-                self.due_page(partition, from..=Instant::MAX, after.as_ref(), count - rows.len()).await?;
+            let page = self.due_page(partition, due.clone(), after.as_ref(), count - rows.len()).await?;
             rows.extend(page.rows);
             after = page.next;
             if after.is_none() || rows.len() >= count {

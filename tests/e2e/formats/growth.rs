@@ -17,7 +17,7 @@ use super::{kind_of, scenario};
 const NOT_STRUCTS: [&str; 10] = [
     "destinations",
     "endpoints",
-    "last_probed",
+    "target",
     "owner",
     "progress",
     "reading",
@@ -68,7 +68,7 @@ fn edit_item(rig: &Rig, mut item: Value, edit: impl FnOnce(&mut Value, &mut Valu
 /// Adds the field `later` to every struct in `value`, and collects the shapes of the enum variants that it passes.
 fn add_later_fields(name: &str, value: &mut Value, variants: &mut BTreeSet<String>) {
     match value {
-        Value::Array(items) => items.iter_mut().for_each(|item| add_later_fields(name, item, variants)),
+        Value::Array(items) => items.iter_mut().for_each(|item| add_later_fields("", item, variants)),
         Value::Object(fields) if FROZEN.iter().any(|shape| shape.starts_with(&format!("{name}:"))) => {
             let names: BTreeSet<_> = fields.keys().cloned().collect();
             variants.insert(format!("{name}: {}", Vec::from_iter(names).join(" ")));

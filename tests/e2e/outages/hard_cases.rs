@@ -76,6 +76,35 @@ async fn one_poisonous_payload_does_not_keep_its_receiver_down() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_poisonous_payload_that_keeps_coming_back_as_the_newest_does_not_take_every_turn() {
+    let rig = rig_with(json!({})).await;
+    take_down(&rig, 503).await;
+    let good = add_numbered(&rig, 2, json!({})).await;
+    let url = rig.receiver.script("/poison", [500]);
+    rig.add(json!({"callbackUrl": url, "maxRetries": 30, "retry": {"waitsSeconds": [5]}})).await;
+    rig.run_for(100).await;
+    rig.receiver.script("/hook", [200]);
+    // The third probe is the poisonous one, and the fourth comes after 450 s.
+    rig.run_for(355).await;
+    assert_all(&rig, &good, json!({"status": "Done", "attemptCount": 1})).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn all_of_a_batch_take_turns_although_they_are_due_at_the_same_instant() {
+    let rig = rig_with(json!({})).await;
+    take_down(&rig, 503).await;
+    crate::destinations::add_many(&rig, 40).await;
+    for _ in 0..40 {
+        rig.advance(5 * MINUTE).await;
+    }
+    let mut probed: Vec<_> =
+        hook_calls(&rig).iter().map(|call| call.header("ringback-job-id").to_owned()).collect();
+    probed.sort();
+    probed.dedup();
+    assert_eq!(probed.len(), 40);
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_relapse_while_recovering_is_the_same_outage() {
     let rig = rig_with(json!({})).await;
     take_down(&rig, 503).await;

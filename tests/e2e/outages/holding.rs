@@ -39,6 +39,18 @@ async fn what_has_been_held_too_long_fails_and_can_be_sent_again() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_delivery_that_arrives_as_a_probe_is_held_no_longer_than_any_other() {
+    let rig = rig_with(json!({"holdSeconds": 60})).await;
+    take_down(&rig, 503).await;
+    for _ in 0..3 {
+        rig.run_for(5 * MINUTE).await;
+        let job = rig.add(json!({})).await;
+        rig.run_for(62).await;
+        assert_eq!(rig.read(&job).await["lastError"]["code"], "receiver_down");
+    }
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_held_job_still_expires_and_can_be_cancelled_or_moved() {
     let rig = rig_with(json!({})).await;
     take_down(&rig, 503).await;

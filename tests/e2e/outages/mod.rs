@@ -166,6 +166,10 @@ async fn the_receiver_of_notices_causes_none() {
     rig.run_for(10).await;
     assert_eq!(outages(&rig).await, json!(["down"]));
     assert_eq!(column(&rig.all("/events").await, "event"), json!(["a.b"]));
+    // Nor does the end of that outage, although its host then has no endpoint any more.
+    rig.delete("/endpoints/pager").await.is(200);
+    rig.advance(2 * HOUR).await;
+    assert_eq!((outages(&rig).await, rig.all("/events").await.len()), (json!([]), 1));
 }
 
 #[tokio::test(start_paused = true)]
@@ -179,6 +183,22 @@ async fn an_outage_that_has_held_nothing_for_an_hour_is_over() {
         (outages(&rig).await, notices(&rig).await),
         (json!([]), vec!["started".into(), "ended".into()])
     );
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_idle_outage_is_over_when_the_service_has_been_off_for_long_enough() {
+    for (held, off_for) in [(0, 2 * DAY), (1, HOUR + MINUTE)] {
+        let rig = rig_with(json!({})).await;
+        take_down(&rig, 503).await;
+        for job in add_numbered(&rig, held, json!({})).await {
+            rig.delete(&job).await.is(200);
+        }
+        rig.advance(off_for).await;
+        assert_eq!(
+            (outages(&rig).await, notices(&rig).await),
+            (json!([]), vec!["started".into(), "ended".into()])
+        );
+    }
 }
 
 #[tokio::test(start_paused = true)]

@@ -236,17 +236,21 @@ impl Limiter {
         }
     }
 
-    /// Plans the next check, now that every delivery that was read from the backlog has a permit.
+    /// Plans the next check, now that every delivery that was read from the backlog has a permit. If nothing was
+    /// read, its outage may be over.
     pub fn finish_check(&mut self, read: BacklogRead, now: Instant) {
         let empty_since = self.next_check.as_ref().and_then(|check| check.empty_since);
         // A worker can die between taking a permit and claiming its delivery, so the next check then comes soon.
         let empty_since = empty_since.filter(|_| read == BacklogRead::Nothing).unwrap_or(now);
         self.touched_at = now;
+        let outage_ends_at =
+            (read == BacklogRead::Nothing).then(|| self.end_outage_if_over(empty_since, now)).flatten();
         match now.since(empty_since) {
             _ if read == BacklogRead::Part => self.plan_check(now + MIN_CHECK_INTERVAL, None),
             empty_for if empty_for >= DAY => self.next_check = None,
             empty_for => self.plan_check(now + empty_for.max(SECOND), Some(empty_since)),
         }
+        self.check_by(outage_ends_at.unwrap_or(Instant::MAX));
     }
 
     /// Records how many calls `holder` still has under way, so that the backlog can use the room.

@@ -18,7 +18,7 @@ pub use attempt::{Attempt, EXCERPT_BYTES, Failure, FailureCode};
 pub use call::{Call, Hop, Method};
 pub use callback_url::{CallbackUrl, ReceiverId, UrlError};
 pub use limiter::{BacklogRead, Limiter, LimiterId, LimiterSubject, PERMIT_HORIZON, Permit, PermitRequest};
-pub use outage::{Outage, OutageDetails, OutageStatus, Sign};
+pub use outage::{Outage, OutageDetails, OutageStatus, ProbeTurn, Sign};
 pub use reply::{NoResponse, Reach, Reply};
 pub use retry::{Retries, RetryRule, StatusPattern};
 pub use state_machine::{CallOutcome, Delivery, LEASE_MARGIN, NextStep, Outcome, Phase};

@@ -59,11 +59,32 @@ pub struct Outage {
     next_probe_at: Instant,
     /// How many probes have been sent since the receiver last went down.
     probes: u32,
-    /// The due time and the name of the delivery that was the latest probe. The one after it has the next turn.
     #[serde(default, skip_serializing_if = "is_default")]
-    last_probed: Option<(Instant, Target)>,
+    last_turn: Option<ProbeTurn>,
+    /// Whether a notice of its start has been published. Only then does its end get one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub announced: bool,
     #[serde(flatten)]
     unknown: UnknownFields,
+}
+
+/// The place in the backlog of the delivery that was the latest probe. The one after it has the next turn.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ProbeTurn {
+    pub due: Instant,
+    pub target: Target,
+    /// What came due after this waits for the next round of turns. A probe that counts as an attempt comes back with a
+    /// later due time, and would otherwise be next again and again.
+    pub round_began_at: Instant,
+    #[serde(flatten)]
+    unknown: UnknownFields,
+}
+
+impl ProbeTurn {
+    /// Whether the delivery at this place still has a turn in the round.
+    pub fn precedes(&self, due: Instant, target: &Target) -> bool {
+        (self.due, &self.target) < (due, target) && due <= self.round_began_at
+    }
 }
 
 /// An outage, and whose it is.
@@ -124,7 +145,8 @@ impl ReceiverState {
             recovery: None,
             next_probe_at: at,
             probes: 0,
-            last_probed: None,
+            last_turn: None,
+            announced: false,
             unknown: UnknownFields::default(),
         });
         outage.recovery = None;
@@ -132,14 +154,12 @@ impl ReceiverState {
         outage.next_probe_at = (at + FIRST_PROBE_INTERVAL).max(self.quiet_until.unwrap_or(at));
     }
 
-    /// Returns the outage that has ended. A receiver that is still down starts again with a clean count.
-    pub fn end_outage(&mut self) -> Option<Outage> {
-        let outage = self.outage.take()?;
-        if outage.status() == OutageStatus::Down {
+    /// A receiver that is still down starts again with a clean count.
+    pub fn end_outage(&mut self) {
+        if self.outage.take().is_some_and(|outage| outage.status() == OutageStatus::Down) {
             self.failures = 0;
             self.quiet_until = None;
         }
-        Some(outage)
     }
 }
 
@@ -157,9 +177,8 @@ impl Outage {
         self.next_probe_at().is_some_and(|at| at <= now)
     }
 
-    /// The place in the backlog after which the next probe is looked for.
-    pub fn last_probed(&self) -> Option<&(Instant, Target)> {
-        self.last_probed.as_ref()
+    pub fn last_turn(&self) -> Option<&ProbeTurn> {
+        self.last_turn.as_ref()
     }
 
     /// When a delivery that was due at `due` has been held for too long.
@@ -202,8 +221,10 @@ impl Outage {
         }
     }
 
-    pub(super) fn note_probed(&mut self, due: Instant, target: Target) {
-        self.last_probed = Some((due, target));
+    pub(super) fn note_probed(&mut self, due: Instant, target: Target, now: Instant) {
+        let same_round = self.last_turn.take().filter(|turn| turn.precedes(due, &target));
+        let round_began_at = same_round.map_or(now, |turn| turn.round_began_at);
+        self.last_turn = Some(ProbeTurn { due, target, round_began_at, unknown: UnknownFields::default() });
     }
 
     pub(super) fn bring_probe_forward(&mut self, now: Instant) {

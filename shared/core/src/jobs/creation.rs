@@ -27,6 +27,11 @@ impl JobSpec {
         Self { request: JobRequest::with_defaults(url).with_options(options), headers, timing, has_own_limit }
     }
 
+    /// How many attempts the request itself asks for, if it does.
+    pub fn own_limit(&self) -> Option<u32> {
+        self.has_own_limit.then_some(self.request.max_retries)
+    }
+
     pub fn url(&self) -> &CallbackUrl {
         &self.request.url
     }

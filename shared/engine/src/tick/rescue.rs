@@ -104,7 +104,9 @@ impl Tick<'_> {
     async fn oldest_due(&self) -> Result<Option<Instant>, TickError> {
         let partitions: Vec<_> = (0..DUE_SHARDS).map(DuePartition::Shard).collect();
         let heads = try_join_all(
-            partitions.iter().map(|partition| self.engine.store.due_head(partition, Instant::MIN, 1)),
+            partitions
+                .iter()
+                .map(|partition| self.engine.store.due_head(partition, Instant::MIN..=Instant::MAX, 1)),
         )
         .await?;
         Ok(heads.iter().flatten().map(|row| row.position.at).min())

@@ -60,9 +60,7 @@ impl Batch<'_> {
         } else {
             self.stage_permits(&mut writes, &mut limiter, tasks).await?
         };
-        let held = tasks.get(permits.given.len()..).unwrap_or_default();
-        limiter.note_deadline(self.earliest_deadline(held));
-        self.check_by_hold_deadline(&mut limiter, held);
+        self.note_held(&mut limiter, tasks.get(permits.given.len()..).unwrap_or_default());
         if old.as_deref() != Some(&limiter) {
             writes.put(old.as_ref(), limiter)?;
         }

@@ -193,8 +193,8 @@ impl Batch<'_> {
         Ok(Feedback {
             receiver: reply.sign(outcome.ended_at, outcome.retry_after),
             endpoint: settled.health_sign(outcome.attempt.error.as_ref(), reply.status, outcome.ended_at),
-            is_held_again: outcome.free_probe_of.is_some() && settled.delivery().held_by().is_some(),
-            deadline: settled.terms(&self.account).not_after,
+            held_again: Some(settled)
+                .filter(|task| outcome.free_probe_of.is_some() && task.delivery().held_by().is_some()),
         })
     }
 

@@ -1,6 +1,7 @@
 //! What a worker does when it is woken for a limiter: it gives permits to the head of the backlog and, if a sweep is
 //! due, reads on through the rest for deliveries that no longer belong there.
 
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use futures::future::join3;
@@ -19,8 +20,9 @@ use crate::counters::Count;
 /// The fewest and the most deliveries that are read from the head of a backlog at once.
 const MIN_HEAD_READ: usize = 5;
 const MAX_HEAD_READ: usize = 250;
-/// Of the deliveries that were due at the same instant, this many take turns as probes.
-const TURNS_IN_AN_INSTANT: usize = 25;
+/// Of the deliveries that were due at the same instant, at least this many take turns as probes, which is enough
+/// for 20 hours. The index gives them no order, so a turn is found by reading them all.
+const TURNS_IN_AN_INSTANT: usize = 250;
 /// One step of a sweep reads this many pages, each of at most this many deliveries.
 const PAGES_IN_A_STEP: usize = 8;
 const SWEEP_PAGE_SIZE: usize = 250;
@@ -38,7 +40,7 @@ impl Batch<'_> {
             return Ok(());
         }
         let (mut head, read) = self.head_of_backlog(&limiter).await?;
-        if let Some(probe) = self.next_probe(&limiter).await? {
+        if let Some(probe) = self.next_probe(&limiter, &head.staying).await? {
             head.staying.retain(|task| task.key() != probe.key());
             head.staying.insert(0, probe);
         }
@@ -78,13 +80,10 @@ impl Batch<'_> {
         if permits.given.len() == head.len() && !permits.given.iter().any(|permit| permit.is_probe) {
             limiter.finish_check(read, now);
         }
-        if read == BacklogRead::Nothing {
-            limiter.end_outage_if_over(now);
-        }
         self.check_by_hold_deadline(&mut limiter, head);
         limiter.note_routing(&self.account.routing(&limiter.destination), now);
         let step = limiter.begin_sweep_step(now);
-        self.commit_limiter(writes, Some(&old), &limiter).await?;
+        self.commit_limiter(writes, Some(&old), &mut limiter).await?;
         self.counters.add(Count::ReceiverDown, u64::from(limiter.is_down() && limiter.has_backlog()));
         Ok(Some((permits, step)))
     }
@@ -105,7 +104,7 @@ impl Batch<'_> {
     }
 
     async fn read_head(&self, limiter: &Limiter, count: usize) -> Result<(Held, BacklogRead), Error> {
-        let mut wakes = self.backlog_from(limiter, Instant::MIN, count + 1).await?;
+        let mut wakes = self.read_backlog(limiter, Instant::MIN..=Instant::MAX, count + 1).await?;
         let read = match wakes.len() {
             0 => BacklogRead::Nothing,
             rows if rows <= count => BacklogRead::All,
@@ -115,21 +114,29 @@ impl Batch<'_> {
         Ok((self.load_held(limiter, &wakes).await?, read))
     }
 
-    /// If a probe is due, the delivery after the one that was the last probe. With none, it is the oldest one's turn.
-    async fn next_probe(&self, limiter: &Limiter) -> Result<Option<Task>, Error> {
+    /// If a probe is due, the delivery whose turn it is. With none, it is that of the oldest.
+    async fn next_probe(&self, limiter: &Limiter, head: &[Task]) -> Result<Option<Task>, Error> {
         let outage = limiter.outage().filter(|outage| outage.is_probe_due(self.engine.now()));
-        let Some((due, target)) = outage.and_then(|outage| outage.last_probed()) else { return Ok(None) };
-        let mut later = self.backlog_from(limiter, *due, TURNS_IN_AN_INSTANT).await?;
-        later.retain(|wake| (wake.due, &wake.target) > (*due, target));
-        if later.is_empty() {
-            later = self.backlog_from(limiter, *due + Duration::from_millis(1), MIN_HEAD_READ).await?;
+        let Some(turn) = outage.and_then(|outage| outage.last_turn()) else { return Ok(None) };
+        let mut later = self.read_backlog(limiter, turn.due..=turn.due, TURNS_IN_AN_INSTANT).await?;
+        later.retain(|wake| turn.precedes(wake.due, &wake.target));
+        let rest_of_round = turn.due + Duration::from_millis(1)..=turn.round_began_at;
+        if later.is_empty() && !rest_of_round.is_empty() {
+            later = self.read_backlog(limiter, rest_of_round, MIN_HEAD_READ).await?;
         }
         later.truncate(MIN_HEAD_READ);
-        Ok(self.load_held(limiter, &later).await?.staying.into_iter().next())
+        let next_in_round = self.load_held(limiter, &later).await?.staying.into_iter().next();
+        // A new round begins with the oldest, unless that has just had its turn.
+        Ok(next_in_round.or_else(|| head.iter().find(|task| task.target() != turn.target).cloned()))
     }
 
-    async fn backlog_from(&self, limiter: &Limiter, from: Instant, count: usize) -> Result<Vec<Wake>, Error> {
-        Ok(self.engine.store.backlog_head(&self.account.id, &limiter.subject().id(), from, count).await?)
+    async fn read_backlog(
+        &self,
+        limiter: &Limiter,
+        due: RangeInclusive<Instant>,
+        count: usize,
+    ) -> Result<Vec<Wake>, Error> {
+        Ok(self.engine.store.backlog_head(&self.account.id, &limiter.subject().id(), due, count).await?)
     }
 
     /// Makes one step of a sweep, and stores how far it got.

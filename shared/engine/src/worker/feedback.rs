@@ -12,7 +12,6 @@ use ringback_core::accounts::PolicyOwner;
 use ringback_core::delivery::{LimiterSubject, Sign};
 use ringback_core::events::HealthSign;
 use ringback_core::id::{EndpointId, Token};
-use ringback_core::time::Instant;
 
 use super::Batch;
 use super::admission::Route;
@@ -25,10 +24,8 @@ use crate::Error;
 pub(super) struct Feedback {
     pub receiver: Option<Sign>,
     pub endpoint: Option<(EndpointId, HealthSign)>,
-    /// Whether the call was a probe that has gone back into the backlog.
-    pub is_held_again: bool,
-    /// When the delivery expires.
-    pub deadline: Option<Instant>,
+    /// The delivery, if it was a probe and has gone back into the backlog.
+    pub held_again: Option<Task>,
 }
 
 /// The permits of a holder that are still in use.
@@ -107,9 +104,9 @@ impl Batch<'_> {
             if let Some(sign) = &feedback.receiver {
                 limiter.observe(sign, &rules, now);
             }
-            if feedback.is_held_again {
+            if let Some(task) = &feedback.held_again {
                 limiter.note_probe_returned(now);
-                limiter.note_deadline(feedback.deadline);
+                self.note_held(&mut limiter, std::slice::from_ref(task));
             }
         }
         if let Some(InUse { holder, calls }) = in_use {
@@ -125,7 +122,7 @@ impl Batch<'_> {
                 return Ok(());
             }
         }
-        self.commit_limiter(self.engine.new_writes(), old.as_ref(), &limiter).await
+        self.commit_limiter(self.engine.new_writes(), old.as_ref(), &mut limiter).await
     }
 
     /// Records what has become of deliveries in the health of their endpoints.

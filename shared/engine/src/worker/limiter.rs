@@ -81,7 +81,7 @@ impl Batch<'_> {
             writes.put(old.as_ref(), second)?;
         }
         if let Some(due) = task.delivery().due().filter(|_| permit.is_probe) {
-            limiter.note_probed(due, task.target());
+            limiter.note_probed(due, task.target(), request.now);
         }
         Ok(permits)
     }
@@ -91,19 +91,21 @@ impl Batch<'_> {
         &self,
         mut writes: Writes,
         old: Option<&Stored<Limiter>>,
-        limiter: &Limiter,
+        limiter: &mut Limiter,
     ) -> Result<(), Error> {
-        let notice = match (old.and_then(|old| old.outage_details()), limiter.outage_details()) {
-            (None, Some(started)) => Some(notices::outage_started(&started)),
-            (Some(ended), None) => Some(notices::outage_ended(&ended)),
-            _ => None,
-        };
-        // A notice about the receiver of notices would only be held there.
-        let listener = self.policy.notice_account.as_ref().filter(|listener| {
-            **listener != self.account.id || !self.account.has_endpoint_at(&limiter.destination)
-        });
-        if let Some((notice, listener)) = notice.zip(listener) {
-            self.engine.stage_built_in_events(&mut writes, listener, vec![notice]).await?;
+        if let Some(listener) = &self.policy.notice_account {
+            // A notice about the receiver of notices would only be held there.
+            let is_own_host =
+                *listener == self.account.id && self.account.has_endpoint_at(&limiter.destination);
+            let notice = match (old.and_then(|old| old.outage_details()), limiter.outage_details()) {
+                (None, Some(started)) if !is_own_host => {
+                    limiter.note_announced();
+                    Some(notices::outage_started(&started))
+                }
+                (Some(ended), None) if ended.outage.announced => Some(notices::outage_ended(&ended)),
+                _ => None,
+            };
+            self.engine.stage_built_in_events(&mut writes, listener, notice.into_iter().collect()).await?;
         }
         writes.put(old, limiter.clone())?;
         self.engine.commit(writes).await?;
@@ -119,6 +121,12 @@ impl Batch<'_> {
     pub(super) fn hold_deadline(&self, limiter: &Limiter, task: &Task) -> Option<Instant> {
         let outage = limiter.outage().filter(|_| limiter.is_down())?;
         Some(outage.hold_deadline(task.delivery().due()?, &self.policy.outage_rules()?))
+    }
+
+    /// Tells a limiter the deadlines of deliveries that are joining its backlog.
+    pub(super) fn note_held(&self, limiter: &mut Limiter, held: &[Task]) {
+        limiter.note_deadline(self.earliest_deadline(held));
+        self.check_by_hold_deadline(limiter, held);
     }
 
     /// Has the limiter checked when the first of `held` has been held for too long.

@@ -1,7 +1,7 @@
 //! Limiters, and the lists of those that have an outage.
 
 use ringback_core::accounts::Destination;
-use ringback_core::delivery::{Limiter, ReceiverId};
+use ringback_core::delivery::Limiter;
 use ringback_core::id::AccountId;
 use ringback_core::stored::Format;
 use ringback_core::time::Instant;
@@ -29,7 +29,7 @@ impl Record for Limiter {
     }
 
     fn due_entry(&self) -> Option<DueEntry> {
-        self.due().map(|at| DueEntry::at(&self.key(), at, ReceiverId(self.subject().id().0)))
+        self.due().map(|at| DueEntry::at(&self.key(), at, self.subject().receiver_id()))
     }
 
     fn index_rows(&self) -> Vec<IndexRow> {

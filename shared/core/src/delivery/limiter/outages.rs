@@ -66,9 +66,16 @@ impl Limiter {
     }
 
     /// Takes note of the delivery that has just been given the permit for a probe.
-    pub fn note_probed(&mut self, due: Instant, target: Target) {
+    pub fn note_probed(&mut self, due: Instant, target: Target, now: Instant) {
         if let Some(outage) = self.outage_mut() {
-            outage.note_probed(due, target);
+            outage.note_probed(due, target, now);
+        }
+    }
+
+    /// Takes note that the start of its outage is being published.
+    pub fn note_announced(&mut self) {
+        if let Some(outage) = self.outage_mut() {
+            outage.announced = true;
         }
     }
 
@@ -87,24 +94,28 @@ impl Limiter {
         self.wake_now(now);
     }
 
-    /// Ends the outage, and returns it. Whatever is still in the backlog leaves it at the next check.
-    pub fn end_outage(&mut self) -> Option<Outage> {
-        self.receiver.as_mut()?.end_outage()
+    /// Ends the outage. Whatever is still in the backlog leaves it at the next check.
+    pub fn end_outage(&mut self) {
+        if let Some(receiver) = &mut self.receiver {
+            receiver.end_outage();
+        }
     }
 
-    /// Ends the outage if it is over, now that a check has found its backlog empty. Returns it if so.
-    pub fn end_outage_if_over(&mut self, now: Instant) -> Option<Outage> {
-        let empty_since = self.next_check.as_ref()?.empty_since?;
+    /// Ends the outage if it is over, now that its backlog has looked empty since `empty_since`. Otherwise returns when
+    /// it will be.
+    pub(super) fn end_outage_if_over(&mut self, empty_since: Instant, now: Instant) -> Option<Instant> {
         let ends_at = match self.outage_status()? {
-            OutageStatus::Down => empty_since + MAX_IDLE,
+            // After the service has been off, the time that a check was planned for says more than when it was made.
+            OutageStatus::Down => {
+                self.next_check.as_ref().map_or(empty_since, |check| check.at.min(empty_since)) + MAX_IDLE
+            }
             OutageStatus::Recovering if self.calls_under_way(None, now) == 0 => now,
             OutageStatus::Recovering => empty_since + MAX_WAIT_FOR_CALLS,
         };
-        if now < ends_at {
-            self.check_by(ends_at);
-            return None;
+        if now >= ends_at {
+            self.end_outage();
         }
-        self.end_outage()
+        self.outage().map(|_| ends_at)
     }
 
     /// When to check a backlog again that the outage's own limit has no room for.

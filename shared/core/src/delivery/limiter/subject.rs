@@ -3,8 +3,17 @@
 use serde::{Deserialize, Serialize};
 
 use crate::accounts::Destination;
-use crate::delivery::CallbackUrl;
+use crate::delivery::{CallbackUrl, ReceiverId};
 use crate::id::digest;
+
+const OUTAGE_PREFIX: &str = "outage-";
+
+impl ReceiverId {
+    /// Whether its wake-ups are those of an outage, all of whose work is late on purpose.
+    pub fn is_of_outage(&self) -> bool {
+        self.0.starts_with(OUTAGE_PREFIX)
+    }
+}
 
 /// A digest of a limiter's subject, which names it in keys and messages.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -31,6 +40,14 @@ impl LimiterSubject {
             Self::Destination(destination) => destination.to_string(),
             Self::Outage(receiver) => format!("outage {receiver}"),
         }))
+    }
+
+    /// What the limiter's own wake-ups are grouped by.
+    pub fn receiver_id(&self) -> ReceiverId {
+        match self {
+            Self::Destination(_) => ReceiverId(self.id().0),
+            Self::Outage(_) => ReceiverId(format!("{OUTAGE_PREFIX}{}", self.id().0)),
+        }
     }
 
     /// The subject with this id, among those that can hold a call to `url`.

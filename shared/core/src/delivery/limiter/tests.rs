@@ -167,7 +167,7 @@ fn an_outage_that_holds_nothing_is_over_after_an_hour() {
     let ended_at = std::iter::repeat_n((), 20).find_map(|()| {
         let now = limiter.due()?;
         limiter.finish_check(BacklogRead::Nothing, now);
-        limiter.end_outage_if_over(now).map(|_| now)
+        limiter.outage().is_none().then_some(now)
     });
     assert_eq!(ended_at, Some(start + HOUR));
 }
