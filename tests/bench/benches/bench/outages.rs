@@ -9,7 +9,7 @@ use axum::Router;
 use http::StatusCode;
 use ringback_bench::outage::{Outage, Outcome, recommended_policy};
 use ringback_bench::*;
-use ringback_core::time::{Instant, MINUTE, SECOND};
+use ringback_core::time::{HOUR, Instant, MINUTE, SECOND};
 use ringback_engine::{Clock, SystemClock};
 use ringback_test_support::{Api, json};
 use tokio::time::sleep;
@@ -56,8 +56,10 @@ pub async fn one_receiver(report: &mut Report) {
         let unguarded = Outage { policy: json!({}), ..outage.clone() };
         report.row("The same with no policy", "none", describe(&unguarded.count().await), true);
 
-        let healthy = Outage { down_for: Duration::ZERO, ..outage }.count().await;
-        let healthy_unguarded = Outage { down_for: Duration::ZERO, ..unguarded }.count().await;
+        // What a healthy delivery writes does not depend on their rate, and an hour is quicker to simulate.
+        let never_down = |outage| Outage { down_for: Duration::ZERO, spread_over: HOUR, ..outage };
+        let healthy = never_down(outage).count().await;
+        let healthy_unguarded = never_down(unguarded).count().await;
         let [with, without] = [&healthy, &healthy_unguarded].map(|outcome| outcome.usage.write_units_a_job());
         let extra = held.extra_write_units(&healthy);
         report.row(
