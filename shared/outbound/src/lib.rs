@@ -117,20 +117,14 @@ impl Outbound {
     ) -> Result<(ReceiverResponse, Option<Failure>), NoResponse> {
         let mut hop = call.first_hop();
         loop {
-            let url = &hop.url;
-            let look_up = self.checker.addresses(url.host(), url.port(), call.https_only && !url.is_https());
-            timeout_at(deadline, look_up)
-                .await
-                .map_err(|_| timed_out(call.timeout, Reach::NotConnected))??;
-            // A worker that was frozen resumes here before its time-out fires. By then another worker may hold the
-            // lease, or the job may be cancelled, so nothing may be sent.
-            if Instant::now() >= deadline {
-                return Err(timed_out(call.timeout, Reach::NotTried));
-            }
-            let response = self.transport.send(build_request(call, &hop, body.clone(), deadline));
-            let response = timeout_at(deadline, response)
-                .await
-                .map_err(|_| timed_out(call.timeout, Reach::Connected))??;
+            let response =
+                self.send(call, &hop, body.clone(), deadline).await.map_err(|mut no_response| {
+                    // A receiver that has redirected the request has seen it, whatever happens further on.
+                    if hop.is_redirected() && no_response.reach == Reach::NotConnected {
+                        no_response.reach = Reach::Connected;
+                    }
+                    no_response
+                })?;
             let location =
                 response.headers.get(LOCATION).map(|value| String::from_utf8_lossy(value.as_bytes()));
             match call.redirect(&hop, response.status, location.as_deref()) {
@@ -138,6 +132,25 @@ impl Outbound {
                 last => return Ok((response, last.err())),
             }
         }
+    }
+
+    async fn send(
+        &self,
+        call: &Call,
+        hop: &Hop,
+        body: Bytes,
+        deadline: Instant,
+    ) -> Result<ReceiverResponse, NoResponse> {
+        let url = &hop.url;
+        let look_up = self.checker.addresses(url.host(), url.port(), call.https_only && !url.is_https());
+        timeout_at(deadline, look_up).await.map_err(|_| timed_out(call.timeout, Reach::NotConnected))??;
+        // A worker that was frozen resumes here before its time-out fires. By then another worker may hold the
+        // lease, or the job may be cancelled, so nothing may be sent.
+        if Instant::now() >= deadline {
+            return Err(timed_out(call.timeout, Reach::NotTried));
+        }
+        let response = self.transport.send(build_request(call, hop, body, deadline));
+        timeout_at(deadline, response).await.map_err(|_| timed_out(call.timeout, Reach::Connected))?
     }
 }
 

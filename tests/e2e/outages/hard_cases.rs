@@ -264,3 +264,13 @@ async fn a_host_that_does_not_resolve_is_down_and_its_probes_are_free() {
     assert_has(&rig.read(&jobs[2]).await, json!({"status": "Pending", "attemptCount": 0}));
     assert_eq!(rig.all(&format!("{}/attempts", jobs[2])).await.len(), 2);
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_probe_that_is_redirected_to_nowhere_has_been_seen_and_counts() {
+    let rig = rig_with(json!({})).await;
+    rig.world.hosts.lock().unwrap().insert("nowhere.test", Vec::new());
+    take_down(&rig, Reply::with(307, "location", "https://nowhere.test/")).await;
+    let jobs = add_numbered(&rig, 1, json!({"maxRetries": 1})).await;
+    rig.run_for(MINUTE).await;
+    assert_all(&rig, &jobs, json!({"status": "DeadLetter", "attemptCount": 1})).await;
+}

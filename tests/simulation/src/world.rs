@@ -45,7 +45,7 @@ pub const SITUATIONS: &[&str] = &[
     "calls under a rate",
     "calls under a cap",
     "calls held by a pause",
-    "events moved off a pause",
+    "held events that moved",
     "outages",
     "outages of over an hour",
     "free probes",

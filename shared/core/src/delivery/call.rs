@@ -67,6 +67,12 @@ pub struct Hop {
     left_origin: bool,
 }
 
+impl Hop {
+    pub fn is_redirected(&self) -> bool {
+        self.count > 0
+    }
+}
+
 impl Call {
     pub fn first_hop(&self) -> Hop {
         Hop { url: self.url.clone(), count: 0, left_origin: false }

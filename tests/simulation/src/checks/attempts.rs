@@ -5,7 +5,6 @@ use std::ops::RangeInclusive;
 use serde_json::Value;
 
 use super::Case;
-use super::outages::is_free_probe;
 use super::promise::{ATTEMPT_LIMITS, DUPLICATES, FINISHES, KEPT, NOT_EARLY, ON_TIME, RECORD, RELEASED};
 use crate::history::{Call, instant, items, text};
 use crate::receivers::ASKED_WAIT;
@@ -47,9 +46,16 @@ pub struct Delivery<'a> {
     pub was_limited: bool,
 }
 
-/// The attempts that count, out of a list of attempts.
-pub fn counted(attempts: &Value) -> Vec<&Value> {
-    items(attempts).iter().filter(|attempt| !is_free_probe(attempt)).collect()
+/// The attempts of a job or a delivery that the service has counted. A probe that it took as free has the number of the
+/// entry after it, or a number beyond the count. Whether it was right to is checked against the calls.
+pub fn counted(record: &Value) -> Vec<&Value> {
+    let listed = items(&record["attempts"]);
+    let is_free = |index: usize| {
+        let number = &listed[index]["number"];
+        let is_used_again = listed.get(index + 1).is_some_and(|next| next["number"] == *number);
+        listed[index]["probe"] == true && (is_used_again || number.as_u64() > record["attemptCount"].as_u64())
+    };
+    (0..listed.len()).filter(|index| !is_free(*index)).map(|index| &listed[index]).collect()
 }
 
 /// The host of a URL.

@@ -6,7 +6,7 @@ use super::attempts::{Delivery, Fate, counted, host_of};
 use super::promise::{FOLLOWS, IDENTITY, KEPT, ONCE, STOPS};
 use super::{Case, falls_in, in_force};
 use crate::caller::MAIN;
-use crate::history::{Call, Exchange, Op, items, text};
+use crate::history::{Call, Exchange, Op, instant, items, text};
 use crate::receivers::GOOD;
 use crate::world::{Millis, SECOND};
 
@@ -77,12 +77,26 @@ impl<'a> Case<'a> {
         self.world.require(right, KEPT, || format!("{request} reached {reached:?}"));
     }
 
-    /// Without faults, an event that waits at a paused host arrives soon after its endpoint has moved to a good one.
-    fn check_follows_endpoint(&self, name: &str, changes: &[&Exchange], calls: &[&Call]) {
+    /// Without faults, an event that waits at a host that is paused or down arrives soon after its endpoint has moved
+    /// to a good one. One that an outage has ended by then does not.
+    fn check_follows_endpoint(
+        &self,
+        name: &str,
+        event: &Value,
+        delivery: &Value,
+        changes: &[&Exchange],
+        calls: &[&Call],
+    ) {
         let [.., held, moved] = changes else { return };
-        let has_moved = self.is_limited(&held.body["url"]) && text(&moved.body["url"]).contains(GOOD);
-        if has_moved && self.world.fault_profile.has_only_receiver_faults() {
-            self.world.saw("events moved off a pause", 1);
+        let was_held = match self.downtimes.iter().any(|downtime| downtime.host == host_of(&held.body["url"]))
+        {
+            true => delivery["status"] == "delivered",
+            false => self.is_limited(&held.body["url"]),
+        };
+        let has_moved =
+            text(&moved.body["url"]).contains(GOOD) && instant(text(&event["occurred_at"])) < moved.sent;
+        if was_held && has_moved && self.world.fault_profile.has_only_receiver_faults() {
+            self.world.saw("held events that moved", 1);
             let in_time = calls.first().is_some_and(|call| call.at <= moved.answered + 30 * SECOND);
             self.world.require(in_time, FOLLOWS, || format!("{name} still waited after {moved}"));
         }
@@ -114,7 +128,7 @@ impl<'a> Case<'a> {
                 world.require(!falls_in(call, &span), STOPS, || format!("{call} followed {change}"));
             }
         }
-        self.check_follows_endpoint(&name, &changes, &calls);
+        self.check_follows_endpoint(&name, event, delivery, &changes, &calls);
         let fate = match text(&delivery["status"]) {
             "delivered" => Some((Fate::Accepted, "events delivered")),
             "cancelled" => Some((Fate::Cancelled, "events cancelled")),
@@ -131,7 +145,7 @@ impl<'a> Case<'a> {
         self.check_delivery(&Delivery {
             name,
             calls,
-            attempts: counted(&delivery["attempts"]),
+            attempts: counted(delivery),
             hosts: changes.iter().map(|change| host_of(&change.body["url"])).collect(),
             fate: fate.map(|(fate, _)| fate),
             last_error: text(&delivery["lastError"]["code"]),

@@ -126,7 +126,7 @@ impl<'a> Case<'a> {
         self.check_delivery(&Delivery {
             name: id.to_owned(),
             calls: self.calls_of(job),
-            attempts: counted(&job["attempts"]),
+            attempts: counted(job),
             hosts: requests.map(|fields| host_of(&fields["callbackUrl"])).collect(),
             fate: fate.map(|(fate, _)| fate),
             last_error,

@@ -20,13 +20,6 @@ fn turns_off(change: &Exchange) -> bool {
     change.body["outage"]["enabled"] == false
 }
 
-/// Whether this entry in a list of attempts is a probe that found nobody there.
-pub(super) fn is_free_probe(attempt: &Value) -> bool {
-    let found_nobody = matches!(attempt["statusCode"].as_u64(), Some(429 | 502 | 503))
-        || attempt["error"]["message"] == "the connection was refused";
-    attempt["probe"] == true && found_nobody
-}
-
 impl<'a> Case<'a> {
     /// The account's outages on `host`, each from its start until the notice of its end.
     pub(super) fn outages(&self, host: &str) -> Vec<Range<Millis>> {
