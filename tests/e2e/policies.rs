@@ -69,6 +69,9 @@ async fn a_bad_policy_is_refused_and_the_stored_one_stays() {
     rig.put("/deployment/policy", json!({"noticeAccount": "ops"}))
         .await
         .refuses("noticeAccount", "PUT /accounts/ops");
+    for path in ["/policy", "/deployment/policy"] {
+        rig.send("PUT", path, "\n").await.problem(400, "unreadable_body");
+    }
     assert_eq!(rig.read("/policy").await, stored);
 }
 

@@ -4,7 +4,9 @@ use axum::extract::{FromRequest, FromRequestParts, Path, Request};
 use axum::http::HeaderMap;
 use axum::http::request::Parts;
 use futures::StreamExt;
-use ringback_contract::fields::{FromField, FromFields, RawField, ValueError, from_body, from_query, schema};
+use ringback_contract::fields::{
+    FromField, FromFields, RawField, ValueError, body_content, from_body, from_query, schema,
+};
 use ringback_contract::problem::ErrorCode;
 use ringback_core::id::{AccountId, EndpointId, SpenderId, TimerKey};
 use ringback_engine::{IdempotencyKey, IfInUse};
@@ -60,6 +62,25 @@ impl<S: Sync, F: FromFields> FromRequest<S> for Body<F> {
 
     async fn from_request(request: Request, _: &S) -> Result<Self, ApiError> {
         Ok(Self(from_body(&read_body(request.into_body()).await?)?))
+    }
+}
+
+/// A JSON body that replaces a whole record although none of its fields is required. An empty one is refused, because a
+/// script that failed to read its file would otherwise remove every field.
+pub struct RequiredBody<F>(pub F);
+
+impl<S: Sync, F: FromFields> FromRequest<S> for RequiredBody<F> {
+    type Rejection = ApiError;
+
+    async fn from_request(request: Request, _: &S) -> Result<Self, ApiError> {
+        let body = read_body(request.into_body()).await?;
+        if body_content(&body).is_none() {
+            return Err(ApiError::new(
+                ErrorCode::UnreadableBody,
+                "The body is empty. To remove every field, send {}.",
+            ));
+        }
+        Ok(Self(from_body(&body)?))
     }
 }
 

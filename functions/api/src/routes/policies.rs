@@ -12,7 +12,7 @@ use ringback_engine::PolicyDetails;
 use super::ApiResult;
 use crate::App;
 use crate::access::Caller;
-use crate::extract::Body;
+use crate::extract::{Body, RequiredBody};
 
 fn render(PolicyDetails { own, effective }: PolicyDetails) -> Json<Policy> {
     Json(Policy::new(&own, &effective))
@@ -38,7 +38,7 @@ pub async fn get_policy(State(app): State<App>, caller: Caller) -> ApiResult<Jso
 pub async fn put_policy(
     State(app): State<App>,
     caller: Caller,
-    Body(policy): Body<NewPolicy>,
+    RequiredBody(policy): RequiredBody<NewPolicy>,
 ) -> ApiResult<Json<Policy>> {
     Ok(render(app.engine.change_policy(&PolicyOwner::Account(caller.account), &policy.into()).await?))
 }
@@ -78,7 +78,7 @@ pub async fn get_deployment_policy(State(app): State<App>) -> ApiResult<Json<Dep
 )]
 pub async fn put_deployment_policy(
     State(app): State<App>,
-    Body(policy): Body<NewDeploymentPolicy>,
+    RequiredBody(policy): RequiredBody<NewDeploymentPolicy>,
 ) -> ApiResult<Json<DeploymentPolicy>> {
     apply_to_deployment(&app, policy.into()).await
 }

@@ -29,7 +29,7 @@ use serde_json::Value;
 pub use clear::{Clear, Clearable, check_clear};
 pub use error::{BodyError, FieldError, FieldErrors, ValueError};
 pub use raw::{JsonKind, RawField};
-pub use reader::{FieldReader, from_body, from_query};
+pub use reader::{FieldReader, body_content, from_body, from_query};
 pub use ringback_contract_derive::FromFields;
 pub use schema::{NamedSchemas, ObjectSchema};
 pub(crate) use values::parsed_text;

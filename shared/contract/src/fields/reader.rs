@@ -124,10 +124,15 @@ fn quote_syntax_error(body: &[u8], error: &serde_json::Error) -> String {
     rest.map(quote).unwrap_or_default()
 }
 
+/// A body without its byte-order mark, or `None` if it is empty apart from that and from white space.
+pub fn body_content(body: &[u8]) -> Option<&[u8]> {
+    Some(body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body))
+        .filter(|rest| !rest.trim_ascii().is_empty())
+}
+
 /// Reads a request's body. An empty body has no fields.
 pub fn from_body<F: FromFields>(body: &[u8]) -> Result<F, BodyError> {
-    let body = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body);
-    let body = if body.trim_ascii().is_empty() { b"{}" } else { body };
+    let body = body_content(body).unwrap_or(b"{}");
     let Entries(entries) = serde_json::from_slice(body).map_err(|error| {
         let quote = quote_syntax_error(body, &error);
         BodyError::Unreadable(format!("The body must be one JSON object in UTF-8: {error}{quote}."))
