@@ -13,7 +13,9 @@ def only_endpoint(service):
 def test_an_endpoint_is_added_tested_rotated_changed_and_deleted(ui, service, receiver):
     ui.sign_in(service.key, "/endpoints")
     ui.link("Add your first endpoint").click()
-    catalogue = set(service.call("GET", "/openapi.json")["webhooks"]) - {"ringback.test"}
+    # Only the notice account gets notices, so the form does not offer them to every account.
+    described = service.call("GET", "/openapi.json")["webhooks"]
+    catalogue = {name for name in described if not name.startswith("ringback.")}
     assert set(ui.main.locator(".option code").all_inner_texts()) == catalogue
 
     for notification in ["All events", "A key nears its spend limit", "A job fails for good"]:
