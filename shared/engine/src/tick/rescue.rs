@@ -86,12 +86,14 @@ impl Tick<'_> {
                 None => matches!(wake.target, Target::Limiter(_)),
             };
             // What has left a backlog keeps its old due time, so it looks overdue even while its wake-up is on its way.
-            let was_held = |wake: &&Wake| {
+            let was_held = |wake: &Wake| {
                 let task = tasks.get(&Key::of(&wake.account, &wake.target));
                 matches!(task, Some(Ok(task)) if task.delivery().is_late_on_purpose())
             };
-            count += wakes.iter().filter(|wake| is_lost(wake) && !was_held(wake)).count();
-            lost.extend(wakes.iter().filter(is_lost).cloned());
+            for wake in wakes.iter().filter(is_lost) {
+                count += usize::from(!was_held(wake));
+                lost.push(wake.clone());
+            }
         }
         self.enqueue(lost).await?;
         self.counters.add(Count::Rescued, count as u64);

@@ -72,11 +72,11 @@ impl Batch<'_> {
         &self,
         route: &Route,
     ) -> Result<Option<(Option<Stored<Limiter>>, Limiter)>, Error> {
-        if let Some(subject) = &route.outage {
-            let (old, limiter) = self.read_or_new_limiter(subject).await?;
-            if limiter.outage().is_some() {
-                return Ok(Some((old, limiter)));
-            }
+        if let Some(subject) = &route.outage
+            && let Some(old) = self.engine.read_limiter(&self.account.id, subject).await?
+            && old.outage().is_some()
+        {
+            return Ok(Some((Some(old.clone()), old.value)));
         }
         let Some(subject) = &route.destination else { return Ok(None) };
         self.read_or_new_limiter(subject).await.map(Some)
