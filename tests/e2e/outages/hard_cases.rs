@@ -274,3 +274,41 @@ async fn a_probe_that_is_redirected_to_nowhere_has_been_seen_and_counts() {
     rig.run_for(MINUTE).await;
     assert_all(&rig, &jobs, json!({"status": "DeadLetter", "attemptCount": 1})).await;
 }
+
+#[tokio::test(start_paused = true)]
+async fn only_the_answers_that_show_that_nobody_was_there_make_a_probe_free() {
+    for (status, attempts) in [(429, 0), (502, 0), (503, 0), (500, 1), (504, 1)] {
+        let rig = rig_with(json!({})).await;
+        take_down(&rig, status).await;
+        let jobs = add_numbered(&rig, 1, json!({})).await;
+        rig.advance(30).await;
+        assert_eq!(
+            (hook_calls(&rig).len(), &rig.read(&jobs[0]).await["attemptCount"]),
+            (1, &json!(attempts)),
+            "{status}"
+        );
+    }
+}
+
+/// Only the real transport can tell whether a call that failed had a connection.
+#[tokio::test]
+async fn over_real_sockets_a_refused_probe_is_free_and_one_that_times_out_is_not() {
+    let service = Process::dev().await;
+    service.put("/policy", json!({"outage": {"afterFailures": 2}})).await.is(200);
+    let hanging = Receiver::on_loopback().await.script("/", [Reply::held(200)]);
+    let (_reserved, refusing) = closed_port();
+    for (url, attempts) in [(refusing, 0), (hanging, 1)] {
+        let host = url.trim_start_matches("http://").trim_end_matches('/');
+        let job = json!({"callbackUrl": url, "maxRetries": 1, "timeoutSeconds": 1});
+        for _ in 0..2 {
+            service.schedule(job.clone()).await;
+        }
+        let is_listed =
+            async || service.all("/outages").await.into_iter().find(|outage| outage["host"] == host);
+        eventually("the outage", is_listed).await;
+        let held = service.schedule(job).await;
+        service.act(&format!("/outages/{host}/probe")).await.is(202);
+        service.until(&format!("{held}/attempts"), "/items/0/probe", true).await;
+        assert_eq!(service.read(&held).await["attemptCount"], attempts, "{url}");
+    }
+}
