@@ -2,9 +2,11 @@
 //! to the same targets.
 #![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used)]
 
+pub mod burst;
 mod meter;
 pub mod outage;
 pub mod prices;
+mod sqs;
 mod stack;
 pub mod workloads;
 

@@ -5,8 +5,10 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use aws_smithy_runtime_api::client::http::{HttpConnector, HttpConnectorFuture};
-use aws_smithy_runtime_api::client::orchestrator::HttpRequest;
+use aws_smithy_runtime_api::client::orchestrator::{HttpRequest, HttpResponse};
 use ringback_test_support::Tap;
+use ringback_test_support::capacity::Capacity;
+use ringback_test_support::items::{Row, actions, changed_rows, item_bytes, rows_of, scalar, table_units};
 use serde_json::{Value, json};
 
 /// Assumed: how long a function waits for DynamoDB.
@@ -14,8 +16,6 @@ const REQUEST_TIME: Duration = Duration::from_millis(5);
 const TRANSACTION_TIME: Duration = Duration::from_millis(15);
 /// What DynamoDB adds to the stored size of each item and each index row.
 const ROW_OVERHEAD: usize = 100;
-const INDEXES: [(&str, &str); 4] =
-    [("duePk", "dueAt"), ("listPk", "listSk"), ("groupPk", "groupSk"), ("labelPk", "labelSk")];
 
 #[derive(Clone, Debug, Default)]
 pub struct Usage {
@@ -29,6 +29,7 @@ pub struct Usage {
     pub write_units: f64,
     pub read_units: f64,
     pub storage_requests: f64,
+    pub throttled_requests: f64,
     pub rows_queried: f64,
     /// Each item that has a TTL, for as long as it is kept.
     pub byte_seconds: f64,
@@ -54,51 +55,36 @@ impl Usage {
 pub struct Meter {
     tap: Tap,
     usage: Arc<Mutex<Usage>>,
-    /// Each item's rows as last written: the partition, and what else would have the row rewritten.
+    /// Each item's rows as last written.
     rows: Arc<Mutex<HashMap<String, Vec<Row>>>>,
+    capacity: Arc<Mutex<Capacity>>,
 }
 
-type Row = (String, String);
-
-fn scalar(attribute: &Value) -> &str {
-    attribute["S"].as_str().or(attribute["N"].as_str()).unwrap_or_default()
-}
-
-fn rows_of(item: &Value) -> Vec<Row> {
-    let row = |(partition, position): &(&str, &str)| {
-        Some((format!("{partition} {}", scalar(item.get(partition)?)), scalar(&item[position]).to_owned()))
-    };
-    INDEXES.iter().filter_map(row).collect()
-}
-
-fn item_bytes(item: &Value) -> usize {
-    item.as_object().unwrap().iter().map(|(name, value)| name.len() + scalar(value).len()).sum()
-}
-
-/// A write whose condition fails is billed by the size of its items, but its answer does not say how much.
-fn units_of_refused(request: &Value) -> f64 {
-    let units = |put: &Value| put.get("Item").map_or(1, |item| item_bytes(item).div_ceil(1024)) as f64;
-    match request["TransactItems"].as_array() {
-        Some(actions) => actions.iter().map(|action| 2.0 * units(&action["Put"])).sum(),
-        None => units(request),
-    }
+fn is_read(operation: &str) -> bool {
+    operation == "Query" || operation.contains("Get")
 }
 
 /// For how many seconds from `now` an item is kept, times its size with its index rows.
 pub fn byte_seconds(item: &Value, now: i64) -> f64 {
     let keys = scalar(&item["pk"]).len() + scalar(&item["sk"]).len();
-    let rows = rows_of(item).into_iter().map(|row| ROW_OVERHEAD + keys + row.0.len() + row.1.len());
+    let rows = rows_of(item)
+        .into_iter()
+        .map(|row| ROW_OVERHEAD + keys + row.index.len() + row.partition.len() + row.position.len());
     let bytes = ROW_OVERHEAD + item_bytes(item) + rows.sum::<usize>();
     scalar(&item["ttl"]).parse().map_or(0.0, |ttl: i64| (ttl - now) as f64 * bytes as f64)
 }
 
 impl Meter {
     pub fn new(tap: Tap) -> Self {
-        Self { tap, usage: Arc::default(), rows: Arc::default() }
+        Self { tap, usage: Arc::default(), rows: Arc::default(), capacity: Arc::default() }
     }
 
     pub fn usage(&self) -> MutexGuard<'_, Usage> {
         self.usage.lock().unwrap()
+    }
+
+    pub fn capacity(&self) -> MutexGuard<'_, Capacity> {
+        self.capacity.lock().unwrap()
     }
 
     fn count(&self, operation: &str, request: &Value, answer: &Value) {
@@ -113,23 +99,25 @@ impl Meter {
                 answer.to_string().contains("ConditionalCheckFailed"),
                 "{operation} was answered {answer}"
             );
-            usage.write_units += units_of_refused(request);
+            // A write whose condition fails is billed too, but its answer does not say how much.
+            usage.write_units +=
+                actions(request).iter().map(|action| table_units(request, action)).sum::<f64>();
             return;
         };
-        if operation == "Query" || operation.contains("Get") {
+        if is_read(operation) {
             usage.read_units += units;
             usage.rows_queried += answer["ScannedCount"].as_f64().unwrap_or_default();
             return;
         }
         usage.write_units += units;
+        self.capacity().note_applied(request);
         // Only a plain put is shared out by key, which is all that a small one-shot job makes.
         let Some(item) = request.get("Item") else { return };
         let key = scalar(&item["pk"]);
         let new = rows_of(item);
         let old = self.rows.lock().unwrap().insert(key.to_owned(), new.clone()).unwrap_or_default();
-        let changed = old.iter().chain(&new).filter(|row| old.contains(row) != new.contains(row));
-        for (partition, _) in changed {
-            *usage.writes_by_key.entry(partition.clone()).or_default() += 1.0;
+        for Row { index, partition, .. } in changed_rows(&old, &new) {
+            *usage.writes_by_key.entry(format!("{index} {partition}")).or_default() += 1.0;
         }
         *usage.writes_by_key.entry(format!("pk {key}")).or_default() +=
             answer["ConsumedCapacity"]["Table"]["CapacityUnits"].as_f64().unwrap();
@@ -147,6 +135,11 @@ impl HttpConnector for Meter {
             *request.body_mut() = body.to_string().into();
             let is_transaction = operation.starts_with("Transact");
             tokio::time::sleep(if is_transaction { TRANSACTION_TIME } else { REQUEST_TIME }).await;
+            if !is_read(&operation) && !meter.capacity().admit(&body) {
+                meter.usage().throttled_requests += 1.0;
+                let refusal = json!({"__type": "ThrottlingException", "message": "a partition is full"});
+                return Ok(HttpResponse::new(400.try_into().unwrap(), refusal.to_string().into()));
+            }
             let response = meter.tap.call(request).await?;
             // The tap records an answer just before it gives it, so there is only this one.
             let (_, answer) = meter.tap.take_seen().pop().unwrap();

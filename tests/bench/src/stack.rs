@@ -1,38 +1,35 @@
 //! The three functions' own code on paused time, with a model of SQS and of Lambda around it.
 
-use std::cell::Cell;
-use std::collections::BTreeMap;
+use std::cell::{Cell, RefCell};
 use std::io::Write;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use async_trait::async_trait;
+use aws_sdk_dynamodb::config::retry::{RetryPartition, TokenBucket};
 use aws_smithy_runtime_api::client::http::SharedHttpConnector;
 use futures::stream::{FuturesUnordered, StreamExt};
-use ringback_core::delivery::wake::Wake;
+use ringback_core::delivery::wake::{DIRECT_WITHIN, LONGEST_DELAY};
 use ringback_core::id::Entropy;
 use ringback_core::time::{Instant, MINUTE, SECOND};
 use ringback_engine::Engine;
 use ringback_engine::counters::Counters;
 use ringback_engine::tick::Tick;
 use ringback_engine::worker::Worker;
-use ringback_queue::{Message, Queue, QueueError};
 use ringback_store::Store;
+use ringback_test_support::capacity::BackPressure;
 use ringback_test_support::{Api, Reply, Rig, Value, json, text};
 use sha2::{Digest, Sha256};
-use tokio::time::{interval, sleep};
+use tokio::time::{interval, sleep, timeout};
 
 use super::meter::{Meter, Usage, byte_seconds};
 use super::prices::gigabytes;
+use super::sqs::{POLLERS, Sqs};
 
-/// Assumed: how long a function waits for SQS, and for a receiver.
-const QUEUE_TIME: Duration = Duration::from_millis(10);
+/// Assumed: how long a function waits for a receiver.
 pub const RECEIVER_TIME: Duration = Duration::from_millis(200);
-/// Lambda's SQS mapping shares what is visible between its pollers, each taking at most a batch.
-const POLLERS: usize = 5;
-const BATCH: usize = 10;
 const BETWEEN_POLLS: Duration = Duration::from_millis(100);
+const WORKER_TIME: Duration = Duration::from_secs(360);
 /// The poller's time-out, less its time to wind down.
 const TICK_TIME: Duration = Duration::from_secs(40);
 
@@ -66,58 +63,30 @@ impl Entropy for Seeded {
     }
 }
 
-struct Sqs {
-    meter: Meter,
-    /// By when they become visible, and then in the order they were sent.
-    messages: Mutex<BTreeMap<(tokio::time::Instant, u64), String>>,
-    sent: AtomicU64,
-}
-
-impl Sqs {
-    fn visible(&self) -> usize {
-        self.messages.lock().unwrap().range(..(tokio::time::Instant::now(), u64::MAX)).count()
-    }
-
-    fn receive(&self) -> Vec<Vec<String>> {
-        let count = self.visible().min(POLLERS * BATCH);
-        let mut messages = self.messages.lock().unwrap();
-        let bodies: Vec<_> = (0..count).map(|_| messages.pop_first().unwrap().1).collect();
-        bodies.chunks(count.div_ceil(POLLERS).max(1)).map(<[_]>::to_vec).collect()
-    }
-}
-
-#[async_trait]
-impl Queue for Sqs {
-    async fn send(&self, wakes: Vec<Wake>, now: Instant) -> Result<(), QueueError> {
-        self.meter.usage().wakes += wakes.len() as f64;
-        let messages = Message::pack(wakes, now);
-        self.meter.usage().queue_requests += messages.len().div_ceil(BATCH) as f64;
-        sleep(QUEUE_TIME).await;
-        for Message { delay_seconds, body, .. } in messages {
-            let visible = tokio::time::Instant::now() + SECOND * delay_seconds as u32;
-            self.messages.lock().unwrap().insert((visible, self.sent.fetch_add(1, Ordering::Relaxed)), body);
-        }
-        Ok(())
-    }
-
-    async fn depth(&self) -> Result<u64, QueueError> {
-        self.meter.usage().queue_requests += 1.0;
-        sleep(QUEUE_TIME).await;
-        Ok(self.visible() as u64)
-    }
-}
-
 pub struct Stack {
     pub rig: Rig,
     /// With an account's own key. The account has a signing secret.
     pub api: Api,
     /// While this is set, no message is received.
     pub stalled: Cell<bool>,
+    pub sqs: Arc<Sqs>,
+    /// The metrics of each invocation that had any.
+    pub metrics: RefCell<Vec<Value>>,
     engine: Engine,
-    worker: Worker,
-    sqs: Arc<Sqs>,
+    /// The instances of the delivery function that are not running.
+    idle_workers: RefCell<Vec<Worker>>,
+    /// Whether the table has only the capacity of a new one, and the mapping has yet to scale up.
+    is_new: Cell<bool>,
     meter: Meter,
     since: Cell<Instant>,
+}
+
+/// A store as one instance of a function has it: with the SDK's retries, and retry tokens of its own.
+fn new_store(meter: &Meter) -> Store {
+    let config = ringback_embedded::sdk_config(SharedHttpConnector::new(meter.clone()))
+        .retry_config(ringback_runtime::aws::retries())
+        .retry_partition(RetryPartition::custom("bench").token_bucket(TokenBucket::default()).build());
+    Store::new(aws_sdk_dynamodb::Client::from_conf(config.build()), ringback_embedded::TABLE)
 }
 
 impl Stack {
@@ -125,24 +94,40 @@ impl Stack {
         ringback_runtime::logging::start_on(|| LogCounter).unwrap();
         let rig = Rig::new();
         let meter = Meter::new(rig.tap.clone());
-        let sqs = Arc::new(Sqs { meter: meter.clone(), messages: Mutex::default(), sent: 0.into() });
-        let config = ringback_embedded::sdk_config(SharedHttpConnector::new(meter.clone())).build();
-        let mut worker = rig.worker.clone();
-        worker.engine.store =
-            Store::new(aws_sdk_dynamodb::Client::from_conf(config), ringback_embedded::TABLE);
-        worker.engine.queue = sqs.clone();
-        worker.engine.entropy = Arc::new(Seeded::default());
-        let engine =
-            Engine { wakes_within: ringback_core::delivery::wake::DIRECT_WITHIN, ..worker.engine.clone() };
+        let sqs = Arc::new(Sqs::new(meter.clone()));
+        let engine = Engine {
+            store: new_store(&meter),
+            queue: sqs.clone(),
+            entropy: Arc::new(Seeded::default()),
+            wakes_within: DIRECT_WITHIN,
+            ..rig.worker.engine.clone()
+        };
         let operator = Api::of_engine(engine.clone());
         operator.signing_secret().await;
         let key = operator.post("/api-keys", json!({"scopes": ["read", "write"]})).await.is(201);
         let api = operator.with_key(text(&key["key"]));
         let since = rig.now().into();
-        let stack = Self { rig, api, stalled: false.into(), engine, worker, sqs, meter, since };
+        let stack = Self {
+            rig,
+            api,
+            stalled: false.into(),
+            sqs,
+            metrics: RefCell::default(),
+            engine,
+            idle_workers: RefCell::default(),
+            is_new: false.into(),
+            meter,
+            since,
+        };
         stack.tick().await;
         stack.take_usage();
         stack
+    }
+
+    /// From now on the table has the partitions of a new one, and the mapping starts from five invocations.
+    pub fn make_new(&self, partition_units: f64, back_pressure: BackPressure) {
+        self.meter.capacity().limit_to(partition_units, back_pressure);
+        self.is_new.set(true);
     }
 
     /// A URL that gives these statuses in turn.
@@ -163,7 +148,10 @@ impl Stack {
         usage.callbacks += count("Delivered");
         usage.failures += count("DeadLetters") + count("FailedEventDeliveries");
         usage.attempts += count("Delivered") + count("FailedAttempts");
-        usage.log_bytes += if metrics.is_null() { 0.0 } else { metrics.to_string().len() as f64 };
+        if !metrics.is_null() {
+            usage.log_bytes += metrics.to_string().len() as f64;
+            self.metrics.borrow_mut().push(metrics);
+        }
         outcome
     }
 
@@ -186,9 +174,27 @@ impl Stack {
         self.meter.usage().queue_requests += 2.0;
         let bodies = batch.iter().map(String::as_str).collect::<Vec<_>>();
         let counters = &Counters::default();
+        let new_worker = || Worker {
+            engine: Engine {
+                store: new_store(&self.meter),
+                wakes_within: LONGEST_DELAY,
+                ..self.engine.clone()
+            },
+        };
+        let worker = self.idle_workers.borrow_mut().pop().unwrap_or_else(new_worker);
+        let received = tokio::time::Instant::now();
+        let handler = timeout(WORKER_TIME, worker.handle(&bodies, Some(received + WORKER_TIME), counters));
         let failed =
-            self.invoke("DeliveryFunction", counters, self.worker.handle(&bodies, None, counters)).await;
-        assert_eq!(failed, [0; 0]);
+            self.invoke("DeliveryFunction", counters, handler).await.expect("a worker ran out of time");
+        assert!(failed.is_empty() || self.is_new.get(), "only throttling fails a message");
+        failed.into_iter().for_each(|index| self.sqs.give_back(batch[index].clone(), received));
+        self.idle_workers.borrow_mut().push(worker);
+    }
+
+    /// A mapping that has yet to scale up starts with five invocations at once, and adds five each second.
+    fn free_pollers(&self, running: usize, busy_for: Duration) -> usize {
+        let allowed = POLLERS + (busy_for.as_secs_f64() * 5.0) as usize;
+        if self.is_new.get() { allowed.saturating_sub(running).min(POLLERS) } else { POLLERS }
     }
 
     /// Runs `callers` with the poller and the mapping beside them, and goes on until `callbacks` have ended.
@@ -203,12 +209,17 @@ impl Stack {
         let mapping = async {
             let mut polls = interval(BETWEEN_POLLS);
             let mut invocations = FuturesUnordered::new();
+            let mut busy_since = tokio::time::Instant::now();
             loop {
                 tokio::select! {
                     biased;
                     Some(()) = invocations.next() => {}
                     _ = polls.tick() => if !self.stalled.get() {
-                        invocations.extend(self.sqs.receive().into_iter().map(|batch| self.deliver(batch)));
+                        if invocations.is_empty() {
+                            busy_since = tokio::time::Instant::now();
+                        }
+                        let pollers = self.free_pollers(invocations.len(), busy_since.elapsed());
+                        invocations.extend(self.sqs.receive(pollers).into_iter().map(|batch| self.deliver(batch)));
                     }
                 }
             }

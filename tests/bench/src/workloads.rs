@@ -45,7 +45,7 @@ impl Flow {
     pub async fn count(self) -> Usage {
         let stack = &Stack::new().await;
         let start = tokio::time::Instant::now();
-        let healthy = &stack.url("/hooks/reminder", &[200]);
+        let healthy = &healthy(stack);
         let create = |number: usize| async move {
             sleep_until(start + Duration::from_secs_f64(number as f64 / self.per_second)).await;
             let flaky = (self.flaky && number.is_multiple_of(10))
@@ -66,8 +66,12 @@ impl Flow {
     }
 }
 
-async fn create_in_batches(stack: &Stack, jobs: usize, timing: Value) {
-    let job = job(&stack.url("/hooks/reminder", &[200]), SMALL, timing);
+fn healthy(stack: &Stack) -> String {
+    stack.url("/hooks/reminder", &[200])
+}
+
+pub(crate) async fn create_in_batches(stack: &Stack, jobs: usize, url: &str, timing: Value) {
+    let job = job(url, SMALL, timing);
     for batch in vec![&job; jobs].chunks(100) {
         stack.post(&stack.api, "/scheduled-jobs/batch", json!({"jobs": batch})).await;
     }
@@ -86,14 +90,17 @@ pub async fn idle() -> Usage {
 /// Created by the hundred, and all due at one instant.
 pub async fn burst(jobs: usize) -> Usage {
     let stack = Stack::new().await;
-    stack.run(jobs, create_in_batches(&stack, jobs, at(stack.rig.now() + MINUTE * 5))).await;
+    stack
+        .run(jobs, create_in_batches(&stack, jobs, &healthy(&stack), at(stack.rig.now() + MINUTE * 5)))
+        .await;
     stack.finish()
 }
 
 /// Series that recur each minute. Their creation is left out.
 pub async fn recurring(series: usize, rounds: usize) -> Usage {
     let stack = Stack::new().await;
-    create_in_batches(&stack, series, json!({"delaySeconds": 30, "recurrenceSeconds": 60})).await;
+    create_in_batches(&stack, series, &healthy(&stack), json!({"delaySeconds": 30, "recurrenceSeconds": 60}))
+        .await;
     stack.take_usage();
     stack.run(series * rounds, async {}).await;
     stack.finish()
@@ -119,7 +126,7 @@ pub struct Waiting {
 pub async fn waiting(jobs: usize) -> Waiting {
     let stack = Stack::new().await;
     let due = stack.rig.now() + Duration::from_secs(DAY);
-    create_in_batches(&stack, jobs, at(due)).await;
+    create_in_batches(&stack, jobs, &healthy(&stack), at(due)).await;
     stack.rig.jump(60);
     stack.take_usage();
     stack.tick().await;

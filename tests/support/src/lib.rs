@@ -5,6 +5,8 @@
 #![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used)]
 
 mod api;
+pub mod capacity;
+pub mod items;
 mod process;
 mod receiver;
 mod relay;

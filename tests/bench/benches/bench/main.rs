@@ -9,6 +9,7 @@ mod outages;
 mod report;
 mod scheduler;
 mod sink;
+mod throttling;
 
 use tokio::runtime::Builder;
 
@@ -16,7 +17,7 @@ use report::Report;
 
 type Part = (&'static str, fn(&mut Report));
 
-const PARTS: [Part; 10] = [
+const PARTS: [Part; 11] = [
     ("lateness", |report| timed(local::lateness(report))),
     ("burst", |report| timed(local::burst(report))),
     ("fairness", |report| timed(local::fairness(report))),
@@ -24,6 +25,7 @@ const PARTS: [Part; 10] = [
     ("lambda", |report| timed(lambda::measure(report))),
     ("poller", |report| paused(cost::poller(report))),
     ("cost", |report| paused(cost::workloads(report))),
+    ("throttling", |report| paused(throttling::bursts(report))),
     ("outage", |report| paused(outages::one_receiver(report))),
     ("many-outages", |report| paused(outages::many_receivers(report))),
     ("neighbours", |report| timed(outages::neighbours(report))),
