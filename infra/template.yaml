@@ -59,12 +59,18 @@ Parameters:
     AllowedPattern: 0|[2-9]|[1-9][0-9]{1,2}|1000
     ConstraintDescription: must be 0, or 2 to 1000
     Description: The most delivery invocations at once, 2 to 1000. 0 leaves the account's limit.
+  DeliveryMemoryMb:
+    Type: Number
+    Default: 512
+    MinValue: 512
+    MaxValue: 10240
+    Description: The delivery function's memory, which also sets its share of a processor. A new account may allow no more than 512.
   WarmWriteUnits:
     Type: String
     Default: "0"
     AllowedPattern: 0|[4-9][0-9]{3}|[1-9][0-9]{4,}
     ConstraintDescription: must be 0, or at least 4000
-    Description: Writes a second that the table and each index are prepared for, at least 4000. Billed once, and cannot be lowered. 0 leaves DynamoDB's default.
+    Description: Writes a second that the table and each index are prepared for, at least 4000. Billed once, and cannot be lowered. 0 leaves DynamoDB's default. It does not apply to an ExistingTable.
   AlarmTopicArn:
     Type: String
     Default: ""
@@ -95,6 +101,11 @@ Parameters:
     Default: ""
     AllowedPattern: (arn:[a-z-]+:secretsmanager:.+)?
     Description: The ARN of the secret that holds that table's encryption key, to use in place of a new one.
+  ExistingBucket:
+    Type: String
+    Default: ""
+    AllowedPattern: "([a-z0-9.-]{3,63})?"
+    Description: The name of the retained bucket that holds that table's large payloads, to use in place of a new one.
   RestartToken:
     Type: String
     Default: ""
@@ -103,6 +114,7 @@ Parameters:
 Conditions:
   NewTable: !Equals [!Ref ExistingTable, ""]
   NewEncryptionKey: !Equals [!Ref ExistingEncryptionKeyArn, ""]
+  NewBucket: !Equals [!Ref ExistingBucket, ""]
   Warm: !Not [!Equals [!Ref WarmWriteUnits, "0"]]
   ReserveApi: !Not [!Equals [!Ref ApiReservedConcurrency, "0"]]
   CapDelivery: !Not [!Equals [!Ref DeliveryMaxConcurrency, "0"]]
@@ -118,6 +130,7 @@ Globals:
       Variables:
         RINGBACK_STACK: !Ref Name
         RINGBACK_TABLE: !If [NewTable, !Ref Table, !Ref ExistingTable]
+        RINGBACK_BUCKET: !If [NewBucket, !Ref Bucket, !Ref ExistingBucket]
         RINGBACK_QUEUE_URL: !Ref Queue
         RINGBACK_LOG: !Ref LogLevel
         RINGBACK_ALLOW_NETWORKS: !Ref AllowNetworks
@@ -127,7 +140,7 @@ Globals:
         RESTART_TOKEN: !Ref RestartToken
 
 Resources:
-  # ---- Data. The table and the key to its secrets outlive the stack.
+  # ---- Data. The table, the bucket and the key to the secrets outlive the stack.
 
   Table:
     Type: AWS::DynamoDB::Table
@@ -178,6 +191,32 @@ Resources:
       WarmThroughput: !If [Warm, {WriteUnitsPerSecond: !Ref WarmWriteUnits}, !Ref AWS::NoValue]
       TimeToLiveSpecification: {AttributeName: ttl, Enabled: true}
       PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
+
+  Bucket:
+    Type: AWS::S3::Bucket
+    Condition: NewBucket
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
+    Properties:
+      PublicAccessBlockConfiguration:
+        BlockPublicAcls: true
+        BlockPublicPolicy: true
+        IgnorePublicAcls: true
+        RestrictPublicBuckets: true
+      BucketEncryption:
+        ServerSideEncryptionConfiguration:
+          - ServerSideEncryptionByDefault: {SSEAlgorithm: AES256}
+      # The poller deletes a payload once no record needs it. It then stays for as long as the table
+      # can be restored, as an old version that no function can read.
+      VersioningConfiguration: {Status: Enabled}
+      LifecycleConfiguration:
+        Rules:
+          - Id: deleted-payloads
+            Status: Enabled
+            ExpiredObjectDeleteMarker: true
+            NoncurrentVersionExpiration:
+              NoncurrentDays: 35
+            AbortIncompleteMultipartUpload: {DaysAfterInitiation: 1}
 
   EncryptionKey:
     Type: AWS::SecretsManager::Secret
@@ -268,6 +307,19 @@ Resources:
                   - !Sub
                     - arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${TableName}/index/label
                     - TableName: !If [NewTable, !Ref Table, !Ref ExistingTable]
+              - Sid: Objects
+                Effect: Allow
+                Action: [s3:DeleteObject, s3:GetObject, s3:PutObject]
+                Resource: !Sub
+                  - arn:${AWS::Partition}:s3:::${BucketName}/*
+                  - BucketName: !If [NewBucket, !Ref Bucket, !Ref ExistingBucket]
+              # Without this, S3 answers "access denied" for an object that is missing.
+              - Sid: Bucket
+                Effect: Allow
+                Action: s3:ListBucket
+                Resource: !Sub
+                  - arn:${AWS::Partition}:s3:::${BucketName}
+                  - BucketName: !If [NewBucket, !Ref Bucket, !Ref ExistingBucket]
               - Sid: Queue
                 Effect: Allow
                 Action: sqs:SendMessage
@@ -371,6 +423,7 @@ Resources:
                 Effect: Allow
                 Action:
                   - dynamodb:BatchGetItem
+                  - dynamodb:DeleteItem
                   - dynamodb:GetItem
                   - dynamodb:PutItem
                 Resource: !Sub
@@ -387,6 +440,18 @@ Resources:
                   - !Sub
                     - arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${TableName}/index/list
                     - TableName: !If [NewTable, !Ref Table, !Ref ExistingTable]
+              - Sid: Objects
+                Effect: Allow
+                Action: s3:DeleteObject
+                Resource: !Sub
+                  - arn:${AWS::Partition}:s3:::${BucketName}/*
+                  - BucketName: !If [NewBucket, !Ref Bucket, !Ref ExistingBucket]
+              - Sid: Bucket
+                Effect: Allow
+                Action: s3:ListBucket
+                Resource: !Sub
+                  - arn:${AWS::Partition}:s3:::${BucketName}
+                  - BucketName: !If [NewBucket, !Ref Bucket, !Ref ExistingBucket]
               - Sid: Queue
                 Effect: Allow
                 Action: [sqs:GetQueueAttributes, sqs:SendMessage]
@@ -456,6 +521,19 @@ Resources:
                   - !Sub
                     - arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${TableName}/index/due
                     - TableName: !If [NewTable, !Ref Table, !Ref ExistingTable]
+              - Sid: Objects
+                Effect: Allow
+                Action: [s3:GetObject, s3:PutObject]
+                Resource: !Sub
+                  - arn:${AWS::Partition}:s3:::${BucketName}/*
+                  - BucketName: !If [NewBucket, !Ref Bucket, !Ref ExistingBucket]
+              # Without this, S3 answers "access denied" for an object that is missing.
+              - Sid: Bucket
+                Effect: Allow
+                Action: s3:ListBucket
+                Resource: !Sub
+                  - arn:${AWS::Partition}:s3:::${BucketName}
+                  - BucketName: !If [NewBucket, !Ref Bucket, !Ref ExistingBucket]
               - Sid: Queue
                 Effect: Allow
                 Action: sqs:SendMessage
@@ -475,7 +553,7 @@ Resources:
       FunctionName: !Sub ${Name}-delivery
       Description: Ringback's worker, which calls receivers
       CodeUri: ../target/lambda/ringback-delivery/bootstrap.zip
-      MemorySize: 1024
+      MemorySize: !Ref DeliveryMemoryMb
       Timeout: 360
       Role: !GetAtt DeliveryRole.Arn
       LoggingConfig: {LogGroup: !Ref DeliveryLogs}
@@ -676,6 +754,23 @@ Resources:
       TreatMissingData: notBreaching
       AlarmActions: !If [Notify, [!Ref AlarmTopicArn], []]
 
+  # The alarms on DynamoDB's own metrics need three minutes, and a burst can be over sooner.
+  WritesRefusedAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmName: !Sub ${Name}-writes-refused
+      AlarmDescription: Workers had to repeat more than ten writes within a minute, as in a burst that the table throttles.
+      Namespace: Ringback
+      MetricName: RefusedWrites
+      Dimensions: [{Name: Stack, Value: !Ref Name}]
+      Statistic: Sum
+      Period: 60
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 10
+      TreatMissingData: notBreaching
+      AlarmActions: !If [Notify, [!Ref AlarmTopicArn], []]
+
   TableThrottledAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
@@ -741,7 +836,8 @@ Resources:
               "title": "Attempts", "region": "${Region}", "period": 60, "stat": "Sum", "metrics": [
               ["Ringback", "Delivered", "Stack", "${Name}"],
               ["Ringback", "FailedAttempts", "Stack", "${Name}"],
-              ["Ringback", "LostAttempts", "Stack", "${Name}"]]}},
+              ["Ringback", "LostAttempts", "Stack", "${Name}"],
+              ["Ringback", "RefusedWrites", "Stack", "${Name}"]]}},
             {"type": "metric", "width": 8, "height": 6, "properties": {
               "title": "Given up", "region": "${Region}", "period": 60, "stat": "Sum", "metrics": [
               ["Ringback", "DeadLetters", "Stack", "${Name}"],
@@ -812,8 +908,11 @@ Outputs:
     Description: The secret that holds the encryption key.
     Value: !If [NewEncryptionKey, !GetAtt EncryptionKey.Id, !Ref ExistingEncryptionKeyArn]
   TableName:
-    Description: The table that holds all data.
+    Description: The table that holds all data but large payloads.
     Value: !If [NewTable, !Ref Table, !Ref ExistingTable]
+  BucketName:
+    Description: The bucket that holds large payloads.
+    Value: !If [NewBucket, !Ref Bucket, !Ref ExistingBucket]
   QueueUrl:
     Description: The queue that wakes the delivery function.
     Value: !Ref Queue

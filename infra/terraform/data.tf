@@ -101,6 +101,44 @@ resource "aws_cloudformation_stack" "key" {
   })
 }
 
+# CloudFormation gives the bucket a name that is free, and can retain it. The provider's aws_s3_bucket
+# would be destroyed with the module whenever it is empty, and would make the destroy fail otherwise.
+resource "aws_cloudformation_stack" "bucket" {
+  count = var.existing_bucket == "" ? 1 : 0
+
+  name = "${var.name}-payloads"
+  template_body = jsonencode({
+    Resources = {
+      Bucket = {
+        Type                = "AWS::S3::Bucket"
+        DeletionPolicy      = "RetainExceptOnCreate"
+        UpdateReplacePolicy = "Retain"
+        Properties = {
+          PublicAccessBlockConfiguration = {
+            BlockPublicAcls = true, BlockPublicPolicy = true, IgnorePublicAcls = true, RestrictPublicBuckets = true
+          }
+          BucketEncryption = {
+            ServerSideEncryptionConfiguration = [{ ServerSideEncryptionByDefault = { SSEAlgorithm = "AES256" } }]
+          }
+          # The poller deletes a payload once no record needs it. It then stays for as long as the
+          # table can be restored, as an old version that no function can read.
+          VersioningConfiguration = { Status = "Enabled" }
+          LifecycleConfiguration = {
+            Rules = [{
+              Id                             = "deleted-payloads"
+              Status                         = "Enabled"
+              ExpiredObjectDeleteMarker      = true
+              NoncurrentVersionExpiration    = { NoncurrentDays = 35 }
+              AbortIncompleteMultipartUpload = { DaysAfterInitiation = 1 }
+            }]
+          }
+        }
+      }
+    }
+    Outputs = { Name = { Value = { Ref = "Bucket" } } }
+  })
+}
+
 resource "aws_sqs_queue" "due" {
   name = "${var.name}-due"
   # Just over the delivery function's time-out, so that a failed batch comes back soon.

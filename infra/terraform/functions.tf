@@ -2,7 +2,7 @@ locals {
   functions = {
     api      = { description = "Ringback's HTTP API and dashboard", memory = 512, timeout = 29 }
     poller   = { description = "Ringback's minute tick", memory = 256, timeout = 55 }
-    delivery = { description = "Ringback's worker, which calls receivers", memory = 1024, timeout = 360 }
+    delivery = { description = "Ringback's worker, which calls receivers", memory = var.delivery_memory_mb, timeout = 360 }
   }
 
   key_variables = {
@@ -48,6 +48,7 @@ resource "aws_lambda_function" "function" {
       AWS_SDK_UA_APP_ID            = "ringback-${each.key}"
       RINGBACK_STACK               = var.name
       RINGBACK_TABLE               = local.table
+      RINGBACK_BUCKET              = local.bucket
       RINGBACK_QUEUE_URL           = aws_sqs_queue.due.url
       RINGBACK_LOG                 = var.log_level
       RINGBACK_ALLOW_NETWORKS      = join(",", var.allow_networks)

@@ -20,6 +20,8 @@ locals {
     "arn:%s:dynamodb:%s:%s:table/%s",
     data.aws_partition.current.partition, local.region, data.aws_caller_identity.current.account_id, local.table,
   )
+  bucket           = var.existing_bucket != "" ? var.existing_bucket : aws_cloudformation_stack.bucket[0].outputs.Name
+  bucket_arn       = "arn:${data.aws_partition.current.partition}:s3:::${local.bucket}"
   operator_key_arn = aws_cloudformation_stack.key["operator"].outputs.Arn
   encryption_key_arn = (
     var.existing_encryption_key_arn != "" ? var.existing_encryption_key_arn : aws_cloudformation_stack.key["encryption"].outputs.Arn

@@ -57,6 +57,11 @@ locals {
       description = "The delivery function has run more often than expected for fifteen minutes."
       source      = "delivery", metric = "Invocations", statistic = "Sum", period = 60, periods = 15, threshold = var.runaway_alarm_invocations
     }
+    # The alarms on DynamoDB's own metrics need three minutes, and a burst can be over sooner.
+    writes-refused = {
+      description = "Workers had to repeat more than ten writes within a minute, as in a burst that the table throttles."
+      source      = "stack", metric = "RefusedWrites", statistic = "Sum", period = 60, periods = 1, threshold = 10
+    }
     table-throttled = {
       description = "DynamoDB has throttled writes in each of three minutes."
       source      = "table", metric = "WriteThrottleEvents", statistic = "Sum", period = 60, periods = 3, threshold = 0

@@ -19,8 +19,13 @@ output "encryption_key_arn" {
 }
 
 output "table_name" {
-  description = "The table that holds all data."
+  description = "The table that holds all data but large payloads."
   value       = local.table
+}
+
+output "bucket_name" {
+  description = "The bucket that holds large payloads."
+  value       = local.bucket
 }
 
 output "queue_url" {

@@ -1,8 +1,14 @@
 locals {
   items = {
     api      = ["BatchGetItem", "DeleteItem", "GetItem", "PutItem", "Query", "UpdateItem"]
-    poller   = ["BatchGetItem", "GetItem", "PutItem"]
+    poller   = ["BatchGetItem", "DeleteItem", "GetItem", "PutItem"]
     delivery = ["BatchGetItem", "GetItem", "PutItem", "UpdateItem"]
+  }
+
+  objects = {
+    api      = ["DeleteObject", "GetObject", "PutObject"]
+    poller   = ["DeleteObject"]
+    delivery = ["GetObject", "PutObject"]
   }
 
   # A statement whose Sid starts with Lambda is used by Lambda itself, not by our code.
@@ -44,7 +50,10 @@ resource "aws_iam_role_policy" "function" {
     Version = "2012-10-17"
     Statement = [
       for sid, statement in merge(local.statements[each.key], {
-        Items = { Action = formatlist("dynamodb:%s", local.items[each.key]), Resource = [local.table_arn] }
+        Items   = { Action = formatlist("dynamodb:%s", local.items[each.key]), Resource = [local.table_arn] }
+        Objects = { Action = formatlist("s3:%s", local.objects[each.key]), Resource = ["${local.bucket_arn}/*"] }
+        # The poller lists objects. Without this, S3 answers the others "access denied" for one that is missing.
+        Bucket = { Action = ["s3:ListBucket"], Resource = [local.bucket_arn] }
         LambdaWritesLogs = {
           Action   = ["logs:CreateLogStream", "logs:PutLogEvents"]
           Resource = ["${aws_cloudwatch_log_group.function[each.key].arn}:*"]

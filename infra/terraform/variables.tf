@@ -109,8 +109,18 @@ variable "delivery_max_concurrency" {
   }
 }
 
+variable "delivery_memory_mb" {
+  description = "The delivery function's memory, which also sets its share of a processor. A new account may allow no more than 512."
+  type        = number
+  default     = 512
+  validation {
+    condition     = var.delivery_memory_mb >= 512 && var.delivery_memory_mb <= 10240
+    error_message = "Must be 512 to 10240."
+  }
+}
+
 variable "warm_write_units" {
-  description = "Writes a second that the table and each index are prepared for, at least 4000. Billed once, and cannot be lowered. 0 leaves DynamoDB's default."
+  description = "Writes a second that the table and each index are prepared for, at least 4000. Billed once, and cannot be lowered. 0 leaves DynamoDB's default. It does not apply to an existing_table."
   type        = number
   default     = 0
   validation {
@@ -159,6 +169,16 @@ variable "existing_encryption_key_arn" {
   }
 }
 
+variable "existing_bucket" {
+  description = "The name of the retained bucket that holds that table's large payloads, to use in place of a new one."
+  type        = string
+  default     = ""
+  validation {
+    condition     = can(regex("^([a-z0-9.-]{3,63})?$", var.existing_bucket))
+    error_message = "Must be the name of a bucket, not its ARN or URL."
+  }
+}
+
 variable "restart_token" {
   description = "Any change restarts the functions, which read their keys only when they start."
   type        = string
@@ -166,7 +186,7 @@ variable "restart_token" {
 }
 
 variable "deletion_protection" {
-  description = "Makes destroy fail at the table. The encryption key is retained either way."
+  description = "Makes destroy fail at the table. The bucket and the encryption key are retained either way."
   type        = bool
   default     = true
 }

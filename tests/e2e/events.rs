@@ -248,7 +248,7 @@ async fn the_largest_event_fans_out_to_the_most_endpoints_of_the_largest_kind() 
         rig.post(&format!("/endpoints/{n:x>64}/secret"), json!({"secret": "😁".repeat(256)})).await.is(200);
     }
     rig.post("/endpoints", json!({"url": "https://a.test/"})).await.problem(422, "limit_reached");
-    let data = json!({"x": "y".repeat(256 * 1024 - 8)});
+    let data = json!({"x": "y".repeat(2 * 1024 * 1024 - 8)});
     rig.post("/events", json!({"event": "big.one", "data": data})).await.is(202);
     rig.deliver().await;
     assert!(

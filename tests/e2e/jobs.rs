@@ -214,22 +214,6 @@ async fn the_same_key_completes_a_batch_that_was_cut_off() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_large_payload_is_kept_apart_and_expires_with_its_job() {
-    let rig = Rig::new();
-    let parts = || rig.tap.items().into_iter().filter(|item| item["sk"]["S"] == "text").collect::<Vec<_>>();
-    let job = rig.add(json!({"delaySeconds": 60, "body": "x".repeat(5000)})).await;
-    assert_eq!(parts()[0].get("ttl"), None);
-    rig.patch(&job, json!({"body": "small"})).await.is(200);
-    assert!(parts().is_empty());
-
-    rig.patch(&job, json!({"body": "y".repeat(5000)})).await.is(200);
-    assert_eq!(rig.patch(&job, json!({"name": "kept"})).await.is(200)["body"], "y".repeat(5000));
-    rig.advance(60).await;
-    assert_eq!(rig.receiver.calls()[0].body, "y".repeat(5000));
-    assert_eq!(parts()[0]["ttl"]["N"], (rig.now().seconds() + 30 * DAY as i64).to_string());
-}
-
-#[tokio::test(start_paused = true)]
 async fn headers_that_were_read_back_redacted_are_refused_in_a_new_job() {
     let rig = Rig::new();
     let job = rig.add(json!({"headers": {"Authorization": "Bearer s3cret"}})).await;

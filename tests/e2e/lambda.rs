@@ -85,7 +85,7 @@ async fn a_panic_in_one_call_fails_only_its_message() {
     }
     let outbound =
         Outbound::new(Default::default(), Arc::new(Panics)).with_transport(Arc::new(rig.receiver.clone()));
-    let worker = Worker { engine: Engine { outbound, ..rig.worker.engine.clone() } };
+    let worker = Worker::new(Engine { outbound, ..rig.worker.engine.clone() });
     let batch: Vec<_> = messages.iter().map(String::as_str).collect();
     assert_eq!(worker.handle(&batch, None, &Counters::default()).await, [1]);
     assert_eq!(rig.all("/scheduled-jobs?status=Done").await.len(), 2);

@@ -6,8 +6,9 @@ use ringback_test_support::*;
 async fn clearing_every_optional_field_leaves_a_job_as_if_it_never_had_them() {
     let rig = Rig::new();
     let optional = json!({
-        "name": "Full", "method": "PUT", "headers": {"A": "b"}, "payload": "x".repeat(5000), "maxRetries": 9,
+        "name": "Full", "method": "PUT", "headers": {"A": "b"}, "payload": noise(9000, 0), "maxRetries": 9,
         "timeoutSeconds": 60, "idempotencyKey": "i", "correlationId": "c", "expiresAfterSeconds": 60, "reportResult": true,
+        "maxResultBytes": 7,
     });
     let names: Vec<_> = optional.as_object().unwrap().keys().collect();
     let job = rig.add(merged(optional.clone(), json!({"delaySeconds": 60}))).await;
@@ -18,7 +19,8 @@ async fn clearing_every_optional_field_leaves_a_job_as_if_it_never_had_them() {
     let plain = rig.read(&rig.add(json!({"delaySeconds": 60})).await).await;
     assert_eq!(cleared, merged(plain, json!({"id": cleared["id"], "idempotencyKey": cleared["id"]})));
     assert!(rig.all("/scheduled-jobs?correlationId=c").await.is_empty());
-    assert!(rig.tap.items().iter().all(|item| item["sk"]["S"] != "text"));
+    rig.advance(MINUTE).await;
+    assert_eq!(rig.bucket.count(), 0);
 }
 
 #[tokio::test(start_paused = true)]

@@ -82,9 +82,8 @@ async fn a_worker_that_freezes_while_it_looks_the_host_up_does_not_call_a_job_ca
     let engine = rig.worker.engine.clone();
     let counters = Counters::default();
     let outbound = Outbound::new(engine.settings.guard.clone(), Arc::new(SlowDns(rig.world.clone())));
-    let worker = Worker {
-        engine: Engine { outbound: outbound.with_transport(Arc::new(rig.receiver.clone())), ..engine },
-    };
+    let worker =
+        Worker::new(Engine { outbound: outbound.with_transport(Arc::new(rig.receiver.clone())), ..engine });
     let mut frozen = Box::pin(worker.run(rig.take_due(), None, &counters));
     timeout(Duration::from_secs(1), &mut frozen).await.unwrap_err();
 

@@ -72,6 +72,36 @@ async fn an_answer_that_is_cut_short_or_does_not_fit_is_marked_truncated() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn max_result_bytes_is_the_longest_answer_that_is_passed_on() {
+    for most in [0, 10, 2_000_000] {
+        let fields = json!({"maxResultBytes": most});
+        let answer = noise(most, 0);
+        assert!(
+            result_of(Reply::saying(200, answer.clone()), fields.clone()).await["response"] == answer,
+            "{most}"
+        );
+        assert_has(
+            &result_of(Reply::saying(200, answer + "x"), fields).await,
+            json!({"response": null, "response_truncated": true}),
+        );
+    }
+    let rig = Rig::new();
+    assert_eq!(rig.read(&rig.add(json!({})).await).await["maxResultBytes"], 131_072);
+    rig.post("/scheduled-jobs", rig.job(json!({"maxResultBytes": 2_000_001})))
+        .await
+        .refuses("maxResultBytes", "2000000");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_small_max_result_bytes_does_not_cut_the_excerpt_of_a_failure_short() {
+    let rig = Rig::new();
+    rig.receiver.script("/hook", [Reply::saying(500, "the database is away")]);
+    let job = rig.add(json!({"reportResult": true, "maxResultBytes": 3})).await;
+    rig.deliver().await;
+    assert_eq!(rig.all(&format!("{job}/attempts")).await[0]["responseExcerpt"], "the database is away");
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_jobs_end_and_its_events_are_one_write() {
     let rig = Rig::new();
     for n in 0..19 {

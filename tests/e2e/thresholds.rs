@@ -4,7 +4,6 @@ use ringback_contract::events::thresholds::Spend;
 use ringback_contract::fields::from_body;
 use ringback_core::events::{Report, Subject, Threshold};
 use ringback_core::id::{AccountId, SpenderId, Token};
-use ringback_store::Writes;
 use ringback_test_support::*;
 
 use crate::events::endpoint;
@@ -153,14 +152,15 @@ async fn with_10_000_stored_and_10_changed_a_tick_reads_10() {
     let report = Report::from(from_body::<Spend>(spend("1").to_string().as_bytes()).unwrap());
     // Written as a tick leaves them, a hundred at a time, since reporting and evaluating each would be slow.
     for hundred in 0..100 {
-        let mut writes = Writes::new(Token::new(&*engine.entropy), engine.now());
+        let mut writes =
+            engine.store.new_writes(Token::new(&*engine.entropy), engine.now(), Default::default());
         for n in 0..100 {
             let subject = Subject::Key(SpenderId::parse(&format!("{hundred}-{n}")).unwrap());
             let account = AccountId::default();
             let reported_at = engine.clock.now();
             writes.create(Threshold::new(account, subject, report.clone(), reported_at)).unwrap();
         }
-        engine.store.commit(writes).await.unwrap();
+        engine.store.commit(writes, || engine.now()).await.unwrap();
     }
     // The requests, and the thresholds that they read as index rows and as items.
     let cost_of_a_tick = async || {

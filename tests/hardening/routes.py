@@ -41,6 +41,7 @@ ADMITS = {
     "GET /scheduled-jobs/{id}/attempts": "read",
     "POST /scheduled-jobs/{id}/run": "write",
     "POST /scheduled-jobs/{id}/replay": "write",
+    "POST /scheduled-jobs/{id}/erase": "write",
     "POST /schedules/preview": "read",
     "GET /series": "read",
     "GET /series/{id}": "read",
@@ -193,7 +194,7 @@ class Belongings:
 
     def id_for(self, route: str) -> str:
         """What goes in the route's one variable segment."""
-        if route in ["POST /scheduled-jobs/{id}/replay", "GET /scheduled-jobs/{id}/attempts"]:
+        if re.fullmatch(r"\w+ /scheduled-jobs/{id}/(replay|attempts|erase)", route):
             return self.dead_letter
         return self.ids[route.split()[1].partition("/{")[0]]
 

@@ -21,6 +21,7 @@ const ringback = new Ringback(stack, "Tuned", {
   apiRateLimit: 50,
   apiReservedConcurrency: 20,
   deliveryMaxConcurrency: 6,
+  deliveryMemoryMb: 1024,
   warmWriteUnits: 20000,
   alarmTopic: new cdk.aws_sns.Topic(stack, "Pager"),
   latenessAlarm: cdk.Duration.seconds(5),
@@ -28,12 +29,13 @@ const ringback = new Ringback(stack, "Tuned", {
   createDashboard: true,
   existingTable: cdk.aws_dynamodb.Table.fromTableName(stack, "Restored", "restored"),
   existingEncryptionKey: cdk.aws_secretsmanager.Secret.fromSecretCompleteArn(stack, "Key", keyArn),
+  existingBucket: cdk.aws_s3.Bucket.fromBucketName(stack, "Kept", "kept"),
   restartToken: "1",
 });
 
 const assumedBy = new cdk.aws_iam.ServicePrincipal("lambda.amazonaws.com");
 ringback.operatorKey.grantRead(new cdk.aws_iam.Role(stack, "Caller", { assumedBy }));
-for (const name of ["url", "apiId", "encryptionKeyArn", "tableName"] as const) {
+for (const name of ["url", "apiId", "encryptionKeyArn", "tableName", "bucketName"] as const) {
   new cdk.CfnOutput(stack, name, { value: ringback[name] });
 }
 app.synth();

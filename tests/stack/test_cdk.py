@@ -71,7 +71,7 @@ def test_each_parameter_has_a_property_and_each_attribute_an_output(assembly):
     assert tuned["Parameters"]["AllowNetworks"] == "127.0.0.0/8,::1/128"
     assert tuned["Parameters"]["LatenessAlarmMs"] == "5000"
     read = set(re.findall(r'"Outputs\.(\w+)"', text))
-    assert len(read) == 5
+    assert len(read) == 6
     assert read <= source()["Outputs"].keys()
 
 

@@ -41,6 +41,15 @@ impl ApiError {
         )
     }
 
+    /// The answer is too large for Lambda to pass on.
+    pub(crate) fn answer_too_large(bytes: usize) -> Self {
+        Self::lasting(
+            format!("the answer has {bytes} bytes"),
+            ErrorCode::Internal,
+            "The request was carried out, but its answer is larger than AWS Lambda can pass on. If it was for a list, ask for fewer items.",
+        )
+    }
+
     fn temporary(cause: impl Display, detail: &str) -> Self {
         Self { cause: Some(cause.to_string()), ..Self::new(ErrorCode::Unavailable, detail) }
     }
@@ -184,26 +193,36 @@ fn not_found(resource: Resource) -> String {
     format!("This account has no such {name}. Check the id and the account; what ended 30 days ago is gone.")
 }
 
+fn participle(action: JobAction) -> &'static str {
+    match action {
+        JobAction::Cancel => "cancelled",
+        JobAction::Change => "changed",
+        JobAction::Run => "run",
+        JobAction::Replay => "replayed",
+        JobAction::Erase => "erased",
+    }
+}
+
 fn wrong_state(state: WrongState) -> String {
     match state {
         WrongState::JobNotPending { status, action } => {
-            let verb = match action {
-                JobAction::Cancel => "cancelled",
-                JobAction::Change => "changed",
-                JobAction::Run => "run",
-            };
             let remedy = if status == JobStatus::Firing {
                 "Its call is under way; if that fails it will be Pending again."
             } else {
                 "It has finished; replay it to send it again."
             };
-            format!("The job is {}, and only a Pending job can be {verb}. {remedy}", status.word())
+            format!("The job is {}, and only a Pending job can be {}. {remedy}", status.word(), participle(action))
         }
-        WrongState::JobNotFinished(status) => format!(
-            "The job is {}, and only a finished job can be replayed. \
-             POST /scheduled-jobs/{{id}}/run fires a Pending one now.",
-            status.word()
-        ),
+        WrongState::JobNotFinished { status, action } => {
+            let remedy = match action {
+                JobAction::Erase => "DELETE /scheduled-jobs/{id} cancels a Pending one.",
+                _ => "POST /scheduled-jobs/{id}/run fires a Pending one now.",
+            };
+            format!("The job is {}, and only a finished job can be {}. {remedy}", status.word(), participle(action))
+        }
+        WrongState::Erased => {
+            "A job that this Idempotency-Key names has been erased, and is not made again. Use a new key to create another.".to_owned()
+        }
         WrongState::SeriesEnded => {
             "The series has ended, so it cannot be changed any more. Create a new one.".to_owned()
         }

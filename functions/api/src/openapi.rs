@@ -76,7 +76,7 @@ const WITH_A_KEY: [SharedError; 5] = [
 ];
 const WITH_A_BODY: [SharedError; 2] = [
     ("400", "UnreadableBody", "`unreadable_body`: the body is not one JSON object."),
-    ("413", "TooLarge", "`too_large`: the request is over 4 MiB, or a payload is over 256 KiB."),
+    ("413", "TooLarge", "`too_large`: the request is over 4 MiB, or a payload is over 2 MiB."),
 ];
 
 fn complete(mut document: Value) -> Value {

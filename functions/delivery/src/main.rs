@@ -12,7 +12,8 @@ use ringback_runtime::metrics;
 async fn main() -> Result<(), Error> {
     let aws = Aws::start().await?;
     let engine = aws.engine(aws.keyring().await?, LONGEST_DELAY)?;
-    let worker = Worker { engine };
+    let megabytes = usize::try_from(lambda_runtime::Config::from_env().memory)?;
+    let worker = Worker::with_memory(engine, megabytes * 1024 * 1024);
     lambda_runtime::run(service_fn(|event| handle(&worker, event))).await
 }
 

@@ -3,6 +3,7 @@ import { type Duration, NestedStack } from "aws-cdk-lib";
 import type { ITable } from "aws-cdk-lib/aws-dynamodb";
 import type { Architecture } from "aws-cdk-lib/aws-lambda";
 import type { RetentionDays } from "aws-cdk-lib/aws-logs";
+import type { IBucket } from "aws-cdk-lib/aws-s3";
 import { Asset } from "aws-cdk-lib/aws-s3-assets";
 import { type ISecret, Secret } from "aws-cdk-lib/aws-secretsmanager";
 import type { ITopic } from "aws-cdk-lib/aws-sns";
@@ -33,7 +34,9 @@ export interface RingbackProps {
   readonly apiReservedConcurrency?: number;
   /** The most delivery invocations at once, 2 to 1000. */
   readonly deliveryMaxConcurrency?: number;
-  /** Writes a second that the table is prepared for. Billed once, and cannot be lowered. */
+  /** The delivery function's memory. A new account may allow no more than the default, 512. */
+  readonly deliveryMemoryMb?: number;
+  /** Writes a second that a new table is prepared for. Billed once, and cannot be lowered. */
   readonly warmWriteUnits?: number;
   /** The topic that alarms notify. */
   readonly alarmTopic?: ITopic;
@@ -47,6 +50,8 @@ export interface RingbackProps {
   readonly existingTable?: ITable;
   /** That table's encryption key, imported by its complete ARN. */
   readonly existingEncryptionKey?: ISecret;
+  /** The retained bucket that holds that table's large payloads. */
+  readonly existingBucket?: IBucket;
   /** Any change restarts the functions, which read their keys only when they start. */
   readonly restartToken?: string;
 }
@@ -61,6 +66,8 @@ export class Ringback extends Construct {
   readonly operatorKey: ISecret;
   readonly encryptionKeyArn: string;
   readonly tableName: string;
+  /** The bucket that holds large payloads. */
+  readonly bucketName: string;
 
   constructor(scope: Construct, id: string, props: RingbackProps) {
     super(scope, id);
@@ -86,6 +93,7 @@ export class Ringback extends Construct {
     this.operatorKey = Secret.fromSecretCompleteArn(this, "OperatorKey", output("OperatorKeyArn"));
     this.encryptionKeyArn = output("EncryptionKeyArn");
     this.tableName = output("TableName");
+    this.bucketName = output("BucketName");
   }
 }
 
@@ -102,6 +110,7 @@ function parameters(props: RingbackProps): Record<string, string> {
     ApiRateLimit: props.apiRateLimit,
     ApiReservedConcurrency: props.apiReservedConcurrency,
     DeliveryMaxConcurrency: props.deliveryMaxConcurrency,
+    DeliveryMemoryMb: props.deliveryMemoryMb,
     WarmWriteUnits: props.warmWriteUnits,
     AlarmTopicArn: props.alarmTopic?.topicArn,
     LatenessAlarmMs: props.latenessAlarm?.toMilliseconds(),
@@ -109,6 +118,7 @@ function parameters(props: RingbackProps): Record<string, string> {
     CreateDashboard: props.createDashboard,
     ExistingTable: props.existingTable?.tableName,
     ExistingEncryptionKeyArn: props.existingEncryptionKey?.secretArn,
+    ExistingBucket: props.existingBucket?.bucketName,
     RestartToken: props.restartToken,
   };
   const given = Object.entries(all).filter(([, value]) => value !== undefined);

@@ -85,7 +85,7 @@ impl Request {
         self.fields(&Fields::one("cursor", cursor))
     }
 
-    /// Sends a DELETE and discards the response body, since a retry would get a 404 instead of that body.
+    /// Sends a request that removes something, and discards the response body, since a retry would get a 404 instead of that body.
     pub async fn remove(self) -> Result<()> {
         Self { repeat: Repeat::FindsItGone, ..self }.send::<IgnoredAny>().await.map(drop)
     }

@@ -10,9 +10,6 @@ use serde_json::{Value, json};
 
 use crate::fields::{FromField, NamedSchemas, RawField, ValueError};
 
-/// How much of a response `reportResult` passes on.
-const RESULT_BYTES: usize = 128 * 1024;
-
 /// What follows the prefix in the name of each header of a job's call, and of an event's.
 const JOB_HEADERS: [&str; 5] = ["Idempotency-Key", "Correlation-Id", "Job-Id", "Attempt", "Scheduled-At"];
 const EVENT_HEADERS: [&str; 2] = ["Event-ID", "Attempt"];
@@ -114,7 +111,7 @@ pub fn job_call(
         own_headers: own_headers.collect(),
         https_only: false,
         timeout: job.terms().timeout,
-        wanted_bytes: request.report_result.then_some(RESULT_BYTES),
+        wanted_bytes: request.report_result.then_some(request.max_result_bytes()),
         accepted_statuses: retries.accepted_statuses().to_vec(),
         no_retry_header: signing.header_name(NO_RETRY_HEADER),
     };

@@ -14,7 +14,7 @@ use aws_sdk_dynamodb::config::retry::RetryConfig;
 use aws_sdk_dynamodb::config::{BehaviorVersion, Region, StalledStreamProtectionConfig};
 use aws_sdk_dynamodb::{Client, Config};
 use aws_smithy_runtime_api::client::http::{SharedHttpConnector, http_client_fn};
-use ringback_store::Store;
+use ringback_store::{Objects, Store};
 use tokio::sync::{Mutex, oneshot};
 
 pub use database::{Database, OpenError, TABLE};
@@ -47,15 +47,11 @@ impl Embedded {
         Ok(Self { work: threads::start(&database)?, database, synced: Arc::default() })
     }
 
-    pub fn store(&self) -> Store {
-        self.stores()()
-    }
-
     /// Returns a cheap factory of stores. Each store limits its own concurrent requests, so one cannot delay
     /// another.
-    pub fn stores(&self) -> impl Fn() -> Store + use<> {
+    pub fn stores(&self, objects: Arc<dyn Objects>) -> impl Fn() -> Store + use<> {
         let client = Client::from_conf(sdk_config(SharedHttpConnector::new(self.clone())).build());
-        move || Store::new(client.clone(), TABLE)
+        move || Store::new(client.clone(), TABLE, Some(objects.clone()))
     }
 
     /// Hands work to the database's thread, and waits for its answer.

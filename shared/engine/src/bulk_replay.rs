@@ -8,7 +8,7 @@ use ringback_store::skip_unreadable;
 use crate::{Engine, Error};
 
 pub(crate) const REPLAYS_IN_A_REQUEST: usize = 100;
-/// This bounds memory, as each replay may hold a payload of 256 KiB.
+/// This bounds memory, as a replay loads its payload if that is external.
 const CONCURRENT_REPLAYS: usize = 16;
 
 impl Engine {

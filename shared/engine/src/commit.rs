@@ -18,7 +18,7 @@ const MAX_DOUBLINGS: u32 = 8;
 impl Engine {
     /// Starts a set of changes. A function whose name starts with `stage` adds to one, and commits nothing.
     pub(crate) fn new_writes(&self) -> Writes {
-        Writes::new(self.new_token(), self.now() + self.wakes_within)
+        self.store.new_writes(self.new_token(), self.now(), self.wakes_within)
     }
 
     /// Applies the changes, and sends the wake-ups for the records that they make due soon.
@@ -32,7 +32,7 @@ impl Engine {
     /// A write that found the database unavailable may have been applied all the same, so its wake-ups are sent here.
     pub(crate) async fn commit_without_waking(&self, mut writes: Writes) -> Result<Vec<Wake>, Error> {
         let wakes = writes.take_wakes();
-        let committed = self.store.commit(writes).await;
+        let committed = self.store.commit(writes, || self.now()).await;
         if let Err(StoreError::Unavailable(_)) = committed {
             self.send_wakes(wakes.clone()).await;
         }

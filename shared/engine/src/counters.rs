@@ -11,6 +11,8 @@ pub enum Count {
     DeadLetters,
     FailedEventDeliveries,
     LostAttempts,
+    /// Claims, settles and other changes to deliveries that had to be tried again, as when the table is throttled.
+    RefusedWrites,
     /// Outages that have started.
     Outages,
     /// Times that a receiver was found to be down with deliveries held. For each, that is at least every five minutes.

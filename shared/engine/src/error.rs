@@ -67,7 +67,12 @@ pub enum WrongState {
         status: JobStatus,
         action: JobAction,
     },
-    JobNotFinished(JobStatus),
+    JobNotFinished {
+        status: JobStatus,
+        action: JobAction,
+    },
+    /// A request was repeated, and the job that it named has been erased since.
+    Erased,
     SeriesEnded,
     /// Nothing can be skipped while the series is paused.
     SeriesPaused,
@@ -78,12 +83,14 @@ pub enum WrongState {
     EndpointDeleted,
 }
 
-/// What can be done only to a pending job.
+/// What can be done to a job only in some of its states.
 #[derive(Clone, Copy, Debug)]
 pub enum JobAction {
     Cancel,
     Change,
     Run,
+    Replay,
+    Erase,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -98,6 +105,11 @@ impl Error {
     /// Whether another writer was first, so that reading and deciding again may succeed.
     pub(crate) fn is_conflict(&self) -> bool {
         matches!(self, Self::Store(StoreError::Conflict))
+    }
+
+    /// Whether storage is busy or unreachable, so that the same request may succeed later.
+    pub(crate) fn is_unavailable(&self) -> bool {
+        matches!(self, Self::Store(StoreError::Unavailable(_)))
     }
 }
 

@@ -5,11 +5,11 @@
 
 use ringback_core::delivery::wake::Wake;
 use ringback_core::id::{AccountId, IdSequence, digest};
-use ringback_store::{IdempotencyRecord, Key, Record, StoreError, Writes};
+use ringback_store::{IdempotencyRecord, Key, Record, StoreError, Stored, Writes};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::{Engine, Error};
+use crate::{Engine, Error, WrongState};
 
 /// A caller's key, with a digest of the request that it came with.
 pub struct IdempotencyKey {
@@ -73,7 +73,7 @@ impl Engine {
         P: Serialize + DeserializeOwned,
         F: Future<Output = Result<(Writes, P), Error>>,
     {
-        let new_plan = || async {
+        let new_plan = &|| async {
             let ids = self.new_ids();
             let (writes, details) = stage(ids).await?;
             Ok::<_, Error>((writes, IdempotentPlan { ids, details, is_repeat: false }))
@@ -86,32 +86,47 @@ impl Engine {
             return self.retry_on_conflict(commit).await;
         };
         let IdempotencyScope { account, operation, subject } = scope;
-        let scope = digest::<16>(format!("{operation} {subject} {key}"));
+        let scope = &digest::<16>(format!("{operation} {subject} {key}"));
         let vault = self.vault().await?;
-        let context = format!("{account} request");
+        let context = &format!("{account} request");
         let unusable =
             |_| StoreError::Unusable("the plan of an idempotency key has another shape".to_owned());
-        self.retry_on_conflict(|| async {
-            let old = self.store.get::<IdempotencyRecord>(&Key::idempotency(account, &scope)).await?;
-            if let Some(first) = old.as_ref().filter(|old| old.is_retained(self.now())) {
-                if vault.open::<String>(&context, &first.body)? != *body_digest {
-                    return Err(Error::IdempotencyKeyReused);
-                }
-                let details = P::deserialize(&first.plan).map_err(unusable)?;
-                return Ok(IdempotentPlan { ids: first.ids, details, is_repeat: true });
-            }
+        let commit_as_first = |expired: Option<Stored<IdempotencyRecord>>| async move {
             let (mut writes, plan) = new_plan().await?;
             let record = IdempotencyRecord {
                 account: account.clone(),
                 scope: scope.clone(),
-                body: vault.seal(&context, body_digest, &*self.entropy),
+                body: vault.seal(context, body_digest, &*self.entropy),
                 ids: plan.ids,
                 plan: serde_json::to_value(&plan.details).map_err(unusable)?,
             };
-            writes.put(old.as_ref(), record)?;
+            writes.put(expired.as_ref(), record)?;
             self.commit(writes).await.map(|()| plan)
+        };
+        // Nearly every key is new, so it is read only if the write fails. A repeat may also fail a check that its
+        // first request passed.
+        if let outcome @ (Ok(_) | Err(Error::Store(StoreError::Unavailable(_)))) = commit_as_first(None).await
+        {
+            return outcome;
+        }
+        self.retry_on_conflict(|| async {
+            match self.store.get::<IdempotencyRecord>(&Key::idempotency(account, scope)).await? {
+                Some(first) if first.is_retained(self.now()) => {
+                    if vault.open::<String>(context, &first.body)? != *body_digest {
+                        return Err(Error::IdempotencyKeyReused);
+                    }
+                    let details = P::deserialize(&first.plan).map_err(unusable)?;
+                    Ok(IdempotentPlan { ids: first.ids, details, is_repeat: true })
+                }
+                expired => commit_as_first(expired).await,
+            }
         })
         .await
+    }
+
+    /// Fails if the record at `key`, which a repeated request names, has been erased.
+    pub(crate) async fn check_not_erased(&self, key: &Key) -> Result<(), Error> {
+        if self.store.is_erased(key).await? { Err(Error::WrongState(WrongState::Erased)) } else { Ok(()) }
     }
 
     /// Commits the writes from `stage`, unless the record that they create at `key` already exists. Returns that
@@ -140,7 +155,10 @@ impl Engine {
                     let wakes = existing.writers_wake().into_iter().collect();
                     Ok((existing.value, wakes))
                 }
-                None => create().await,
+                None => {
+                    self.check_not_erased(key).await?;
+                    create().await
+                }
             }
         })
         .await

@@ -33,7 +33,7 @@ pub mod worker;
 use std::sync::Arc;
 use std::time::Duration;
 
-use ringback_core::id::{Entropy, IdSequence, Token};
+use ringback_core::id::{Entropy, IdSequence, Token, random};
 use ringback_core::settings::Settings;
 use ringback_core::time::Instant;
 use ringback_outbound::Outbound;
@@ -77,6 +77,11 @@ impl Engine {
 
     fn new_token(&self) -> Token {
         Token::new(&*self.entropy)
+    }
+
+    /// A random number from 0 to 1.
+    fn chance(&self) -> f64 {
+        f64::from(u32::from_le_bytes(random(&*self.entropy))) / f64::from(u32::MAX)
     }
 
     fn new_ids(&self) -> IdSequence {

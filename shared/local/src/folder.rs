@@ -28,7 +28,7 @@ pub struct Folder {
     _lock: File,
 }
 
-fn private_file(path: &Path) -> io::Result<File> {
+pub(crate) fn private_file(path: &Path) -> io::Result<File> {
     File::options().create(true).write(true).truncate(false).mode(0o600).open(path)
 }
 
@@ -111,6 +111,10 @@ impl Folder {
     pub fn database(&self) -> io::Result<PathBuf> {
         let path = self.path.join(DATABASE);
         private_file(&path).map(|_| path)
+    }
+
+    pub fn payloads(&self) -> PathBuf {
+        self.path.join("payloads")
     }
 
     pub fn clock_offset(&self) -> PathBuf {

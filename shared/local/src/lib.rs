@@ -3,6 +3,7 @@
 mod clock;
 mod dev_routes;
 mod folder;
+mod payload_folder;
 mod service;
 mod ticker;
 mod timer_queue;

@@ -20,6 +20,7 @@ use ringback_outbound::{Outbound, Resolver};
 use tokio::task::JoinSet;
 
 use crate::clock::MovableClock;
+use crate::payload_folder::PayloadFolder;
 use crate::ticker::Ticker;
 use crate::timer_queue::TimerQueue;
 use crate::{Folder, dev_routes};
@@ -66,8 +67,9 @@ impl Service {
             );
         }
         let queue = Arc::new(TimerQueue::new(max_calls));
+        let new_store = storage.stores(Arc::new(PayloadFolder::new(folder.payloads())));
         let engine = Engine {
-            store: storage.store(),
+            store: new_store(),
             queue: queue.clone(),
             outbound: Outbound::new(settings.guard.clone(), resolver),
             clock,
@@ -81,8 +83,7 @@ impl Service {
         Tick { engine: &engine, stop_at: None, counters: &Counters::default() }.refill_queue().await?;
 
         let worker_engine = Engine { wakes_within: LONGEST_DELAY, ..engine.clone() };
-        let new_store = storage.stores();
-        let new_worker = move || Worker { engine: Engine { store: new_store(), ..worker_engine.clone() } };
+        let new_worker = move || Worker::new(Engine { store: new_store(), ..worker_engine.clone() });
         let ticker = Arc::new(Ticker::new(engine.clone(), queue.clone(), movable));
         let mut tasks = JoinSet::new();
         tasks.spawn(queue.clone().dispatch(new_worker));

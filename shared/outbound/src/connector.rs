@@ -57,6 +57,7 @@ impl Connector {
     async fn connect(self, uri: Uri) -> Result<Stream, BoxError> {
         let is_https = uri.scheme() == Some(&Scheme::HTTPS);
         let port = uri.port_u16().unwrap_or(if is_https { 443 } else { 80 });
+        let descriptor = self.checker.descriptors.take(1)?;
         let checker = self.checker.clone();
         // The guard is applied again here, because a name may resolve differently the second time.
         let resolver = service_fn(move |name: Name| {
@@ -76,7 +77,7 @@ impl Connector {
         } else {
             tcp.map_response(MaybeHttpsStream::Http).map_err(BoxError::from).call(uri).boxed()
         };
-        Ok(TokioIo::new(Recording::new(TokioIo::new(connecting.await?))))
+        Ok(TokioIo::new(Recording::new(TokioIo::new(connecting.await?), descriptor)))
     }
 }
 
@@ -98,10 +99,11 @@ impl Service<Uri> for Connector {
 mod tests {
     use std::net::{IpAddr, Ipv4Addr};
 
-    use ringback_core::delivery::FailureCode;
     use ringback_core::delivery::address::Guard;
+    use ringback_core::delivery::{FailureCode, Reach};
 
     use super::*;
+    use crate::descriptors::Descriptors;
     use crate::{Resolver, failure};
 
     struct Loopback;
@@ -122,9 +124,28 @@ mod tests {
         let on_runtime_port = Guard { runtime_api_port: Some(port), ..lenient.clone() };
         let refused = Some(FailureCode::AddressRefused);
         for (guard, expected) in [(Guard::default(), refused), (on_runtime_port, refused), (lenient, None)] {
-            let connector = Connector::new(Arc::new(AddressChecker::new(guard, Arc::new(Loopback))));
+            let connector = Connector::new(Arc::new(AddressChecker::new(
+                guard,
+                Arc::new(Loopback),
+                Descriptors::new(10),
+            )));
             let connected = connector.connect(format!("http://a.test:{port}/").parse().unwrap()).await;
             assert_eq!(connected.err().map(|error| failure::of_connecting(&*error).failure.code), expected);
         }
+    }
+
+    #[tokio::test]
+    async fn a_connection_beyond_the_limit_is_a_shortage_until_another_is_closed() {
+        let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let uri: Uri = format!("http://{}/", listener.local_addr().unwrap()).parse().unwrap();
+        let mut guard = Guard::default();
+        guard.allow_loopback();
+        let connector =
+            Connector::new(Arc::new(AddressChecker::new(guard, Arc::new(Loopback), Descriptors::new(1))));
+        let first = connector.clone().connect(uri.clone()).await.unwrap();
+        let refusal = connector.clone().connect(uri.clone()).await.err().unwrap();
+        assert_eq!(failure::of_connecting(&*refusal).reach, Reach::NoResources);
+        drop(first);
+        assert!(connector.connect(uri).await.is_ok());
     }
 }

@@ -2,6 +2,7 @@
 //! follows redirects, all within one time-out.
 
 mod connector;
+mod descriptors;
 mod failure;
 mod pool;
 mod resolve;
@@ -21,6 +22,7 @@ use ringback_core::delivery::{Call, Hop, Reply};
 use ringback_core::delivery::{EXCERPT_BYTES, Failure, NoResponse, Reach};
 use tokio::time::{Instant, timeout, timeout_at};
 
+use descriptors::Descriptors;
 use failure::timed_out;
 use resolve::{AddressChecker, Unreachable};
 pub use resolve::{Resolver, SystemResolver};
@@ -48,7 +50,13 @@ pub enum Purpose {
 
 impl Outbound {
     pub fn new(guard: Guard, resolver: Arc<dyn Resolver>) -> Self {
-        let checker = Arc::new(AddressChecker::new(guard, resolver));
+        Self::with_descriptors(guard, resolver, usize::MAX)
+    }
+
+    /// A client whose connections and look-ups hold at most this many file descriptors. A call that would need more
+    /// fails with [`Reach::NoResources`].
+    pub fn with_descriptors(guard: Guard, resolver: Arc<dyn Resolver>, descriptors: usize) -> Self {
+        let checker = Arc::new(AddressChecker::new(guard, resolver, Descriptors::new(descriptors)));
         Self { transport: Arc::new(transport::Http::new(checker.clone())), checker }
     }
 
@@ -96,7 +104,7 @@ impl Outbound {
 
         let unwanted = call.wanted_bytes.is_none() && reply.error().is_none();
         let deadline = if unwanted { deadline.min(Instant::now() + UNWANTED_BODY_TIMEOUT) } else { deadline };
-        let max_bytes = call.wanted_bytes.unwrap_or(EXCERPT_BYTES);
+        let max_bytes = call.wanted_bytes.unwrap_or_default().max(EXCERPT_BYTES);
         while reply.body.len() <= max_bytes && !reply.body_complete {
             match timeout_at(deadline, response.body.next()).await {
                 Ok(Some(Ok(chunk))) => reply.body.extend(chunk.iter().take(max_bytes + 1 - reply.body.len())),

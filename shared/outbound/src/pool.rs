@@ -7,7 +7,7 @@ use std::sync::Arc;
 use ringback_core::delivery::ReceiverId;
 
 pub const MAX_IDLE_PER_RECEIVER: usize = 256;
-/// With a batch's 500 calls, and the connections to DynamoDB and SQS, this leaves about a hundred to spare.
+/// With a batch's 500 calls, this is within the descriptors that calls may hold on Lambda.
 const MAX_IDLE: usize = 300;
 
 /// The calls to one receiver.

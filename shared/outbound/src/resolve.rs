@@ -11,7 +11,11 @@ use futures::future::{BoxFuture, WeakShared};
 use ringback_core::delivery::address::{Blocked, Guard};
 use ringback_core::delivery::{Failure, FailureCode, NoResponse, Reach};
 
+use crate::descriptors::Descriptors;
 use crate::failure::is_shortage;
+
+/// The system's resolver has a socket to a name server open, and at times a file or a second socket.
+const DESCRIPTORS_FOR_A_LOOK_UP: u32 = 2;
 
 #[async_trait]
 pub trait Resolver: Send + Sync {
@@ -53,14 +57,15 @@ type LookUp = WeakShared<BoxFuture<'static, Result<Vec<IpAddr>, Unreachable>>>;
 
 pub(crate) struct AddressChecker {
     pub guard: Guard,
+    pub descriptors: Descriptors,
     resolver: Arc<dyn Resolver>,
     /// Look-ups in progress. Each occupies a thread, so concurrent calls to the same host share one.
     pending: Mutex<HashMap<String, LookUp>>,
 }
 
 impl AddressChecker {
-    pub fn new(guard: Guard, resolver: Arc<dyn Resolver>) -> Self {
-        Self { guard, resolver, pending: Mutex::default() }
+    pub fn new(guard: Guard, resolver: Arc<dyn Resolver>, descriptors: Descriptors) -> Self {
+        Self { guard, descriptors, resolver, pending: Mutex::default() }
     }
 
     async fn look_up(&self, host: &str) -> Result<Vec<IpAddr>, Unreachable> {
@@ -70,8 +75,13 @@ impl AddressChecker {
             pending.get(host).and_then(WeakShared::upgrade).unwrap_or_else(|| {
                 let resolver = self.resolver.clone();
                 let name = host.to_owned();
+                let descriptors = self.descriptors.take(DESCRIPTORS_FOR_A_LOOK_UP);
+                let resolve = async move {
+                    let _descriptors = descriptors?;
+                    resolver.resolve(&name).await
+                };
                 let look_up = async move {
-                    match resolver.resolve(&name).await {
+                    match resolve.await {
                         Err(error) if is_shortage(&error) => Err(Unreachable::NoResources(error.to_string())),
                         found => Ok(found.unwrap_or_default()),
                     }

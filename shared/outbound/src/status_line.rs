@@ -12,6 +12,7 @@ use std::task::{Context, Poll, ready};
 use hyper_util::client::legacy::Error;
 use hyper_util::client::legacy::connect::{Connected, Connection};
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
+use tokio::sync::OwnedSemaphorePermit;
 
 use crate::failure::find_cause;
 
@@ -58,11 +59,13 @@ impl FirstBytes {
 pub(crate) struct Recording<S> {
     stream: S,
     first_bytes: FirstBytes,
+    /// Its share of the file descriptors, which is free again once it is closed.
+    _descriptor: OwnedSemaphorePermit,
 }
 
 impl<S: Unpin> Recording<S> {
-    pub fn new(stream: S) -> Self {
-        Self { stream, first_bytes: FirstBytes::default() }
+    pub fn new(stream: S, descriptor: OwnedSemaphorePermit) -> Self {
+        Self { stream, first_bytes: FirstBytes::default(), _descriptor: descriptor }
     }
 
     /// Forgets the last response, so that its status is never taken for the answer to the next request.

@@ -16,7 +16,7 @@ pub struct QueueError(pub String);
 
 #[async_trait]
 pub trait Queue: Send + Sync {
-    /// Sends each wake-up so that it arrives at its due time. After an error, some may have been sent.
+    /// Sends each wake-up so that it arrives at its due time, or less than a second before. After an error, some may have been sent.
     async fn send(&self, wakes: Vec<Wake>, now: Instant) -> Result<(), QueueError>;
 
     /// Roughly how many messages are due and waiting for a worker.

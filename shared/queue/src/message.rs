@@ -31,10 +31,13 @@ pub struct Message {
 
 impl Message {
     /// Packs wake-ups by account, receiver and second, so that a slow receiver holds up only its own.
+    ///
+    /// The delay is rounded down, and the worker waits out the rest. So the time that SQS takes to hand a message over
+    /// mostly passes before it is due.
     pub fn pack(wakes: Vec<Wake>, now: Instant) -> Vec<Self> {
         let mut groups = BTreeMap::<_, Vec<_>>::new();
         for Wake { account, receiver, target, due, hops } in wakes {
-            let delay_seconds = due.since(now).min(LONGEST_DELAY).as_millis().div_ceil(1000) as i32;
+            let delay_seconds = due.since(now).min(LONGEST_DELAY).as_secs() as i32;
             groups.entry((delay_seconds, account, receiver)).or_default().push((target, due, hops));
         }
         let mut messages = Vec::new();
@@ -85,12 +88,12 @@ mod tests {
     }
 
     #[test]
-    fn delays_are_rounded_up_and_stay_within_what_sqs_takes() {
-        let wakes = [-5000, 0, 1, 1000, 1001, 900_000, 901_000].map(|due| wake("a", due));
+    fn delays_are_rounded_down_and_stay_within_what_sqs_takes() {
+        let wakes = [-5000, 0, 999, 1000, 1999, 2000, 900_000, 901_000].map(|due| wake("a", due));
         let messages = Message::pack(wakes.into(), Instant::from_millis(0));
         let packed: Vec<_> =
             messages.iter().map(|m| (m.delay_seconds, unpack(&m.body).unwrap().len())).collect();
-        assert_eq!(packed, [(0, 2), (1, 2), (2, 1), (900, 2)]);
+        assert_eq!(packed, [(0, 3), (1, 2), (2, 1), (900, 2)]);
     }
 
     #[test]

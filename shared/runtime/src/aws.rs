@@ -11,9 +11,13 @@ use ringback_core::settings::{KeyPair, Settings};
 use ringback_engine::{Engine, Keyring, SystemClock, SystemEntropy};
 use ringback_outbound::{Outbound, SystemResolver};
 use ringback_queue::Sqs;
-use ringback_store::Store;
+use ringback_store::{Objects, Store};
 
+use crate::bucket::Bucket;
 use crate::logging;
+
+/// Lambda allows 1,024 file descriptors. The rest are for DynamoDB (64), SQS (32), S3 (16) and the process itself.
+const DESCRIPTORS_FOR_CALLS: usize = 850;
 
 pub type StartError = Box<dyn std::error::Error + Send + Sync>;
 
@@ -75,10 +79,17 @@ impl Aws {
 
     pub fn engine(&self, keyring: Keyring, wakes_within: Duration) -> Result<Engine, StartError> {
         let settings = Settings::read(crate::variable).map_err(|bad| bad.to_string())?;
+        let bucket = required("RINGBACK_BUCKET").ok().map(|name| {
+            Arc::new(Bucket { client: aws_sdk_s3::Client::new(&self.0), name }) as Arc<dyn Objects>
+        });
         Ok(Engine {
-            store: Store::new(aws_sdk_dynamodb::Client::new(&self.0), &required("RINGBACK_TABLE")?),
+            store: Store::new(aws_sdk_dynamodb::Client::new(&self.0), &required("RINGBACK_TABLE")?, bucket),
             queue: Arc::new(Sqs::new(aws_sdk_sqs::Client::new(&self.0), required("RINGBACK_QUEUE_URL")?)),
-            outbound: Outbound::new(settings.guard.clone(), Arc::new(SystemResolver)),
+            outbound: Outbound::with_descriptors(
+                settings.guard.clone(),
+                Arc::new(SystemResolver),
+                DESCRIPTORS_FOR_CALLS,
+            ),
             clock: Arc::new(SystemClock),
             entropy: Arc::new(SystemEntropy),
             settings: Arc::new(settings),

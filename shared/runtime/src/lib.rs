@@ -1,6 +1,7 @@
 //! What a process needs around the engine: start-up on AWS, logging and metrics.
 
 pub mod aws;
+mod bucket;
 pub mod logging;
 pub mod metrics;
 

@@ -27,6 +27,8 @@ pub enum DuePartition {
     Backlog(AccountId, LimiterId, u32),
     /// The thresholds that have been reported since they were last evaluated.
     Unevaluated(u32),
+    /// The objects that are to be deleted at a time of their own, unless they are still needed then.
+    ObjectChecks,
 }
 
 impl DuePartition {
@@ -47,6 +49,7 @@ impl DuePartition {
             Self::Shard(shard) => shard.to_string(),
             Self::Backlog(account, limiter, shard) => format!("{account}#line#{}#{shard}", limiter.0),
             Self::Unevaluated(shard) => format!("#unjudged#{shard}"),
+            Self::ObjectChecks => "#objects".to_owned(),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! How a record becomes an item, and back.
 //!
-//! An item holds its key, its format in `v`, a random revision in `rev`, the record as JSON in `doc`, and a small
-//! payload in `text`. Its index attributes and its `ttl` follow from the record.
+//! An item holds its key, its format in `v`, a random revision in `rev`, the record as JSON in `doc`, and the
+//! attributes of its payload. Its index attributes and its `ttl` follow from the record.
 
 use std::collections::HashMap;
 use std::ops::Deref;
@@ -17,11 +17,14 @@ use serde::de::DeserializeOwned;
 
 use crate::due::DueEntry;
 use crate::listing::IndexRow;
+use crate::payloads::take_payload;
 use crate::{Key, StoreError, TTL_ATTRIBUTE};
 
 /// The attributes that every write works out anew, whatever the kind of record.
 const COMMON_ATTRIBUTES: [&str; 10] =
     ["pk", "sk", "v", "rev", "doc", TTL_ATTRIBUTE, "duePk", "dueAt", "receiver", "queued"];
+
+pub(crate) const TOMBSTONE_ATTRIBUTE: &str = "erased";
 
 pub(crate) type Item = HashMap<String, AttributeValue>;
 
@@ -43,6 +46,15 @@ pub(crate) fn number_of(item: &Item, name: &str) -> Option<i64> {
 
 pub(crate) fn flag_of(item: &Item, name: &str) -> bool {
     item.get(name) == Some(&AttributeValue::Bool(true))
+}
+
+pub(crate) fn format_of(item: &Item) -> Format {
+    Format(number_of(item, "v").and_then(|version| version.try_into().ok()).unwrap_or_default())
+}
+
+/// Whether the item only marks the place of a record that has been erased.
+pub(crate) fn is_tombstone(item: &Item) -> bool {
+    flag_of(item, TOMBSTONE_ATTRIBUTE)
 }
 
 pub(crate) fn document(record: &impl Serialize) -> Result<AttributeValue, StoreError> {
@@ -101,7 +113,8 @@ pub struct Stored<T> {
     pub(crate) revision: Token,
     pub(crate) due: Option<StoredDue>,
     pub(crate) ttl: Option<i64>,
-    pub(crate) has_external_payload: bool,
+    /// Its payload as it is stored, if that is large.
+    pub(crate) large_payload: Option<Payload>,
     /// The attributes that a later release added. They are written back as they are.
     pub(crate) unknown_attributes: Vec<(String, AttributeValue)>,
 }
@@ -137,20 +150,16 @@ impl<T: Record> Stored<T> {
             let [pk, sk] = ["pk", "sk"].map(|name| text_of(&item, name).unwrap_or("?"));
             StoreError::Unreadable(format!("{pk} {sk}: {why}"))
         };
-        let format =
-            Format(number_of(&item, "v").and_then(|version| version.try_into().ok()).unwrap_or_default());
-        format.check_supported().map_err(|error| unreadable(error.to_string()))?;
+        format_of(&item).check_supported().map_err(|error| unreadable(error.to_string()))?;
         // The error's own text could quote the record, which holds user data.
         let mut value: T = serde_json::from_str(text_of(&item, "doc").unwrap_or_default())
             .map_err(|error| unreadable(format!("its `doc` is unreadable at byte {}", error.column())))?;
         value.take_attributes(&mut item);
 
-        let mut has_external_payload = false;
+        let mut large_payload = None;
         if let Some(payload) = value.payload_mut() {
-            match item.remove("text") {
-                Some(AttributeValue::S(text)) => *payload = Payload::Loaded(text),
-                _ => has_external_payload = true,
-            }
+            *payload = take_payload(&mut item);
+            large_payload = payload.loaded().is_none().then(|| payload.clone());
         }
         let due = text_of(&item, "duePk").zip(number_of(&item, "dueAt")).map(|(partition, at)| StoredDue {
             partition: partition.to_owned(),
@@ -162,13 +171,6 @@ impl<T: Record> Stored<T> {
         for name in value.index_rows().iter().flat_map(IndexRow::attribute_names).chain(COMMON_ATTRIBUTES) {
             item.remove(name);
         }
-        Ok(Self {
-            value,
-            revision,
-            due,
-            ttl,
-            has_external_payload,
-            unknown_attributes: item.into_iter().collect(),
-        })
+        Ok(Self { value, revision, due, ttl, large_payload, unknown_attributes: item.into_iter().collect() })
     }
 }

@@ -6,6 +6,7 @@ use ringback_core::delivery::LimiterId;
 use ringback_core::delivery::wake::Target;
 use ringback_core::events::Subject;
 use ringback_core::id::{AccountId, EndpointId, EventId, JobId, KeyId, SeriesId, TimerKey};
+use ringback_core::payload::ObjectName;
 
 use crate::item::{Item, string, text_of};
 
@@ -89,6 +90,19 @@ impl Key {
         Self::new("", "migration", name)
     }
 
+    pub fn object_check(object: &ObjectName) -> Self {
+        Self::new("", "object", &object.0)
+    }
+
+    pub fn object_sweep(name: &str) -> Self {
+        Self::new("", "object-sweep", name)
+    }
+
+    /// The key of the record with this partition key.
+    pub(crate) fn of_record(pk: String) -> Self {
+        Self { pk, sk: MAIN.to_owned() }
+    }
+
     /// The key of the record that a wake-up is for.
     pub fn of(account: &AccountId, target: &Target) -> Self {
         match target {
@@ -113,7 +127,7 @@ impl Key {
         Some((AccountId::from_stored(account)?, target))
     }
 
-    /// Where a large payload of this record is kept.
+    /// Where 0.1.0 keeps a large payload of this record.
     pub(crate) fn external_payload(&self) -> Self {
         Self { pk: self.pk.clone(), sk: PAYLOAD.to_owned() }
     }

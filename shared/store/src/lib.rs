@@ -1,14 +1,16 @@
-//! Ringback's records in one DynamoDB table.
+//! Ringback's records in one DynamoDB table, and their large payloads in a store of objects beside it.
 //!
 //! Every change is read, decided, and written back on condition that the item's revision is the one that
 //! was read. The indexes are only hints: whatever they give is confirmed by a consistent read.
 
 mod backlog;
+mod commit;
 mod due;
 mod error;
 mod item;
 mod key;
 mod listing;
+mod payloads;
 mod read;
 mod records;
 mod writes;
@@ -24,7 +26,8 @@ pub use error::{StoreError, skip_unreadable};
 pub use item::{Record, Stored};
 pub use key::Key;
 pub use listing::{ListQuery, ScanPage};
-pub use records::{IdempotencyRecord, MigrationCheckpoint, Watermark, Watermarks};
+pub use payloads::{LONGEST_UPLOAD, Need, ObjectError, ObjectPage, Objects, period_of};
+pub use records::{IdempotencyRecord, MigrationCheckpoint, ObjectCheck, ObjectSweep, Watermark, Watermarks};
 pub use writes::Writes;
 
 /// The table's keys and indexes, as a `CreateTable` request.
@@ -33,17 +36,28 @@ pub const TTL_ATTRIBUTE: &str = "ttl";
 
 /// Each request under way holds a connection, and Lambda allows 1,024 file descriptors in all.
 const MAX_REQUESTS: usize = 64;
+/// Each request for an object also holds up to a whole payload in memory.
+const MAX_OBJECT_REQUESTS: usize = 16;
 
 #[derive(Clone)]
 pub struct Store {
     client: Client,
     table: Arc<str>,
     requests: Arc<Semaphore>,
+    /// A stack that has not been given a bucket has none, and stores payloads as 0.1.0 does.
+    objects: Option<Arc<dyn Objects>>,
+    object_requests: Arc<Semaphore>,
 }
 
 impl Store {
-    pub fn new(client: Client, table: &str) -> Self {
-        Self { client, table: table.into(), requests: Arc::new(Semaphore::new(MAX_REQUESTS)) }
+    pub fn new(client: Client, table: &str, objects: Option<Arc<dyn Objects>>) -> Self {
+        Self {
+            client,
+            table: table.into(),
+            requests: Arc::new(Semaphore::new(MAX_REQUESTS)),
+            objects,
+            object_requests: Arc::new(Semaphore::new(MAX_OBJECT_REQUESTS)),
+        }
     }
 
     /// Sends a request once fewer than [`MAX_REQUESTS`] are under way. The SDK's future is large, so it is made only then.

@@ -3,12 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use aws_sdk_dynamodb::types::{AttributeValue, KeysAndAttributes};
+use aws_sdk_dynamodb::types::KeysAndAttributes;
 use futures::future::try_join_all;
 use ringback_core::events::{Event, EventDelivery};
-use ringback_core::payload::Payload;
 
-use crate::item::{Item, string};
+use crate::item::{Item, is_tombstone, string};
 use crate::key::DELIVERY_PREFIX;
 use crate::{Key, Record, Store, StoreError, Stored};
 
@@ -19,10 +18,15 @@ const MAX_STALLS: u32 = 5;
 impl Store {
     /// Reads a record, even if its retention has passed: see [`Stored::is_retained`].
     pub async fn get<T: Record>(&self, key: &Key) -> Result<Option<Stored<T>>, StoreError> {
-        self.item(key).await?.map(Stored::decode).transpose()
+        self.item(key).await?.filter(|item| !is_tombstone(item)).map(Stored::decode).transpose()
     }
 
-    async fn item(&self, key: &Key) -> Result<Option<Item>, StoreError> {
+    /// Whether the record at `key` has been erased lately: see [`crate::Writes::erase`].
+    pub async fn is_erased(&self, key: &Key) -> Result<bool, StoreError> {
+        Ok(self.item(key).await?.as_ref().is_some_and(is_tombstone))
+    }
+
+    pub(crate) async fn item(&self, key: &Key) -> Result<Option<Item>, StoreError> {
         let request = || {
             self.client
                 .get_item()
@@ -39,13 +43,17 @@ impl Store {
         &self,
         keys: impl IntoIterator<Item = Key>,
     ) -> Result<BTreeMap<Key, Result<Stored<T>, StoreError>>, StoreError> {
+        let items = self.items(keys).await?.into_iter().filter(|(_, item)| !is_tombstone(item));
+        Ok(items.map(|(key, item)| (key, Stored::decode(item))).collect())
+    }
+
+    pub(crate) async fn items(
+        &self,
+        keys: impl IntoIterator<Item = Key>,
+    ) -> Result<BTreeMap<Key, Item>, StoreError> {
         let keys: Vec<_> = keys.into_iter().collect::<BTreeSet<_>>().into_iter().collect();
         let batches = try_join_all(keys.chunks(KEYS_IN_A_BATCH).map(|keys| self.batch(keys))).await?;
-        Ok(batches
-            .into_iter()
-            .flatten()
-            .filter_map(|item| Some((Key::from_item(&item)?, Stored::decode(item))))
-            .collect())
+        Ok(batches.into_iter().flatten().filter_map(|item| Some((Key::from_item(&item)?, item))).collect())
     }
 
     async fn batch(&self, keys: &[Key]) -> Result<Vec<Item>, StoreError> {
@@ -74,23 +82,6 @@ impl Store {
             }
             tokio::time::sleep(Duration::from_millis(10 << stalls)).await;
         }
-    }
-
-    /// Loads `payload` if it is external. `owner` is the key of the record that it was stored with.
-    pub async fn load_payload(&self, owner: &Key, payload: Option<&mut Payload>) -> Result<(), StoreError> {
-        let Some(payload @ Payload::External) = payload else { return Ok(()) };
-        match self.item(&owner.external_payload()).await?.and_then(|mut item| item.remove("text")) {
-            Some(AttributeValue::S(text)) => *payload = Payload::Loaded(text),
-            // The owner has been given another payload since it was read.
-            _ => return Err(StoreError::Conflict),
-        }
-        Ok(())
-    }
-
-    /// Returns the record with its payload loaded.
-    pub async fn with_payload<T: Record>(&self, mut record: T) -> Result<T, StoreError> {
-        self.load_payload(&record.key(), record.payload_mut()).await?;
-        Ok(record)
     }
 
     /// An event's deliveries, ordered by endpoint. One that cannot be read does not spoil the others.

@@ -9,6 +9,7 @@ use ringback_test_support::items::scalar;
 use ringback_test_support::{Reply, Value, json};
 use tokio::time::{Instant, sleep};
 
+use super::prices::template_number;
 use super::stack::Stack;
 use super::workloads::create_in_batches;
 
@@ -30,19 +31,23 @@ pub struct Outcome {
     pub throttled_requests: f64,
     /// From the due instant until the last job's first call.
     pub took: Duration,
-    metrics: Vec<Value>,
+    pub most_refused_in_a_minute: f64,
 }
 
 impl Outcome {
-    /// The highest sum that a metric had in one minute.
-    pub fn most_in_a_minute(&self, metric: &str) -> f64 {
-        let mut sums = BTreeMap::<i64, f64>::new();
-        for line in &self.metrics {
-            let minute = line["_aws"]["Timestamp"].as_i64().unwrap() / 60_000;
-            *sums.entry(minute).or_default() += line[metric].as_f64().unwrap_or_default();
-        }
-        sums.into_values().fold(0.0, f64::max)
+    pub fn rings_the_alarm(&self) -> bool {
+        self.most_refused_in_a_minute > template_number("WritesRefusedAlarm", "Threshold")
     }
+}
+
+/// The highest sum that `metric` has in one minute of `lines`.
+fn most_in_a_minute(lines: &[Value], metric: &str) -> f64 {
+    let mut sums = BTreeMap::<i64, f64>::new();
+    for line in lines {
+        let minute = line["_aws"]["Timestamp"].as_i64().unwrap() / 60_000;
+        *sums.entry(minute).or_default() += line[metric].as_f64().unwrap_or_default();
+    }
+    sums.into_values().fold(0.0, f64::max)
 }
 
 impl Burst {
@@ -75,7 +80,7 @@ impl Burst {
             duplicates: calls.len() - called.len(),
             throttled_requests: stack.take_usage().throttled_requests,
             took,
-            metrics: stack.metrics.take(),
+            most_refused_in_a_minute: most_in_a_minute(&stack.metrics.take(), "RefusedWrites"),
         }
     }
 }

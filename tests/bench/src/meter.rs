@@ -33,20 +33,34 @@ pub struct Usage {
     pub rows_queried: f64,
     /// Each item that has a TTL, for as long as it is kept.
     pub byte_seconds: f64,
+    /// Requests to S3, at its two prices.
+    pub object_writes: f64,
+    pub object_reads: f64,
+    pub object_byte_seconds: f64,
     pub queue_requests: f64,
     pub api_requests: f64,
     pub invocations: f64,
     /// The time that functions spend waiting, by their memory.
     pub gb_seconds: f64,
     pub log_bytes: f64,
+    /// How late each first attempt started, in ascending order. It is filled in when a workload has ended.
+    pub lateness_ms: Vec<i64>,
     /// Write units by partition key, of the table or of an index.
     pub writes_by_key: BTreeMap<String, f64>,
 }
 
 impl Usage {
-    /// Leaves out the poller's watermarks, which it writes each minute whatever happens.
+    /// Leaves out the poller's own positions, which it writes whatever happens.
     pub fn write_units_a_job(&self) -> f64 {
-        (self.write_units - self.writes_by_key["pk #marks#"]) / self.callbacks
+        let is_position = |key: &str| key == "pk #marks#" || key.starts_with("pk #object-sweep#");
+        let positions: f64 =
+            self.writes_by_key.iter().filter(|(key, _)| is_position(key)).map(|(_, units)| units).sum();
+        (self.write_units - positions) / self.callbacks
+    }
+
+    /// The lateness that this share of the first attempts did not exceed.
+    pub fn lateness_at(&self, share: f64) -> i64 {
+        self.lateness_ms[((self.lateness_ms.len() as f64 * share).ceil() as usize).max(1) - 1]
     }
 }
 

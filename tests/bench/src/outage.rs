@@ -154,7 +154,7 @@ impl Outage {
         // The first call that is accepted is the probe.
         let recoveries = || by_host.values().map(|(_, accepted)| accepted.get(1..).unwrap_or_default());
         Outcome {
-            usage: stack.finish(),
+            usage: stack.finish().await,
             calls_while_down: by_host.values().map(|(refused, _)| *refused).max().unwrap(),
             accepted: accepted().map(|call| number(call)).collect::<std::collections::BTreeSet<_>>().len(),
             accepted_calls: accepted().count(),

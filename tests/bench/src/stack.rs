@@ -11,19 +11,21 @@ use aws_smithy_runtime_api::client::http::SharedHttpConnector;
 use futures::stream::{FuturesUnordered, StreamExt};
 use ringback_core::delivery::wake::{DIRECT_WITHIN, LONGEST_DELAY};
 use ringback_core::id::Entropy;
-use ringback_core::time::{Instant, MINUTE, SECOND};
+use ringback_core::time::{DAY, HOUR, Instant, MINUTE, RETENTION, SECOND};
 use ringback_engine::Engine;
 use ringback_engine::counters::Counters;
 use ringback_engine::tick::Tick;
 use ringback_engine::worker::Worker;
 use ringback_store::Store;
 use ringback_test_support::capacity::BackPressure;
+use ringback_test_support::items::scalar;
 use ringback_test_support::{Api, Reply, Rig, Value, json, text};
 use sha2::{Digest, Sha256};
 use tokio::time::{interval, sleep, timeout};
 
 use super::meter::{Meter, Usage, byte_seconds};
-use super::prices::gigabytes;
+use super::prices::{gigabytes, template_number};
+use super::s3::S3;
 use super::sqs::{POLLERS, Sqs};
 
 /// Assumed: how long a function waits for a receiver.
@@ -82,11 +84,12 @@ pub struct Stack {
 }
 
 /// A store as one instance of a function has it: with the SDK's retries, and retry tokens of its own.
-fn new_store(meter: &Meter) -> Store {
+fn new_store(meter: &Meter, rig: &Rig) -> Store {
     let config = ringback_embedded::sdk_config(SharedHttpConnector::new(meter.clone()))
         .retry_config(ringback_runtime::aws::retries())
         .retry_partition(RetryPartition::custom("bench").token_bucket(TokenBucket::default()).build());
-    Store::new(aws_sdk_dynamodb::Client::from_conf(config.build()), ringback_embedded::TABLE)
+    let objects = Arc::new(S3 { bucket: rig.bucket.clone(), meter: meter.clone() });
+    Store::new(aws_sdk_dynamodb::Client::from_conf(config.build()), ringback_embedded::TABLE, Some(objects))
 }
 
 impl Stack {
@@ -96,7 +99,7 @@ impl Stack {
         let meter = Meter::new(rig.tap.clone());
         let sqs = Arc::new(Sqs::new(meter.clone()));
         let engine = Engine {
-            store: new_store(&meter),
+            store: new_store(&meter, &rig),
             queue: sqs.clone(),
             entropy: Arc::new(Seeded::default()),
             wakes_within: DIRECT_WITHIN,
@@ -174,12 +177,9 @@ impl Stack {
         self.meter.usage().queue_requests += 2.0;
         let bodies = batch.iter().map(String::as_str).collect::<Vec<_>>();
         let counters = &Counters::default();
-        let new_worker = || Worker {
-            engine: Engine {
-                store: new_store(&self.meter),
-                wakes_within: LONGEST_DELAY,
-                ..self.engine.clone()
-            },
+        let new_worker = || {
+            let store = new_store(&self.meter, &self.rig);
+            Worker::new(Engine { store, wakes_within: LONGEST_DELAY, ..self.engine.clone() })
         };
         let worker = self.idle_workers.borrow_mut().pop().unwrap_or_else(new_worker);
         let received = tokio::time::Instant::now();
@@ -254,10 +254,41 @@ impl Stack {
         usage
     }
 
-    /// The same, with the storage that what has ended will take.
-    pub fn finish(&self) -> Usage {
-        let now = self.rig.now().seconds();
-        let stored = self.rig.tap.items().iter().map(|item| byte_seconds(item, now)).sum();
-        Usage { byte_seconds: stored, ..self.take_usage() }
+    /// The same, with the storage that what has ended will take, and with the deletion of its objects.
+    pub async fn finish(&self) -> Usage {
+        let now = self.rig.now();
+        let items = self.rig.tap.items();
+        let seconds = now.since(self.since.get()).as_secs_f64();
+        let objects_kept_for = self.delete_objects().await;
+        // Each is billed at the length of its text, as if that had not compressed at all.
+        let in_objects = items.iter().filter(|item| item.get("object").is_some());
+        let object_bytes: f64 = in_objects.map(|item| scalar(&item["length"]).parse::<f64>().unwrap()).sum();
+        let kept_as_old_versions = DAY.mul_f64(template_number("Bucket", "NoncurrentDays"));
+        let lateness = |item: &Value| {
+            let record: Value = serde_json::from_str(scalar(&item["doc"])).ok()?;
+            record["delivery"]["attempts"][0]["late"].as_i64()
+        };
+        let mut lateness_ms: Vec<_> = items.iter().filter_map(lateness).collect();
+        lateness_ms.sort_unstable();
+        Usage {
+            seconds,
+            byte_seconds: items.iter().map(|item| byte_seconds(item, now.seconds())).sum(),
+            object_byte_seconds: object_bytes * (objects_kept_for + kept_as_old_versions).as_secs_f64(),
+            lateness_ms,
+            ..self.take_usage()
+        }
+    }
+
+    /// Runs the two ticks that look at the objects, and returns how much later all of those are gone.
+    async fn delete_objects(&self) -> Duration {
+        let began = self.rig.now();
+        if self.rig.bucket.count() > 0 {
+            for later in [HOUR, RETENTION + HOUR * 12] {
+                self.rig.jump(later.as_secs());
+                self.tick().await;
+            }
+            assert_eq!(self.rig.bucket.count(), 0, "objects were left behind");
+        }
+        self.rig.now().since(began)
     }
 }

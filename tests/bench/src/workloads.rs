@@ -28,6 +28,8 @@ pub struct Flow {
     pub flaky: bool,
     /// For how long from the start no message is received.
     pub stall: Duration,
+    /// The most by which SQS hands a message over later than its delay. With none, workers wait for the longest.
+    pub hand_over: Duration,
 }
 
 impl Flow {
@@ -40,10 +42,12 @@ impl Flow {
         keyed: false,
         flaky: false,
         stall: Duration::ZERO,
+        hand_over: Duration::ZERO,
     };
 
     pub async fn count(self) -> Usage {
         let stack = &Stack::new().await;
+        stack.sqs.hand_over_within(self.hand_over);
         let start = tokio::time::Instant::now();
         let healthy = &healthy(stack);
         let create = |number: usize| async move {
@@ -62,7 +66,7 @@ impl Flow {
         };
         let callers = stream::iter(0..self.jobs).for_each_concurrent(100, create);
         stack.run(self.jobs, async { tokio::join!(stall, callers).0 }).await;
-        stack.finish()
+        stack.finish().await
     }
 }
 
@@ -83,8 +87,11 @@ fn at(due: Instant) -> Value {
 
 pub async fn idle() -> Usage {
     let stack = Stack::new().await;
-    stack.run(0, sleep(MINUTE * 5 - SECOND / 1000)).await;
-    stack.finish()
+    // Ten ticks, of which one looks for objects to delete.
+    stack.rig.jump(60);
+    stack.take_usage();
+    stack.run(0, sleep(MINUTE * 10 - SECOND / 1000)).await;
+    stack.finish().await
 }
 
 /// Created by the hundred, and all due at one instant.
@@ -93,7 +100,7 @@ pub async fn burst(jobs: usize) -> Usage {
     stack
         .run(jobs, create_in_batches(&stack, jobs, &healthy(&stack), at(stack.rig.now() + MINUTE * 5)))
         .await;
-    stack.finish()
+    stack.finish().await
 }
 
 /// Series that recur each minute. Their creation is left out.
@@ -103,7 +110,7 @@ pub async fn recurring(series: usize, rounds: usize) -> Usage {
         .await;
     stack.take_usage();
     stack.run(series * rounds, async {}).await;
-    stack.finish()
+    stack.finish().await
 }
 
 /// The busiest partition key, and its writes a second if the jobs of `usage` came at `per_second`.

@@ -3,10 +3,12 @@
 
 use std::time::Duration;
 
+use ringback_bench::burst::Burst;
 use ringback_bench::outage::{Outage, recommended_policy};
 use ringback_bench::workloads::{self, Flow};
 use ringback_bench::*;
-use ringback_core::time::MINUTE;
+use ringback_core::time::{MINUTE, SECOND};
+use ringback_test_support::capacity::BackPressure;
 
 #[tokio::test(start_paused = true)]
 async fn a_steady_flow_keeps_to_its_write_units_its_cost_and_its_share_of_each_key() {
@@ -16,7 +18,9 @@ async fn a_steady_flow_keeps_to_its_write_units_its_cost_and_its_share_of_each_k
     assert_eq!((usage.attempts, usage.wakes), (600.0, 600.0));
 
     let lines = prices::a_million(&usage, &idle);
-    assert!(lines.iter().all(|dollars| *dollars > 0.0), "{:?}: {lines:?}", prices::LINES);
+    for (line, dollars) in prices::LINES.into_iter().zip(lines) {
+        assert_eq!(dollars > 0.0, line != "S3", "{line}: {dollars}");
+    }
     assert!(usage.log_bytes > 100.0 * usage.attempts, "attempts are logged");
     assert!(prices::all_in(&usage, &idle, 100.0) <= MAX_DOLLARS_A_MILLION, "{lines:?}");
     assert!(prices::idle_month(&idle) <= MAX_IDLE_DOLLARS);
@@ -72,4 +76,37 @@ async fn an_outage_costs_few_calls_and_writes_and_loses_nothing() {
         "{}",
         held.extra_write_units(&healthy)
     );
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_dear_workloads_keep_to_their_prices() {
+    let idle = workloads::idle().await;
+    let flow = Flow { jobs: 500, ..Flow::STEADY };
+    for (name, usage, most) in [
+        ("keyed", Flow { keyed: true, ..flow }.count().await, MAX_DOLLARS_IF_SMALL),
+        ("due at once", Flow { delay_seconds: 0, ..flow }.count().await, MAX_DOLLARS_IF_SMALL),
+        ("recurring", workloads::recurring(200, 3).await, MAX_DOLLARS_IF_SMALL),
+        ("64 KiB", Flow { jobs: 200, payload_bytes: 65_536, ..flow }.count().await, MAX_DOLLARS_IF_LARGE),
+    ] {
+        let lines = prices::a_million(&usage, &idle);
+        assert!(lines.iter().sum::<f64>() < most, "{name}: {lines:?}");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn jobs_that_are_scheduled_ahead_are_under_a_second_late() {
+    let usage = Flow { jobs: 400, per_second: 1.7, hand_over: SECOND, ..Flow::STEADY }.count().await;
+    let [median, p99] = [0.5, 0.99].map(|share| usage.lateness_at(share));
+    assert!(median <= MAX_MEDIAN_LATENESS_MS && p99 <= MAX_P99_LATENESS_MS, "{median} and {p99} ms");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_burst_that_takes_longer_to_settle_than_a_lease_lasts_sends_nothing_twice() {
+    for back_pressure in [BackPressure::OnWritesToTheIndex, BackPressure::OnEveryWrite] {
+        let outcome = Burst { jobs: 600, receiver_time: SECOND * 10, partition_units: 5.0, back_pressure }
+            .count()
+            .await;
+        assert_eq!((outcome.lost, outcome.duplicates), (0, 0), "{back_pressure:?}");
+        assert!(outcome.rings_the_alarm());
+    }
 }

@@ -1,6 +1,7 @@
 //! The client commands of the real binary, against the real service.
 
 mod commands;
+mod doctor;
 mod failures;
 mod input;
 

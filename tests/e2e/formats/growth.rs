@@ -8,7 +8,7 @@ use ringback_core::events::{EndpointHealth, Event, EventDelivery, Threshold};
 use ringback_core::id::Token;
 use ringback_core::jobs::{Job, Series, Timer};
 use ringback_core::vault::DataKey;
-use ringback_store::{Key, MigrationCheckpoint, Record, Watermarks, Writes};
+use ringback_store::{Key, MigrationCheckpoint, ObjectCheck, ObjectSweep, Record, Watermarks};
 use ringback_test_support::*;
 
 use super::{kind_of, scenario};
@@ -111,9 +111,9 @@ async fn rewrite<T: Record>(rig: &Rig, item: &Value) {
     let engine = &rig.worker.engine;
     let key: Key = serde_json::from_value(json!({"pk": item["pk"]["S"], "sk": item["sk"]["S"]})).unwrap();
     let old = engine.store.get::<T>(&key).await.unwrap().unwrap();
-    let mut writes = Writes::new(Token::new(&*engine.entropy), engine.now());
+    let mut writes = engine.store.new_writes(Token::new(&*engine.entropy), engine.now(), Default::default());
     writes.replace(&old, old.value.clone()).unwrap();
-    engine.store.commit(writes).await.unwrap();
+    engine.store.commit(writes, || engine.now()).await.unwrap();
 }
 
 #[tokio::test(start_paused = true)]
@@ -173,6 +173,8 @@ async fn every_stored_struct_keeps_unknown_fields_and_every_variant_is_frozen() 
             "key -" => rewrite::<ApiKey>(&rig, &grown).await,
             "marks -" => rewrite::<Watermarks>(&rig, &grown).await,
             "migration -" => rewrite::<MigrationCheckpoint>(&rig, &grown).await,
+            "object -" => rewrite::<ObjectCheck>(&rig, &grown).await,
+            "object-sweep -" => rewrite::<ObjectSweep>(&rig, &grown).await,
             "policy -" => rewrite::<PolicyRecord>(&rig, &grown).await,
             "series -" => rewrite::<Series>(&rig, &grown).await,
             "threshold -" => rewrite::<Threshold>(&rig, &grown).await,

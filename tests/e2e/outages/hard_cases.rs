@@ -234,7 +234,7 @@ async fn a_shortage_on_our_side_costs_the_receiver_no_attempt_and_no_health() {
     let event = publish(&rig, "a.b").await;
     let outbound = Outbound::new(Default::default(), Arc::new(OutOfDescriptors))
         .with_transport(Arc::new(rig.receiver.clone()));
-    let starved = Worker { engine: Engine { outbound, ..rig.worker.engine.clone() } };
+    let starved = Worker::new(Engine { outbound, ..rig.worker.engine.clone() });
     for _ in 0..3 {
         let wakes = rig.take_due();
         assert_eq!(wakes.len(), 2);

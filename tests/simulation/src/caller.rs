@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::sync::Arc;
 
 use axum::body::{Body, to_bytes};
+use ringback_test_support::noise;
 use serde_json::{Value, json};
 use tower::ServiceExt;
 
@@ -17,11 +18,13 @@ use crate::world::{Counted, SECOND, World};
 pub const ACCOUNTS: [&str; 2] = ["amber", "birch"];
 /// The notice account.
 pub const OPERATIONS: &str = "operations";
+/// The account that erases jobs. The checks of the others expect every job to be kept.
+pub const ERASER: &str = "eraser";
 /// The endpoint that wants every event, and is never disabled.
 pub const MAIN: &str = "main";
 
 pub struct Caller {
-    service: Arc<Service>,
+    pub service: Arc<Service>,
     pub account: &'static str,
     key: Option<String>,
     numbers: Cell<u32>,
@@ -58,9 +61,19 @@ impl Caller {
         format!("{}-{}", self.account, self.number())
     }
 
-    /// A tagged payload. Some are large enough to be stored as external payloads.
+    /// A tagged payload. Some are compressed into their item, and some are too large for that.
     pub fn payload(&self) -> Value {
-        json!({"tag": self.tag(), "padding": "x".repeat(if self.world().chance(0.15) { 4200 } else { 0 })})
+        let padding = match self.world().between(0..=19) {
+            0 => "x".repeat(4200),
+            1..=5 => self.large_text(),
+            _ => String::new(),
+        };
+        json!({"tag": self.tag(), "padding": padding})
+    }
+
+    /// Text that is stored as an object.
+    pub fn large_text(&self) -> String {
+        noise(5200, self.number().into())
     }
 
     pub fn endpoint(&self, host: &str, id: &str, events: &str) -> Value {
@@ -124,7 +137,8 @@ impl Caller {
         self.send(op, target, Value::Null).await
     }
 
-    async fn insist_under(&self, key: Option<&str>, op: Op, target: &str, body: Value) -> Exchange {
+    /// Retries a request, under an `Idempotency-Key` if it has one, until its response is certain.
+    pub async fn insist_under(&self, key: Option<&str>, op: Op, target: &str, body: Value) -> Exchange {
         for _ in 0..100 {
             let exchange = self.send_under(key, op, target, body.clone()).await;
             if !exchange.is_in_doubt() {

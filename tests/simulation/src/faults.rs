@@ -29,6 +29,8 @@ macro_rules! faults {
 
 faults! {
     TableThrottled = 0.01,
+    /// For a while each partition takes only a few write units a second, as a real one does in a burst.
+    TableAtCapacity = 0.004,
     TableError = 0.01,
     /// Every request is refused for a while.
     TableOutage = 0.0005,
@@ -41,6 +43,13 @@ faults! {
     EmptyPage = 0.01,
     UnprocessedKeys = 0.05,
     LateTtl = 0.2,
+    BucketError = 0.04,
+    BucketOutage = 0.01,
+    /// The request may land after its sender has given up on it.
+    BucketRequestDelayed = 0.02,
+    BucketReplyLost = 0.04,
+    /// A request to delete several objects deletes only some.
+    ObjectsLeftUndeleted = 0.2,
     QueueError = 0.04,
     QueueReplyLost = 0.04,
     BatchEntryFailed = 0.05,
@@ -83,6 +92,10 @@ impl FaultProfile {
             (random.f64() < share).then(|| (*fault, fault.chance() * strength))
         };
         Self(Fault::ALL.iter().filter(|fault| !fault.is_a_receivers()).filter_map(chance).collect())
+    }
+
+    pub fn has(&self, fault: Fault) -> bool {
+        self.0.contains_key(&fault)
     }
 
     /// Whether only receivers misbehave.

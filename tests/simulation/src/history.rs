@@ -40,6 +40,7 @@ ops! {
     CancelJob = DELETE "/scheduled-jobs/{}",
     RunJob = POST "/scheduled-jobs/{}/run",
     ReplayJob = POST "/scheduled-jobs/{}/replay",
+    EraseJob = POST "/scheduled-jobs/{}/erase",
     ReplayDeadLetters = POST "/scheduled-jobs/replay",
     GetSeries = GET "/series/{}",
     ListSeries = GET "/series?{}",

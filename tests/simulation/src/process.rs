@@ -12,7 +12,7 @@ use ringback_engine::Clock;
 use crate::faults::{Fault, LONGEST_FAULT, MAX_SKEW};
 use crate::world::{Millis, SECOND, World, sleep};
 
-/// A worker tries six times to store an outcome, and a lease has 15 s to spare, which is five of the SDK's
+/// A worker tries at least six times to store an outcome, and a lease has 15 s to spare, which is five of the SDK's
 /// time-outs. So fewer storage failures than this must never lose the record of an attempt.
 const STORAGE_FAULTS_SURVIVED: u32 = 5;
 
@@ -55,6 +55,7 @@ pub struct Process {
     pub skew: Millis,
     died: AtomicBool,
     froze: AtomicBool,
+    was_throttled: AtomicBool,
     storage_faults: AtomicU32,
 }
 
@@ -67,6 +68,7 @@ impl Process {
             skew: if world.injects(Fault::ClockSkew) { world.between(-MAX_SKEW..=MAX_SKEW) } else { 0 },
             died: AtomicBool::new(false),
             froze: AtomicBool::new(false),
+            was_throttled: AtomicBool::new(false),
             storage_faults: AtomicU32::new(0),
         })
     }
@@ -80,13 +82,21 @@ impl Process {
         self.storage_faults.fetch_add(1, Relaxed);
     }
 
+    /// Throttling may make it late or fail its request. However long that lasts, it excuses no duplicate.
+    pub fn meet_throttling(&self) {
+        self.was_throttled.store(true, Relaxed);
+    }
+
     pub fn froze(&self) -> bool {
         self.froze.load(Relaxed)
     }
 
     /// Whether no fault has touched it so far.
     pub fn is_untouched(&self) -> bool {
-        !self.died.load(Relaxed) && !self.froze() && self.storage_faults.load(Relaxed) == 0
+        !self.died.load(Relaxed)
+            && !self.froze()
+            && !self.was_throttled.load(Relaxed)
+            && self.storage_faults.load(Relaxed) == 0
     }
 
     /// Whether it met a fault that can cost the record of an attempt.

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use crate::audit::Audit;
 use crate::caller::Caller;
+use crate::checks::check_objects;
 use crate::checks::promise::{EXPIRES, KEPT};
 use crate::history::{Op, text};
 use crate::receivers::GOOD;
@@ -17,7 +18,7 @@ pub async fn pass_a_month(service: &Arc<Service>, caller: &Caller, audit: &Audit
     let world = &service.world;
     let job = |delay| {
         let url = format!("https://{GOOD}/{}", caller.account);
-        json!({"callbackUrl": url, "delaySeconds": delay / SECOND, "body": caller.tag().repeat(1000)})
+        json!({"callbackUrl": url, "delaySeconds": delay / SECOND, "body": caller.large_text()})
     };
     let mut waiting = vec![caller.send_under(Some("monthly"), Op::CreateJob, "", job(32 * DAY)).await];
     // The queue empties, since no tick runs.
@@ -47,7 +48,7 @@ pub async fn pass_a_month(service: &Arc<Service>, caller: &Caller, audit: &Audit
     waiting.push(caller.send(Op::PutTimerIfFree, timer, job(DAY)).await);
     sleep(DAY - 5 * MINUTE).await;
     service.table.expire();
-    world.spawn(service.clone().tick_each_minute(0..0));
+    let poller = world.spawn(service.clone().tick_each_minute(0..0));
     service.drain().await;
     for created in waiting {
         let id = text(&created.reply["id"]);
@@ -57,4 +58,10 @@ pub async fn pass_a_month(service: &Arc<Service>, caller: &Caller, audit: &Audit
             history.calls.iter().filter(|call| call.id() == id).map(|call| &call.body).collect();
         world.require(done && bodies == [text(&created.body["body"])], KEPT, || created.to_string());
     }
+
+    // The first of those jobs has outlived the sweeps, so its object now has a check of its own.
+    poller.abort();
+    check_objects(service).await;
+    sleep(32 * DAY).await;
+    check_objects(service).await;
 }

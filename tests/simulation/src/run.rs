@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use futures::future::{OptionFuture, join_all};
+use futures::future::{OptionFuture, join, join_all};
 
 use crate::audit::{Audit, OperatorAudit};
-use crate::caller::{ACCOUNTS, Caller, OPERATIONS};
+use crate::caller::{ACCOUNTS, Caller, ERASER, OPERATIONS};
 use crate::faults::{Fault, LONGEST_FAULT};
 use crate::service::Service;
 use crate::world::{Counted, HOUR, MINUTE, World, sleep};
@@ -44,6 +44,7 @@ async fn live(world: &Arc<World>) {
         true => Some(Caller::sign_up(&service, OPERATIONS).await),
         false => None,
     };
+    let eraser = OptionFuture::from(world.chance(0.3).then(|| Caller::sign_up(&service, ERASER))).await;
     if let Some(operator) = &operator {
         stories::set_deployment_policy(operator).await;
     }
@@ -55,7 +56,9 @@ async fn live(world: &Arc<World>) {
     let missed = world.injects(Fault::TicksMissedForHours);
     let gap = gap_start..gap_start + if missed { world.between(HOUR..=30 * HOUR) } else { 0 };
     let poller = world.spawn(service.clone().tick_each_minute(gap.clone()));
-    stories::tell(&callers, operator.is_some(), if missed { gap.end - MINUTE } else { world.now() }).await;
+    let stories =
+        stories::tell(&callers, operator.is_some(), if missed { gap.end - MINUTE } else { world.now() });
+    let ((), erasure) = join(stories, OptionFuture::from(eraser.as_ref().map(stories::erase_a_job))).await;
     sleep((gap.end - world.now()).max(0) + world.between(0..=3 * MINUTE)).await;
 
     world.state().injecting_faults = false;
@@ -68,6 +71,8 @@ async fn live(world: &Arc<World>) {
     let audits = join_all(callers.iter().map(Audit::take)).await;
     let operator_audit = OptionFuture::from(operator.as_ref().map(OperatorAudit::take)).await;
     checks::all(world, &audits, operator_audit.as_ref(), calm);
+    OptionFuture::from(erasure.map(stories::Erasure::check)).await;
+    checks::check_objects(&service).await;
     if world.chance(0.12) {
         retention::pass_a_month(&service, &callers[0], &audits[0]).await;
     }

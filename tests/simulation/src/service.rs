@@ -15,7 +15,7 @@ use ringback_outbound::Outbound;
 use ringback_queue::Sqs;
 use ringback_store::Store;
 
-use crate::aws::{self, Queue, Table};
+use crate::aws::{self, Bucket, Queue, Table};
 use crate::faults::{Fault, MAX_SKEW};
 use crate::process::{Function, Process};
 use crate::receivers::Receivers;
@@ -30,12 +30,25 @@ const LONGEST_DRAIN: Millis = 12 * HOUR;
 pub struct Service {
     pub world: Arc<World>,
     pub table: Arc<Table>,
+    /// `None` in a stack that has not been given one.
+    pub bucket: Option<Arc<Bucket>>,
     pub api: Router,
     queue: Arc<Queue>,
     engine: Engine,
-    /// Those of two instances of the worker. Neither hears of the changes that the API makes.
-    policy_caches: [Arc<PolicyCache>; 2],
+    /// Two instances of the worker. Neither hears of the changes that the API makes.
+    workers: [Instance; 2],
+    poller_client: aws_sdk_dynamodb::Client,
+}
+
+/// What an instance of a function keeps from one invocation to the next.
+#[derive(Clone)]
+struct Instance {
+    policy_cache: Arc<PolicyCache>,
     table_client: aws_sdk_dynamodb::Client,
+}
+
+fn store(client: aws_sdk_dynamodb::Client, bucket: Option<Arc<Bucket>>) -> Store {
+    Store::new(client, ringback_embedded::TABLE, bucket.map(|bucket| bucket as _))
 }
 
 fn outbound(world: &Arc<World>, settings: &Settings) -> Outbound {
@@ -51,10 +64,12 @@ impl Service {
     pub fn new(world: &Arc<World>) -> Arc<Self> {
         let table = Table::new(world.clone());
         let queue = Queue::new(world.clone());
-        let table_client = aws::table_client(world, table.clone());
+        let poller_client = aws::table_client(world, table.clone());
+        let bucket = world.chance(0.9).then(|| Bucket::new(world.clone()));
+        world.saw("seeds without a bucket", bucket.is_none().into());
         let settings = Settings::read(|_| None).unwrap();
         let engine = Engine {
-            store: Store::new(table_client.clone(), ringback_embedded::TABLE),
+            store: store(aws::table_client(world, table.clone()), bucket.clone()),
             queue: Arc::new(Sqs::new(
                 aws::queue_client(world, queue.clone()),
                 "http://queue.invalid/due".into(),
@@ -69,23 +84,25 @@ impl Service {
         };
         let app = App::new(engine.clone(), KeyPair::operator(OPERATOR_KEY).unwrap());
         let api = ringback_api::router(app, Default::default()).unwrap();
+        let instance = |_| Instance {
+            policy_cache: Arc::default(),
+            table_client: aws::table_client(world, table.clone()),
+        };
         Arc::new(Self {
             world: world.clone(),
+            workers: std::array::from_fn(instance),
             table,
+            bucket,
             api,
             queue,
             engine,
-            policy_caches: Default::default(),
-            table_client,
+            poller_client,
         })
     }
 
     /// With a store of its own, so that a frozen invocation holds up no other's requests.
-    fn engine(&self) -> Engine {
-        Engine {
-            store: Store::new(self.table_client.clone(), ringback_embedded::TABLE),
-            ..self.engine.clone()
-        }
+    fn engine(&self, table_client: aws_sdk_dynamodb::Client) -> Engine {
+        Engine { store: store(table_client, self.bucket.clone()), ..self.engine.clone() }
     }
 
     /// Gives each batch to a worker of its own, for ever.
@@ -96,15 +113,13 @@ impl Service {
             self.world.spawn(async move {
                 let world = &service.world;
                 let outbound = outbound(world, &service.engine.settings);
-                let policy_cache = world.pick(&service.policy_caches);
-                let worker = Worker {
-                    engine: Engine {
-                        outbound,
-                        policy_cache,
-                        wakes_within: LONGEST_DELAY,
-                        ..service.engine()
-                    },
-                };
+                let Instance { policy_cache, table_client } = world.pick(&service.workers);
+                let worker = Worker::new(Engine {
+                    outbound,
+                    policy_cache,
+                    wakes_within: LONGEST_DELAY,
+                    ..service.engine(table_client)
+                });
                 let process = Process::start(world, Function::Worker);
                 let counters = Counters::default();
                 let bodies: Vec<_> = batch.iter().map(|message| message.body.as_str()).collect();
@@ -125,12 +140,12 @@ impl Service {
         }
     }
 
-    fn tick_after(self: &Arc<Self>, delay: Millis) {
+    pub fn tick_after(self: &Arc<Self>, delay: Millis) {
         let service = self.clone();
         self.world.spawn(async move {
             sleep(delay).await;
             let world = &service.world;
-            let engine = service.engine();
+            let engine = service.engine(service.poller_client.clone());
             let counters = Counters::default();
             let process = Process::start(world, Function::Poller);
             let time =

@@ -5,6 +5,7 @@
 #![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used)]
 
 mod api;
+mod bucket;
 pub mod capacity;
 pub mod items;
 mod process;
@@ -16,12 +17,14 @@ mod tap;
 use std::time::Duration;
 
 pub use api::{Api, ApiResponse};
+pub use bucket::Bucket;
 pub use process::Process;
 pub use receiver::{Call, Receiver, Reply};
 pub use relay::{NetworkFault, Relay, closed_port};
 pub use rig::Rig;
 use ringback_core::time::{Instant, PreciseInstant};
 pub use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 pub use tap::Tap;
 
 pub const OPERATOR_KEY: &str = "operator-key-for-tests";
@@ -53,6 +56,14 @@ pub fn text(value: &Value) -> &str {
 #[track_caller]
 pub fn instant(value: &Value) -> Instant {
     PreciseInstant::parse(text(value)).unwrap().instant()
+}
+
+/// Text that compresses as little as the text of a JSON string can: each character is any of the 92 that are visible and
+/// need no escape. It is the same for the same `seed`.
+pub fn noise(bytes: usize, seed: u64) -> String {
+    let alphabet: Vec<_> = ('!'..='~').filter(|c| !matches!(c, '"' | '\\')).collect();
+    let blocks = (0_u64..).flat_map(|block| Sha256::digest([seed, block].map(u64::to_le_bytes).concat()));
+    blocks.filter_map(|byte| alphabet.get(usize::from(byte & 127))).take(bytes).collect()
 }
 
 /// One field of each item.

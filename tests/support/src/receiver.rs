@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use axum::body::{Body, Bytes};
+use axum::extract::DefaultBodyLimit;
 use futures::stream::{self, BoxStream, StreamExt};
 use hmac::{Hmac, KeyInit, Mac};
 use http::{HeaderMap, Method, Uri};
@@ -121,7 +122,10 @@ impl Receiver {
             let body = Body::from_stream(reply.chunks().map(Ok::<_, Infallible>));
             (http::StatusCode::from_u16(reply.status).unwrap(), reply.headers, body)
         };
-        tokio::spawn(axum::serve(listener, axum::Router::new().fallback(answer)).into_future());
+        tokio::spawn(
+            axum::serve(listener, axum::Router::new().fallback(answer).layer(DefaultBodyLimit::disable()))
+                .into_future(),
+        );
         receiver
     }
 

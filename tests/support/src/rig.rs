@@ -23,7 +23,7 @@ use ringback_queue::{Queue, QueueError};
 use ringback_store::Store;
 
 use super::tap::Tap;
-use super::{Api, ENCRYPTION_KEY, Receiver, Value, json, merged};
+use super::{Api, Bucket, ENCRYPTION_KEY, Receiver, Value, json, merged};
 
 /// The clock, the queue and DNS.
 pub struct World {
@@ -71,6 +71,7 @@ pub struct Rig {
     pub worker: Worker,
     pub world: Arc<World>,
     pub tap: Tap,
+    pub bucket: Arc<Bucket>,
     pub receiver: Receiver,
 }
 
@@ -94,6 +95,15 @@ impl Rig {
     }
 
     pub fn on(database: Database) -> Self {
+        Self::start(database, true)
+    }
+
+    /// A stack that has not been given a bucket, which stores large payloads as 0.1.0 does.
+    pub fn without_bucket() -> Self {
+        Self::start(Database::in_memory().unwrap(), false)
+    }
+
+    fn start(database: Database, has_bucket: bool) -> Self {
         let origin =
             Mutex::new((PreciseInstant::parse("2027-01-04T00:00Z").unwrap(), tokio::time::Instant::now()));
         let world = Arc::new(World {
@@ -108,8 +118,10 @@ impl Rig {
             .retry_config(ringback_runtime::aws::retries())
             .timeout_config(aws_sdk_dynamodb::config::timeout::TimeoutConfig::disabled());
         let settings = Settings::read(|_| None).unwrap();
+        let bucket = Arc::<Bucket>::default();
+        let client = aws_sdk_dynamodb::Client::from_conf(config.build());
         let engine = Engine {
-            store: Store::new(aws_sdk_dynamodb::Client::from_conf(config.build()), ringback_embedded::TABLE),
+            store: Store::new(client, ringback_embedded::TABLE, has_bucket.then(|| bucket.clone() as _)),
             queue: world.clone(),
             outbound: Outbound::new(settings.guard.clone(), world.clone())
                 .with_transport(Arc::new(receiver.clone())),
@@ -121,8 +133,8 @@ impl Rig {
             wakes_within: DIRECT_WITHIN,
         };
         let api = Api::of_engine(engine.clone());
-        let worker = Worker { engine: Engine { wakes_within: LONGEST_DELAY, ..engine } };
-        Self { api, worker, world, tap, receiver }
+        let worker = Worker::new(Engine { wakes_within: LONGEST_DELAY, ..engine });
+        Self { api, worker, world, tap, bucket, receiver }
     }
 
     pub fn now(&self) -> Instant {
@@ -211,15 +223,17 @@ impl Rig {
         operation: &'static str,
         second: impl Future<Output = B>,
     ) -> (A, B) {
-        let hold = self.tap.hold(operation);
-        let interloper = async {
-            let reached = tokio::time::timeout(Duration::from_secs(3600), hold.reached.notified()).await;
-            reached.unwrap_or_else(|_| panic!("no {operation} was sent"));
-            let outcome = second.await;
-            hold.resume.notify_one();
-            outcome
-        };
-        tokio::join!(first, interloper)
+        self.tap.hold(operation).race(first, second).await
+    }
+
+    /// Runs `first` until it reaches `point` in the bucket, then all of `second`, then the rest of `first`.
+    pub async fn race_in_bucket<A>(
+        &self,
+        first: impl Future<Output = A>,
+        point: &'static str,
+        second: impl Future,
+    ) -> A {
+        self.bucket.hold(point).race(first, second).await.0
     }
 
     /// Delivers what is due, and runs `meanwhile` while the next call waits for its held reply.

@@ -1,6 +1,7 @@
 //! The SDK's HTTP client on the rig: it records each storage request, and can hold one, answer it, or lose its reply.
 
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use aws_smithy_runtime_api::client::http::{HttpConnector, HttpConnectorFuture};
 use aws_smithy_runtime_api::client::orchestrator::{HttpRequest, HttpResponse};
@@ -17,6 +18,29 @@ pub struct Hold {
     pub resume: Notify,
 }
 
+impl Hold {
+    pub(crate) async fn wait(&self) {
+        self.reached.notify_one();
+        self.resume.notified().await;
+    }
+
+    /// Runs `first` until it is held, then all of `second`, then the rest of `first`.
+    pub(crate) async fn race<A, B>(
+        &self,
+        first: impl Future<Output = A>,
+        second: impl Future<Output = B>,
+    ) -> (A, B) {
+        let interloper = async {
+            let reached = tokio::time::timeout(Duration::from_secs(3600), self.reached.notified()).await;
+            reached.expect("the request that was to be held was not sent");
+            let outcome = second.await;
+            self.resume.notify_one();
+            outcome
+        };
+        tokio::join!(first, interloper)
+    }
+}
+
 #[derive(Debug)]
 enum StorageFault {
     Hold(Arc<Hold>),
@@ -30,11 +54,17 @@ pub struct Tap {
     /// Each fault applies to the next request of its operation.
     faults: Arc<Mutex<Vec<(&'static str, StorageFault)>>>,
     seen: Arc<Mutex<Vec<(String, Value)>>>,
+    throttled: Arc<Mutex<Option<&'static str>>>,
 }
 
 impl Tap {
     pub fn on(database: Database) -> Self {
-        Self { database: Arc::new(database), faults: Arc::default(), seen: Arc::default() }
+        Self {
+            database: Arc::new(database),
+            faults: Arc::default(),
+            seen: Arc::default(),
+            throttled: Arc::default(),
+        }
     }
 
     pub fn hold(&self, operation: &'static str) -> Arc<Hold> {
@@ -50,6 +80,17 @@ impl Tap {
     /// Answers the next request of `operation` instead of the database.
     pub fn answer(&self, operation: &'static str, status: u16, body: Value) {
         self.faults.lock().unwrap().push((operation, StorageFault::Respond(status, body)));
+    }
+
+    /// From now on, every write whose request holds `text` is throttled.
+    pub fn throttle_writes_with(&self, text: Option<&'static str>) {
+        *self.throttled.lock().unwrap() = text;
+    }
+
+    fn is_throttled(&self, operation: &str, body: &[u8]) -> bool {
+        let matches = |text: &str| String::from_utf8_lossy(body).contains(text);
+        matches!(operation, "PutItem" | "TransactWriteItems")
+            && self.throttled.lock().unwrap().is_some_and(matches)
     }
 
     /// The operations and their answers since this was last asked. Every planned fault must have happened.
@@ -89,13 +130,15 @@ impl HttpConnector for Tap {
                 faults.iter().position(|(name, _)| *name == operation).map(|index| faults.remove(index).1)
             };
             if let Some(StorageFault::Hold(hold)) = &fault {
-                hold.reached.notify_one();
-                hold.resume.notified().await;
+                hold.wait().await;
             }
             // Yield, so that concurrent requests interleave.
             tokio::task::yield_now().await;
             let (status, body) = match &fault {
                 Some(StorageFault::Respond(status, body)) => (*status, body.to_string().into_bytes()),
+                _ if tap.is_throttled(operation, request.body().bytes().unwrap()) => {
+                    (400, br#"{"__type": "ThrottlingException"}"#.into())
+                }
                 _ => tap.database.handle(operation, request.body().bytes().unwrap()),
             };
             tap.seen.lock().unwrap().push((operation.to_owned(), serde_json::from_slice(&body).unwrap()));

@@ -28,7 +28,10 @@ pub(super) fn render_job(details: JobDetails) -> Json<Job> {
     post, path = "/scheduled-jobs", tag = "Jobs", security(("key" = ["write"])),
     params(IdempotencyHeader),
     request_body = NewJob,
-    responses((status = 201, description = "The job.", body = Job))
+    responses(
+        (status = 201, description = "The job.", body = Job),
+        (status = 409, description = "`wrong_state`: the job that this `Idempotency-Key` created has been erased."),
+    )
 )]
 pub async fn create_job(
     State(app): State<App>,
@@ -46,7 +49,10 @@ pub async fn create_job(
     post, path = "/scheduled-jobs/batch", tag = "Jobs", security(("key" = ["write"])),
     params(IdempotencyHeader),
     request_body = NewJobs,
-    responses((status = 201, description = "The jobs.", body = CreatedJobs))
+    responses(
+        (status = 201, description = "The jobs.", body = CreatedJobs),
+        (status = 409, description = "`wrong_state`: a job that this `Idempotency-Key` created has been erased."),
+    )
 )]
 pub async fn create_jobs(
     State(app): State<App>,
@@ -182,6 +188,28 @@ pub async fn replay_job(
 ) -> ApiResult<(StatusCode, Json<Job>)> {
     let replay = app.engine.replay_job(&caller.account, id, key.as_ref()).await?;
     Ok((StatusCode::CREATED, render_job(replay)))
+}
+
+/// Erase a job
+///
+/// It removes a finished job for good, with its payload and its attempts. A replay or a series keeps its own copy of
+/// the request, and events about the job stay.
+#[utoipa::path(
+    post, path = "/scheduled-jobs/{id}/erase", tag = "Jobs", security(("key" = ["write"])),
+    params(("id" = String, Path)),
+    responses(
+        (status = 204, description = "It is gone."),
+        (status = 409, description = "`wrong_state`: it has not finished."),
+    )
+)]
+pub async fn erase_job(
+    State(app): State<App>,
+    caller: Caller,
+    Id(id): Id<JobId>,
+    Body(NoFields {}): Body<NoFields>,
+) -> ApiResult<StatusCode> {
+    app.engine.erase_job(&caller.account, id).await?;
+    Ok(StatusCode::NO_CONTENT)
 }
 
 /// Replay dead letters

@@ -29,6 +29,7 @@ pub fn all() -> OpenApiRouter<App> {
         .routes(routes!(jobs::list_attempts))
         .routes(routes!(jobs::run_job))
         .routes(routes!(jobs::replay_job))
+        .routes(routes!(jobs::erase_job))
         .routes(routes!(jobs::replay_dead_letters))
         .routes(routes!(series::preview_schedule))
         .routes(routes!(series::list_series))

@@ -2,6 +2,7 @@
 
 mod clock;
 mod destinations;
+mod doctor;
 mod endpoints;
 mod events;
 mod exit;
@@ -52,6 +53,13 @@ pub enum Command {
         #[command(flatten)]
         connection: Connection,
     },
+    /// Check a deployment with real jobs to its own /health, and say what to do about each failure
+    Doctor {
+        #[command(flatten)]
+        options: doctor::Options,
+        #[command(flatten)]
+        connection: Connection,
+    },
     /// Show or move the clock of `ringback dev`
     Clock {
         #[command(subcommand)]
@@ -84,16 +92,22 @@ pub struct Connection {
     json: bool,
 }
 
+/// An empty setting counts as unset, as it does for the service. An empty account is the exception, because it would
+/// silently mean the `default` account.
+fn unless_empty(value: Option<String>) -> Option<String> {
+    value.filter(|value| !value.trim().is_empty())
+}
+
 impl Connection {
+    fn url(&self) -> String {
+        unless_empty(self.service_url.clone()).unwrap_or_else(|| format!("http://{DEFAULT_ADDRESS}"))
+    }
+
     fn open(self) -> anyhow::Result<(Client, Output)> {
-        // An empty setting counts as unset, as it does for the service. An empty account is the exception, because
-        // it would silently mean the `default` account.
-        let set = |value: Option<String>| value.filter(|value| !value.trim().is_empty());
-        let key = set(std::env::var("RINGBACK_API_KEY").ok()).ok_or_else(|| {
+        let key = unless_empty(std::env::var("RINGBACK_API_KEY").ok()).ok_or_else(|| {
             usage("Set RINGBACK_API_KEY to an API key, or to the operator key that `ringback dev` prints.")
         })?;
-        let url = set(self.service_url).unwrap_or_else(|| format!("http://{DEFAULT_ADDRESS}"));
-        let client = Client::new(&url, &key)?;
+        let client = Client::new(&self.url(), &key)?;
         Ok((
             client.set_if_some(self.account, |client, id| client.with_account(id.trim())),
             Output { json: self.json },
@@ -124,6 +138,11 @@ pub async fn run(command: Command) -> anyhow::Result<()> {
         Command::Preview { preview, connection } => {
             let (client, output) = connection.open()?;
             schedule::preview(preview, &client, output).await
+        }
+        Command::Doctor { options, connection } => {
+            let url = connection.url();
+            let (client, output) = connection.open()?;
+            doctor::run(options, &url, &client, output).await
         }
         Command::Clock { command, connection } => {
             let (client, output) = connection.open()?;

@@ -6,7 +6,7 @@ use crate::values::words;
 use crate::{Failure, Timestamp};
 
 /// The retry rule of a job or an endpoint. A field that it does not set comes from the policy.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct RetryRule {

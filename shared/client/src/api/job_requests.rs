@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::schedules::start_setters;
 use crate::fields::{Fields, setters};
-use crate::{JobStatus, Payload, Recurrence, Timestamp};
+use crate::{JobStatus, Payload, Recurrence, RetryRule, Timestamp};
 
 /// The setters that creating and changing a job have in common.
 macro_rules! call_setters {
@@ -35,6 +35,10 @@ macro_rules! call_setters {
             expires_after(lateness: Duration) "expiresAfterSeconds" = lateness.as_secs_f64();
             /// Publishes `request.completed` when the job ends.
             report_result(report: bool) "reportResult" = report;
+            /// The longest response that `request.completed` passes on. Default 131,072.
+            max_result_bytes(bytes: u32) "maxResultBytes" = bytes;
+            /// How it is retried. Start from [`RetryRule::default`], which sets nothing.
+            retry(rule: &RetryRule) "retry" = rule;
         }
     };
 }

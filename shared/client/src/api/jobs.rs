@@ -73,6 +73,11 @@ impl Jobs<'_> {
         self.0.request(Method::POST, &[JOBS, id, "replay"]).with_idempotency_key().send().await
     }
 
+    /// Removes a finished job for good, with its payload and its attempts.
+    pub async fn erase(self, id: &str) -> Result<()> {
+        self.0.request(Method::POST, &[JOBS, id, "erase"]).remove().await
+    }
+
     /// Leaves out those replayed before, expired ones, occurrences of a series, and timers since replaced.
     pub fn replay_dead_letters(self, which: &DeadLetters) -> Replay {
         Replay::new(self.0.request(Method::POST, &[JOBS, "replay"]).fields(&which.0).with_idempotency_key())
@@ -114,6 +119,8 @@ pub struct JobSummary {
     pub timeout_seconds: u32,
     pub expires_after_seconds: Option<u32>,
     pub report_result: bool,
+    /// `None` from a service that is older than this field.
+    pub max_result_bytes: Option<u32>,
     pub idempotency_key: String,
     pub correlation_id: Option<String>,
     #[serde(flatten)]

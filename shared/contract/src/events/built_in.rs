@@ -71,12 +71,15 @@ struct RequestCompleted {
 }
 
 /// The receiver's response as it is if it is JSON, and otherwise as a string. `None` if it was cut short or is too large.
-fn response_body(reply: &Reply) -> Option<Box<RawValue>> {
+fn response_body(reply: &Reply, max_result_bytes: usize) -> Option<Box<RawValue>> {
     let text = String::from_utf8_lossy(&reply.body);
     let json = serde_json::from_str::<Box<RawValue>>(text.trim_start_matches('\u{feff}')).ok();
     let value = json.filter(|json| json_depth(json.get()) < MAX_DEPTH).or_else(|| to_raw_value(&text).ok());
-    // Escaping can make a string six times as long. The rest of the event's data takes less than 4 KiB.
-    value.filter(|value| reply.body_complete && value.get().len() <= MAX_PAYLOAD_BYTES - 4096)
+    // Escaping can make a string six times as long, and twice is allowed for. The rest of the event's data takes less
+    // than 4 KiB.
+    let max_data_bytes = (2 * max_result_bytes).clamp(256 * 1024, MAX_PAYLOAD_BYTES);
+    let is_whole = reply.body_complete && reply.body.len() <= max_result_bytes;
+    value.filter(|value| is_whole && value.get().len() <= max_data_bytes - 4096)
 }
 
 /// The events to publish for a job that has just ended. `reply` is the result of the call that ended it, if one did.
@@ -91,7 +94,9 @@ pub fn job_ended(job: &Job, reply: Option<&Reply>) -> Vec<EventSpec> {
             (Outcome::Failed, Some(FailureCode::Expired)) => RequestStatus::Expired,
             (Outcome::Failed, _) => RequestStatus::Failed,
         };
-        let response = reply.filter(|reply| reply.status.is_some()).map(response_body);
+        let response = reply
+            .filter(|reply| reply.status.is_some())
+            .map(|reply| response_body(reply, job.request.max_result_bytes()));
         let data = RequestCompleted {
             request_id: job.id,
             status: status.word(),

@@ -52,7 +52,7 @@ impl FromField for EventData {
 pub struct NewEvent {
     /// Its name. Names in the catalogue have their `data` checked.
     event: EventName,
-    /// Any JSON object, sent as written here. At most 256 KiB.
+    /// Any JSON object, sent as written here. At most 2 MiB.
     data: EventData,
     /// When it happened, to the microsecond. Default now.
     occurred_at: Option<PreciseInstant>,

@@ -149,7 +149,7 @@ pub struct JsonText(pub String);
 
 impl FromField for JsonText {
     fn read(raw: &RawField<'_>) -> Result<Self, ValueError> {
-        check_payload_size(raw.text())?;
+        check_payload_size(raw.text().len())?;
         if json_depth(raw.text()) > MAX_DEPTH {
             return Err(format!("is nested more than {MAX_DEPTH} deep; flatten it").into());
         }
@@ -169,7 +169,8 @@ pub struct PayloadText(pub String);
 impl FromField for PayloadText {
     fn read(raw: &RawField<'_>) -> Result<Self, ValueError> {
         let text = raw.string()?;
-        check_payload_size(&text).map(|()| Self(text))
+        // It is measured with its escapes, as that is how an answer holds it too.
+        check_payload_size(raw.text().len().saturating_sub(r#""""#.len())).map(|()| Self(text))
     }
 
     fn schema(_: &mut NamedSchemas) -> Value {
@@ -177,10 +178,11 @@ impl FromField for PayloadText {
     }
 }
 
-fn check_payload_size(text: &str) -> Result<(), ValueError> {
-    if text.len() > MAX_PAYLOAD_BYTES {
-        let message =
-            format!("is {} bytes; the limit is {MAX_PAYLOAD_BYTES}, so send a reference to it", text.len());
+fn check_payload_size(bytes: usize) -> Result<(), ValueError> {
+    if bytes > MAX_PAYLOAD_BYTES {
+        let message = format!(
+            "is {bytes} bytes as written; the limit is {MAX_PAYLOAD_BYTES}, so send a reference to it"
+        );
         return Err(ValueError::TooLarge(message));
     }
     Ok(())

@@ -24,6 +24,7 @@ impl Clearable for RequestField {
             ("correlationId", Self::CorrelationId),
             ("expiresAfterSeconds", Self::ExpiresAfterSeconds),
             ("reportResult", Self::ReportResult),
+            ("maxResultBytes", Self::MaxResultBytes),
         ]
     }
 }

@@ -43,6 +43,8 @@ pub(super) struct OptionFields {
     expires_after_seconds: Option<Integer<1, 315_619_200>>,
     /// Publish `request.completed` when the job ends.
     report_result: Option<bool>,
+    /// The longest response that `reportResult` passes on. Default 131,072.
+    max_result_bytes: Option<Integer<0, 2_000_000>>,
 }
 
 impl From<OptionFields> for RequestOptions {
@@ -60,6 +62,7 @@ impl From<OptionFields> for RequestOptions {
             correlation_id: fields.correlation_id,
             expires_after_seconds: fields.expires_after_seconds.map(|seconds| seconds.0),
             report_result: fields.report_result,
+            max_result_bytes: fields.max_result_bytes.map(|bytes| bytes.0),
         }
     }
 }
@@ -67,9 +70,9 @@ impl From<OptionFields> for RequestOptions {
 #[derive(FromFields)]
 #[fields(check = check_one_body)]
 struct BodyFields {
-    /// Any JSON, sent byte for byte as written here. At most 256 KiB.
+    /// Any JSON, sent byte for byte as written here. At most 2 MiB.
     payload: Option<JsonText>,
-    /// In place of `payload`: a string, sent as it is.
+    /// In place of `payload`: a string, sent as it is. At most 2 MiB, as it is written here.
     body: Option<PayloadText>,
 }
 

@@ -84,6 +84,7 @@ pub struct JobSummary {
     timeout_seconds: u32,
     expires_after_seconds: Option<u32>,
     report_result: bool,
+    max_result_bytes: usize,
     idempotency_key: String,
     correlation_id: Option<String>,
     #[serde(flatten)]
@@ -122,6 +123,7 @@ impl From<&jobs::Job> for JobSummary {
             timeout_seconds: request.timeout_seconds,
             expires_after_seconds: request.expires_after_seconds,
             report_result: request.report_result,
+            max_result_bytes: request.max_result_bytes(),
             idempotency_key: job.idempotency_key(),
             correlation_id: request.correlation_id.as_ref().map(|id| id.0.clone()),
             schedule: occurrence.map(|occurrence| Schedule::from(&occurrence.recurrence)).unwrap_or_default(),

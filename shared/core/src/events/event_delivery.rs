@@ -6,7 +6,7 @@ use super::{Endpoint, Event};
 use crate::accounts::{Account, Policy};
 use crate::delivery::{Delivery, EVENT_TIMEOUT, LimiterSubject, Outcome, Phase, ReceiverId, Retries, Terms};
 use crate::id::{AccountId, EndpointId, EventId, Token};
-use crate::stored::UnknownFields;
+use crate::stored::{Format, UnknownFields, is_default};
 use crate::time::{Instant, RETENTION};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +27,9 @@ pub struct EventDelivery {
     epoch: Token,
     pub receiver: ReceiverId,
     pub delivery: Delivery,
+    /// The length of the event's data, if that is large. A worker sets the memory aside before it reads the event.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub large_data_bytes: Option<usize>,
     #[serde(flatten)]
     unknown: UnknownFields,
 }
@@ -40,6 +43,7 @@ impl EventDelivery {
             epoch: endpoint.epoch.clone(),
             receiver: endpoint.url.receiver(),
             delivery: Delivery::new(now),
+            large_data_bytes: event.data.large_length(),
             unknown: UnknownFields::default(),
         }
     }
@@ -49,6 +53,11 @@ impl EventDelivery {
         self.epoch = endpoint.epoch.clone();
         self.receiver = endpoint.url.receiver();
         self.delivery.restart(now);
+    }
+
+    /// 0.1.0 may be unable to read an event with large data, and would then lose every attempt that it claims.
+    pub fn format(&self) -> Format {
+        self.delivery.format().max(Format::second_if(self.large_data_bytes.is_some()))
     }
 
     /// Its endpoint, unless that has been disabled or deleted since this round began.

@@ -52,6 +52,7 @@ fn request(request: &JobRequest) -> String {
         expires_after_seconds,
         report_result,
         retry,
+        max_result_bytes,
         unknown: _,
     } = request;
     object([
@@ -66,6 +67,7 @@ fn request(request: &JobRequest) -> String {
         ("expires_after_seconds", if_set(*expires_after_seconds)),
         ("report_result", if_set(report_result.then_some(true))),
         ("retry", retry.as_ref().map(retry_rule)),
+        ("max_result_bytes", if_set(*max_result_bytes)),
     ])
 }
 

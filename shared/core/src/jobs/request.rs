@@ -9,6 +9,8 @@ use crate::payload::Payload;
 use crate::stored::{Format, UnknownFields, is_default};
 use crate::vault::{DecryptError, Sealed, Vault};
 
+const DEFAULT_RESULT_BYTES: u32 = 128 * 1024;
+
 /// The part of a job that its caller chooses, apart from the timing. A series repeats it, and a replay copies it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct JobRequest {
@@ -35,6 +37,8 @@ pub struct JobRequest {
     pub report_result: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub retry: Option<RetryRule>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) max_result_bytes: Option<u32>,
     #[serde(flatten)]
     pub(super) unknown: UnknownFields,
 }
@@ -66,6 +70,7 @@ pub struct RequestOptions {
     pub expires_after_seconds: Option<u32>,
     pub report_result: Option<bool>,
     pub retry: Option<RetryRule>,
+    pub max_result_bytes: Option<u32>,
 }
 
 /// An optional part of a request, which a patch can remove or put back to its default.
@@ -85,6 +90,7 @@ pub enum RequestField {
     ExpiresAfterSeconds,
     ReportResult,
     Retry,
+    MaxResultBytes,
 }
 
 impl JobRequest {
@@ -102,6 +108,7 @@ impl JobRequest {
             expires_after_seconds: None,
             report_result: false,
             retry: None,
+            max_result_bytes: None,
             unknown: UnknownFields::default(),
         }
     }
@@ -121,6 +128,9 @@ impl JobRequest {
             expires_after_seconds: options.expires_after_seconds.or(self.expires_after_seconds),
             report_result: options.report_result.unwrap_or(self.report_result),
             retry: options.retry.or(self.retry),
+            // Naming the default is the same as leaving it out.
+            max_result_bytes: (options.max_result_bytes.or(self.max_result_bytes))
+                .filter(|bytes| *bytes != DEFAULT_RESULT_BYTES),
             unknown: self.unknown,
         }
     }
@@ -140,6 +150,7 @@ impl JobRequest {
             RequestField::ExpiresAfterSeconds => self.expires_after_seconds = None,
             RequestField::ReportResult => self.report_result = defaults.report_result,
             RequestField::Retry => self.retry = None,
+            RequestField::MaxResultBytes => self.max_result_bytes = None,
         }
     }
 
@@ -149,9 +160,20 @@ impl JobRequest {
         self
     }
 
-    /// 0.1.0 would ignore a retry rule, and so retry what must not be retried.
+    /// 0.1.0 would ignore a retry rule and a limit on the result. It would then retry what must not be retried, or
+    /// drop a result that was asked for.
     pub fn format(&self) -> Format {
-        Format::second_if(self.retry.is_some())
+        Format::second_if(self.retry.is_some() || self.max_result_bytes.is_some())
+    }
+
+    /// The longest response that `report_result` passes on.
+    pub fn max_result_bytes(&self) -> usize {
+        self.max_result_bytes.unwrap_or(DEFAULT_RESULT_BYTES) as usize
+    }
+
+    /// The payload that a call sends. Some methods send none.
+    pub fn payload_to_send(&self) -> Option<&Payload> {
+        self.payload().filter(|_| self.method.sends_body())
     }
 
     pub fn payload(&self) -> Option<&Payload> {

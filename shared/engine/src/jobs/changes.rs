@@ -87,6 +87,9 @@ impl Engine {
         let mut plan = self.plan_idempotently(key, scope, check).await?;
         let (is_in_series, attempts_before) = plan.details;
         if !is_in_series {
+            if plan.is_repeat {
+                self.check_not_erased(&Key::job(account, id)).await?;
+            }
             let bring_forward = self.update_job(account, id, |mut job| {
                 if job.status() == JobStatus::Cancelled && !plan.is_repeat {
                     return Err(not_pending(&job, JobAction::Run));

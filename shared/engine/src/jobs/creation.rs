@@ -131,7 +131,7 @@ impl Engine {
         copied_from: Option<&Key>,
     ) -> Result<Job, Error> {
         if let Some(source) = copied_from {
-            self.store.load_payload(source, job.request.payload_mut()).await?;
+            self.store.load_if_external(source, job.request.payload_mut()).await?;
         }
         Ok(writes.create(job)?.value)
     }

@@ -1,10 +1,11 @@
 //! Operations on jobs. This file reads them.
 //!
-//! A job is first written in [`creation`], and every later write to it goes through [`completion`].
+//! A job is first written in [`creation`], and every later write to it but its erasure goes through [`completion`].
 
 mod changes;
 mod completion;
 mod creation;
+mod erasure;
 mod replay;
 
 use std::future::ready;
@@ -88,7 +89,7 @@ impl Engine {
         self.get_retained(&Key::job(account, id)).await?.ok_or(Error::NotFound(Resource::Job))
     }
 
-    /// Fails with a conflict if the job's external payload has been replaced since the job was read.
+    /// Fails with a conflict if the job's large payload has been replaced since the job was read.
     pub(crate) async fn job_details(&self, job: Job) -> Result<JobDetails, Error> {
         let job = self.store.with_payload(job).await?;
         let headers = job.request.open_headers(&job.account, self.vault().await?)?;

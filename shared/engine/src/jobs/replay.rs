@@ -9,7 +9,7 @@ use ringback_store::{Key, ListQuery, Record, StoreError, Stored, Writes};
 
 use crate::bulk_replay::REPLAYS_IN_A_REQUEST;
 use crate::idempotency::IdempotencyScope;
-use crate::{Engine, Error, IdempotencyKey, JobDetails, WrongState};
+use crate::{Engine, Error, IdempotencyKey, JobAction, JobDetails, WrongState};
 
 const BULK_REPLAY: &str = "/scheduled-jobs/replay";
 
@@ -25,7 +25,8 @@ impl Engine {
             IdempotencyScope { account, operation: "/scheduled-jobs/{id}/replay", subject: &id.to_string() };
         let check = |_| async {
             let job = self.find_job(account, id).await?;
-            job.delivery.ended().map(drop).ok_or(Error::WrongState(WrongState::JobNotFinished(job.status())))
+            let unfinished = WrongState::JobNotFinished { status: job.status(), action: JobAction::Replay };
+            job.delivery.ended().map(drop).ok_or(Error::WrongState(unfinished))
         };
         let mut plan = self.plan_idempotently(key, scope, check).await?;
         let replay_id = plan.ids.take();

@@ -64,9 +64,9 @@ impl Engine {
             let (mut old, current) = self.find_series(account, id).await?;
             let mut current = unfinished_job(&old, current)?;
             if patch.request.options.body.is_some() {
-                // Only loaded payloads can be compared with the new one.
-                old.value = self.store.with_payload(old.value).await?;
-                current.value = self.store.with_payload(current.value).await?;
+                // The old payloads are compared with the new one.
+                self.store.load_if_external(&old.key(), old.value.payload_mut()).await?;
+                self.store.load_if_external(&current.key(), current.value.payload_mut()).await?;
             }
             let (timing, start_change) = old.patched_timing(&patch.timing)?;
             let redefinition = Redefinition {

@@ -31,14 +31,14 @@ pub trait Migration: Sync {
 impl Tick<'_> {
     /// Goes on with the first migration that has not finished, and then with those after it, as time allows.
     pub(super) async fn migrate(&self, migrations: &[&dyn Migration]) -> Result<(), Error> {
-        let stop_at = tokio::time::Instant::now() + TIME_PER_TICK;
+        let tick = self.within(TIME_PER_TICK);
         for migration in migrations {
             let name = migration.name();
             let mut stored = self.engine.store.get::<MigrationCheckpoint>(&Key::migration(name)).await?;
             let mut checkpoint = stored.as_deref().cloned().unwrap_or_default();
             name.clone_into(&mut checkpoint.name);
             while !checkpoint.finished {
-                if !self.has_time() || tokio::time::Instant::now() >= stop_at {
+                if !tick.has_time() {
                     return Ok(());
                 }
                 checkpoint.position = migration.step(self.engine, checkpoint.position).await?;

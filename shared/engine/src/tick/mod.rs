@@ -1,14 +1,17 @@
 //! The tick, which the poller runs each minute. Ticks may overlap, repeat or be missed.
 //!
-//! It enqueues what will soon be due, rescues what is overdue, evaluates thresholds, and runs migrations.
+//! It enqueues what will soon be due, rescues what is overdue, evaluates thresholds, deletes the payloads that are no
+//! longer needed, and runs migrations.
 
 mod disabled_endpoints;
 mod look_ahead;
 mod migrations;
+mod objects;
 mod rescue;
 mod thresholds;
 
 use std::ops::RangeInclusive;
+use std::time::Duration;
 
 use futures::future::{join, try_join_all};
 use ringback_core::delivery::wake::Wake;
@@ -58,8 +61,9 @@ impl Tick<'_> {
         let (woken, evaluated) = join(self.wake_what_is_due(), self.evaluate_thresholds()).await;
         woken.and(evaluated)?;
         self.counters.add(Count::Ticks, 1);
-        // Migrations come last, so that they use only the time that is left.
-        Ok(self.migrate(migrations).await?)
+        // These come last, so that they use only the time that is left.
+        let (deleted, migrated) = join(self.delete_unneeded_objects(), self.migrate(migrations)).await;
+        Ok(deleted.and(migrated)?)
     }
 
     async fn wake_what_is_due(&self) -> Result<(), TickError> {
@@ -75,6 +79,12 @@ impl Tick<'_> {
         }
         self.save_watermarks(&mut watermarks).await?;
         looked_ahead.and(rescued).and(depth.map_err(TickError::from)).map(drop)
+    }
+
+    /// The same tick, which begins no more work once `time` has passed.
+    fn within(&self, time: Duration) -> Self {
+        let limit = tokio::time::Instant::now() + time;
+        Self { stop_at: Some(self.stop_at.map_or(limit, |stop_at| stop_at.min(limit))), ..*self }
     }
 
     fn has_time(&self) -> bool {

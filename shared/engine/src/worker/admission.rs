@@ -86,7 +86,7 @@ impl Batch<'_> {
     async fn hold(&self, task: &Task, subject: &LimiterSubject) -> Result<(), Error> {
         let terms = |task: &Task| (self.route(task), task.terms(&self.account).not_after);
         let admitted_on = terms(task);
-        let held = self.update(task, None, |task, delivery| {
+        let held = self.update(task, |task, delivery| {
             let now = self.engine.now();
             terms(task) == admitted_on
                 && task.next_step(&self.account, now) == NextStep::Start

@@ -144,7 +144,7 @@ impl Batch<'_> {
         while !signs.is_empty() {
             let record =
                 || Box::pin(self.engine.record_health(&self.account.id, endpoint, signs, &self.policy));
-            let (used, changes) = self.retry_while_unavailable(record).await?;
+            let (used, changes) = self.retry_while_unavailable(tokio::time::Instant::now(), record).await?;
             self.report_health_changes(id, &changes);
             signs = signs.get(used..).unwrap_or_default();
         }

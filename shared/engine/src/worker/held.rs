@@ -88,7 +88,7 @@ impl Batch<'_> {
         let id = &limiter.subject().id();
         let evict = |task: Task| async move {
             let evicted =
-                self.update(&task, None, |_, delivery| delivery.held_by() == Some(id) && delivery.release());
+                self.update(&task, |_, delivery| delivery.held_by() == Some(id) && delivery.release());
             self.redeliver_task_on_error(&task, evicted.await.map(drop));
         };
         stream::iter(tasks).for_each_concurrent(CONCURRENT_REMOVALS, evict).await;
@@ -100,7 +100,7 @@ impl Batch<'_> {
         let id = &limiter.subject().id();
         let fail = |task: Task| async move {
             let now = self.engine.now();
-            let failed = self.update(&task, None, |_, delivery| {
+            let failed = self.update(&task, |_, delivery| {
                 delivery == task.delivery() && delivery.fail_while_held(id, reason.clone(), now)
             });
             match failed.await {

@@ -3,15 +3,21 @@
 mod admission;
 mod attempt;
 mod backlog;
+mod congestion;
 mod feedback;
 mod held;
+mod leases;
 mod limiter;
+mod memory;
+mod outbox;
 mod report;
 mod task;
+mod updates;
+mod waves;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::panic::AssertUnwindSafe;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use futures::FutureExt;
 use futures::future::{join, join_all, try_join4};
@@ -25,19 +31,31 @@ use ringback_store::{Key, StoreError};
 use crate::counters::Counters;
 use crate::{Engine, Error};
 use admission::Route;
+use congestion::Congestion;
+use memory::MemoryBudget;
+use outbox::with_outbox;
 pub(crate) use task::Task;
+use waves::{Wave, waves};
 
 /// The most calls in one batch, which is ten full messages. Each holds a socket, and Lambda allows 1,024 in all.
 const MAX_CALLS: usize = 10 * ringback_queue::WAKES_IN_A_MESSAGE;
 
+/// The memory of the delivery function, unless its stack says otherwise.
+const DEFAULT_MEMORY_BYTES: usize = 512 * 1024 * 1024;
+
+/// Its clones share their memory, and their turns to write.
 #[derive(Clone)]
 pub struct Worker {
     pub engine: Engine,
+    memory: Arc<MemoryBudget>,
+    congestion: Arc<Congestion>,
 }
 
 /// One account's share of a batch of wake-ups.
 struct Batch<'a> {
     engine: &'a Engine,
+    memory: &'a MemoryBudget,
+    congestion: &'a Congestion,
     vault: &'a Vault,
     account: Account,
     policy: Policy,
@@ -54,7 +72,23 @@ fn is_for_limiter(wake: &Wake) -> bool {
     matches!(wake.target, Target::Limiter(_))
 }
 
+/// How many calls the backlog of each limiter may add to a batch of `wakes`.
+fn calls_per_backlog(wakes: &[Wake]) -> usize {
+    let limiters = wakes.iter().filter(|wake| is_for_limiter(wake)).count();
+    MAX_CALLS.saturating_sub(wakes.len() - limiters) / limiters.max(1)
+}
+
 impl Worker {
+    pub fn new(engine: Engine) -> Self {
+        Self::with_memory(engine, DEFAULT_MEMORY_BYTES)
+    }
+
+    /// A worker for a process that has this much memory. Two fifths are for large payloads and results. The rest is for
+    /// the connections, the records, the objects that are being transferred, and what the allocator keeps.
+    pub fn with_memory(engine: Engine, bytes: usize) -> Self {
+        Self { engine, memory: Arc::new(MemoryBudget::new(bytes / 5 * 2)), congestion: Arc::default() }
+    }
+
     /// Handles the messages of one batch, all at once, and returns the indexes of those to deliver again.
     /// A receiver's failure is no reason for that. It is an outcome, and is stored.
     pub async fn handle(
@@ -69,8 +103,11 @@ impl Worker {
                 .ok()
         };
         let unpacked: Vec<_> = messages.iter().map(unpack).collect();
-        let failed =
-            self.run(unpacked.iter().flatten().flatten().cloned().collect(), deadline, counters).await;
+        let wakes = unpacked.iter().flatten().flatten().cloned().collect();
+        let run = |engine| async move {
+            Self { engine, ..self.clone() }.run_when_due(wakes, deadline, counters).await
+        };
+        let failed = with_outbox(&self.engine, run).await;
         let has_failed = |wakes: &Vec<Wake>| {
             wakes.iter().any(|wake| failed.contains(&Key::of(&wake.account, &wake.target)))
         };
@@ -81,6 +118,24 @@ impl Worker {
             .collect()
     }
 
+    /// Like [`Worker::run`], but waits for the wake-ups that have come a little early.
+    async fn run_when_due(
+        &self,
+        wakes: Vec<Wake>,
+        deadline: Option<tokio::time::Instant>,
+        counters: &Counters,
+    ) -> BTreeSet<Key> {
+        let calls_per_backlog = calls_per_backlog(&wakes);
+        let run = |Wave { at, wakes }| async move {
+            let wait = at.precise().since(self.engine.clock.now());
+            if !wait.is_zero() {
+                tokio::time::sleep(wait).await;
+            }
+            self.run_part(wakes, calls_per_backlog, deadline, counters).boxed().await
+        };
+        join_all(waves(wakes, self.engine.now()).into_iter().map(run)).await.into_iter().flatten().collect()
+    }
+
     /// Handles wake-ups, and returns the keys of the records that could not be dealt with.
     pub async fn run(
         &self,
@@ -88,8 +143,18 @@ impl Worker {
         deadline: Option<tokio::time::Instant>,
         counters: &Counters,
     ) -> BTreeSet<Key> {
-        let limiters = wakes.iter().filter(|wake| is_for_limiter(wake)).count();
-        let calls_per_backlog = MAX_CALLS.saturating_sub(wakes.len() - limiters) / limiters.max(1);
+        let calls_per_backlog = calls_per_backlog(&wakes);
+        self.run_part(wakes, calls_per_backlog, deadline, counters).await
+    }
+
+    /// Handles those wake-ups of a batch that are due together.
+    async fn run_part(
+        &self,
+        wakes: Vec<Wake>,
+        calls_per_backlog: usize,
+        deadline: Option<tokio::time::Instant>,
+        counters: &Counters,
+    ) -> BTreeSet<Key> {
         let mut by_account = BTreeMap::<AccountId, BTreeMap<Key, Vec<Wake>>>::new();
         for wake in wakes {
             let key = Key::of(&wake.account, &wake.target);
@@ -109,6 +174,8 @@ impl Worker {
                 .await?;
                 let batch = Batch {
                     engine,
+                    memory: &self.memory,
+                    congestion: &self.congestion,
                     vault,
                     account,
                     policy,

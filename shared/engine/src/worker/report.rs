@@ -2,7 +2,7 @@
 //! about an outage name a host.
 
 use ringback_contract::words::Word;
-use ringback_core::delivery::{CallOutcome, Limiter, Outcome, Reply};
+use ringback_core::delivery::{CallOutcome, Limiter, Outcome};
 use ringback_core::events::HealthChange;
 use ringback_core::id::EndpointId;
 use tracing::Level;
@@ -58,8 +58,7 @@ impl Batch<'_> {
         );
     }
 
-    pub(super) fn report_shortage(&self, task: &Task, reply: &Reply) {
-        let cause = reply.failure.as_ref().map(|failure| failure.message.as_str());
+    pub(super) fn report_shortage(&self, task: &Task, cause: &str) {
         log_about!(
             task,
             Level::WARN,
@@ -115,9 +114,10 @@ impl Batch<'_> {
         }
     }
 
-    /// Logs an error with the ids of the task, and has the task's message delivered again.
+    /// Logs an error with the ids of the task, and has the task's message delivered again. A task that has been erased
+    /// needs nothing more.
     pub(super) fn redeliver_task_on_error(&self, task: &Task, result: Result<(), Error>) {
-        if let Err(error) = result {
+        if let Some(error) = result.err().filter(|error| !matches!(error, Error::NotFound(_))) {
             log_about!(task, Level::ERROR, %error, "a delivery could not be dealt with");
             self.redeliver(&task.key());
         }

@@ -13,7 +13,7 @@ use ringback_core::jobs::Job;
 use ringback_core::payload::Payload;
 use ringback_core::time::Instant;
 use ringback_core::vault::Vault;
-use ringback_store::{Key, Record, Stored};
+use ringback_store::{Key, Record, StoreError, Stored};
 
 use crate::{Engine, Error};
 
@@ -106,6 +106,19 @@ impl Task {
         }
     }
 
+    /// The most memory that an attempt takes beyond that of a small one.
+    pub fn memory_needed(&self) -> usize {
+        match self {
+            Self::Job(job) => {
+                let request = &job.request;
+                // A result is held as it came, as the data of its event, and compressed.
+                let result = if request.report_result { 3 * request.max_result_bytes() } else { 0 };
+                request.payload_to_send().and_then(Payload::large_length).unwrap_or_default() + result
+            }
+            Self::Event(record) => record.large_data_bytes.unwrap_or_default(),
+        }
+    }
+
     pub fn is_paused(&self) -> bool {
         matches!(self, Self::Job(job) if job.is_paused())
     }
@@ -171,17 +184,19 @@ impl Task {
             // A claim whose response was lost is read back, and may then show a request that was never admitted.
             Self::Job(job) if job.delivery.is_request_replaced() => Ok(Prepared::Outdated),
             Self::Job(job) => {
-                let mut payload = job.request.payload().filter(|_| job.request.method.sends_body()).cloned();
-                if payload == Some(Payload::External) {
-                    // A change of its series replaces the request of a job that is firing too. So a payload in another
-                    // item belongs to the claimed request only if the delivery is still as it was.
-                    let loaded = engine.store.load_payload(&job.key(), payload.as_mut()).await;
+                let mut payload = job.request.payload_to_send().cloned();
+                let is_external = payload == Some(Payload::External);
+                let loaded = engine.store.load_payload(&job.key(), payload.as_mut()).await;
+                // A change of its series replaces the request of a job that is firing too. The old object is then deleted,
+                // and an external payload is overwritten, so that belongs to the claimed request only if the delivery is
+                // still as it was.
+                if is_external || matches!(loaded, Err(StoreError::Conflict)) {
                     let current = engine.store.get::<Job>(&job.key()).await?;
                     if current.is_none_or(|current| current.delivery != job.delivery) {
                         return Ok(Prepared::Outdated);
                     }
-                    loaded?;
                 }
+                loaded?;
                 let payload = if let Some(Payload::Loaded(text)) = payload { Some(text) } else { None };
                 let secrets = match &account.secrets {
                     Some(secrets) => secrets.open(&account.id, engine.now(), vault)?,

@@ -1,5 +1,7 @@
 //! Records that the service keeps for itself.
 
+use std::time::Duration;
+
 use ringback_core::id::{AccountId, IdSequence};
 use ringback_core::stored::UnknownFields;
 use ringback_core::time::{DAY, Instant};
@@ -67,13 +69,18 @@ pub struct IdempotencyRecord {
     pub plan: serde_json::Value,
 }
 
+impl IdempotencyRecord {
+    /// For how long a key is remembered.
+    pub const LIFETIME: Duration = DAY;
+}
+
 impl Record for IdempotencyRecord {
     fn key(&self) -> Key {
         Key::idempotency(&self.account, &self.scope)
     }
 
     fn retained_until(&self) -> Option<Instant> {
-        Some(self.ids.at + DAY)
+        Some(self.ids.at + Self::LIFETIME)
     }
 }
 

@@ -60,7 +60,7 @@ impl Record for EventDelivery {
     }
 
     fn format(&self) -> Format {
-        self.delivery.format()
+        self.format()
     }
 
     fn due_entry(&self) -> Option<DueEntry> {

@@ -5,11 +5,13 @@ mod bookkeeping;
 mod events;
 mod jobs;
 mod limiters;
+mod objects;
 mod thresholds;
 
 use ringback_core::id::AccountId;
 
 pub use bookkeeping::{IdempotencyRecord, MigrationCheckpoint, Watermark, Watermarks};
+pub use objects::{ObjectCheck, ObjectSweep};
 
 use crate::listing::{Index, IndexPartition};
 

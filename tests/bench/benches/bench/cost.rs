@@ -2,7 +2,7 @@
 
 use ringback_bench::workloads::{self, Flow, Waiting};
 use ringback_bench::*;
-use ringback_core::time::MINUTE;
+use ringback_core::time::{MINUTE, SECOND};
 
 use crate::report::Report;
 
@@ -19,6 +19,7 @@ pub async fn workloads(report: &mut Report) {
         ("steady", 100.0, usual.clone()),
         ("steady, with `Idempotency-Key`", 100.0, Flow { keyed: true, ..steady }.count().await),
         ("steady, due at once", 100.0, Flow { delay_seconds: 0, ..steady }.count().await),
+        ("steady, a minute ahead", 100.0, Flow { delay_seconds: 60, ..steady }.count().await),
         ("with retries", 100.0, Flow { flaky: true, ..steady }.count().await),
         ("64 KiB payloads", 100.0, Flow { jobs: 1000, payload_bytes: 65_536, ..steady }.count().await),
         ("sparse", 1.0 / 60.0, Flow { jobs: 60, per_second: 1.0 / 60.0, ..steady }.count().await),
@@ -50,6 +51,18 @@ pub async fn workloads(report: &mut Report) {
         format!("${a_million:.2} a million, and ${idle_month:.2} a month"),
         a_million <= MAX_DOLLARS_A_MILLION && idle_month <= MAX_IDLE_DOLLARS,
     );
+    let dollars = |usage| prices::a_million(usage, &idle).iter().sum::<f64>();
+    for (name, _, usage) in named.iter().filter(|(name, ..)| !matches!(*name, "steady" | "sparse")) {
+        let most = if name.contains("KiB") { MAX_DOLLARS_IF_LARGE } else { MAX_DOLLARS_IF_SMALL };
+        if dollars(usage) >= most {
+            report.row(
+                &format!("A million callbacks: {name}"),
+                &format!("under ${most}"),
+                format!("${:.2}", dollars(usage)),
+                false,
+            );
+        }
+    }
     let busy = Flow { jobs: 10_000, per_second: 2000.0, delay_seconds: 1, ..steady }.count().await;
     let (key, writes) = workloads::hottest_key(&busy, 2000.0);
     report.row(
@@ -60,8 +73,10 @@ pub async fn workloads(report: &mut Report) {
     );
 
     let heads = prices::LINES.join(" | ");
-    let mut table =
-        format!("| workload | write units | {heads} | a million | a month |\n|{}", "---|".repeat(11));
+    let mut table = format!(
+        "| workload | write units | {heads} | a million | a month |\n|{}",
+        "---|".repeat(prices::LINES.len() + 4)
+    );
     for (name, per_second, usage) in &named {
         let lines = prices::a_million(usage, &idle);
         table += &format!(
@@ -73,6 +88,26 @@ pub async fn workloads(report: &mut Report) {
         );
     }
     report.notes.push(table);
+}
+
+/// Jobs that are scheduled ahead, for some of the ways in which SQS may hand their messages over.
+pub async fn lateness(report: &mut Report) {
+    // Jobs and ticks must meet at every part of a second, so the rate is not round.
+    let flow = Flow { jobs: 6000, per_second: 9.7, ..Flow::STEADY };
+    for (assumed, hand_over) in [
+        ("exactly at its delay", SECOND * 0),
+        ("0 to 1 s after its delay", SECOND),
+        ("0 to 2 s after its delay", SECOND * 2),
+    ] {
+        let usage = Flow { hand_over, ..flow }.count().await;
+        let [median, p99] = [0.5, 0.99].map(|share| usage.lateness_at(share));
+        report.row(
+            &format!("Lateness on AWS, if SQS hands a message over {assumed}"),
+            "median at most 200 ms; p99 at most 1 s",
+            format!("median {median} ms; p99 {p99} ms"),
+            median <= MAX_MEDIAN_LATENESS_MS && p99 <= MAX_P99_LATENESS_MS,
+        );
+    }
 }
 
 pub async fn poller(report: &mut Report) {

@@ -1,6 +1,8 @@
-//! The three Lambda binaries, against stand-ins on loopback for the Runtime API and the services.
+//! The three Lambda binaries, against stand-ins on loopback for the Runtime API and the services. As on AWS, the
+//! services and the receiver speak TLS, and a function has 1,024 file descriptors.
 
 use std::iter::repeat_n;
+use std::path::PathBuf;
 use std::process::Stdio;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
@@ -9,23 +11,35 @@ use aws_smithy_runtime_api::client::http::HttpConnector;
 use aws_smithy_runtime_api::client::orchestrator::HttpRequest;
 use axum::Router;
 use axum::body::Bytes;
+use axum::extract::Path;
 use axum::routing::{get, post};
 use http::{HeaderMap, StatusCode};
+use ringback_bench::SMALL;
+use ringback_core::payload::{MAX_PAYLOAD_BYTES, ObjectName};
 use ringback_core::time::{MINUTE, SECOND};
 use ringback_engine::{Clock, Engine, SystemClock};
-use ringback_test_support::{Api, ENCRYPTION_KEY, OPERATOR_KEY, Process, Rig, Tap, Value, json, text};
+use ringback_queue::Message;
+use ringback_store::Objects;
+use ringback_test_support::{Api, ENCRYPTION_KEY, OPERATOR_KEY, Process, Rig, Value, json, text};
 use tokio::process::{Child, Command};
 use tokio::sync::{mpsc, oneshot};
 
 use crate::report::{Report, Sample, peak_megabytes};
 use crate::sink::{SECRET, Sink, serve};
+use crate::tls::Tls;
 
 const STARTS: usize = 21;
 const FULL_BATCH: usize = 500;
 const DUE_FOR_A_TICK: usize = 10_000;
+const DESCRIPTORS: u64 = 1024;
+const MAX_START_MS: f64 = 50.0;
 
-/// DynamoDB, SQS and Secrets Manager at one address. Messages are only kept.
-fn services(tap: Tap, messages: Arc<Mutex<Vec<Value>>>) -> String {
+/// DynamoDB, SQS, Secrets Manager and reading from S3, at one address. Messages are only kept.
+fn services(rig: &Rig, messages: Arc<Mutex<Vec<Value>>>) -> Router {
+    let tap = rig.tap.clone();
+    let bucket = rig.bucket.clone();
+    let get_object = async move |Path(name): Path<String>| bucket.get(&ObjectName(name)).await.unwrap();
+    let list_objects = async || "<ListBucketResult></ListBucketResult>";
     let answer = async move |headers: HeaderMap, body: Bytes| {
         let target = headers["x-amz-target"].to_str().unwrap().to_owned();
         let json = || serde_json::from_slice::<Value>(&body).unwrap();
@@ -49,12 +63,21 @@ fn services(tap: Tap, messages: Arc<Mutex<Vec<Value>>>) -> String {
         };
         (StatusCode::OK, answer.to_string().into_bytes())
     };
-    serve(Router::new().fallback(answer))
+    Router::new()
+        .route("/payloads/", get(list_objects))
+        .route("/payloads/{*name}", get(get_object))
+        .fallback(answer)
+}
+
+/// Where the services are, and the certificates to trust.
+struct Environment {
+    services: String,
+    roots: PathBuf,
 }
 
 struct Function {
     process: Child,
-    first_poll_ms: f64,
+    started: Instant,
     /// The poll that is waiting for an event.
     poll: oneshot::Sender<Value>,
     polls: mpsc::UnboundedReceiver<oneshot::Sender<Value>>,
@@ -66,7 +89,7 @@ async fn next<T>(from: &mut mpsc::UnboundedReceiver<T>) -> T {
 }
 
 impl Function {
-    async fn start(name: &str, services: &str) -> Self {
+    async fn start(name: &str, Environment { services, roots }: &Environment) -> Self {
         let (polled, mut polls) = mpsc::unbounded_channel();
         let (responded, responses) = mpsc::unbounded_channel();
         let poll = async move || {
@@ -92,21 +115,25 @@ impl Function {
             ("AWS_SECRET_ACCESS_KEY", "bench"),
             ("AWS_REGION", "us-east-1"),
             ("AWS_EC2_METADATA_DISABLED", "true"),
-            ("AWS_ENDPOINT_URL", &format!("http://{services}")),
+            ("AWS_ENDPOINT_URL", services),
+            ("SSL_CERT_FILE", roots.to_str().unwrap()),
             ("AWS_LAMBDA_RUNTIME_API", &serve(runtime)),
             ("AWS_LAMBDA_FUNCTION_NAME", name),
             ("AWS_LAMBDA_FUNCTION_VERSION", "1"),
             ("AWS_LAMBDA_FUNCTION_MEMORY_SIZE", "512"),
             ("RINGBACK_TABLE", ringback_embedded::TABLE),
-            ("RINGBACK_QUEUE_URL", &format!("http://{services}/queue")),
+            ("RINGBACK_QUEUE_URL", &format!("{services}/queue")),
+            ("RINGBACK_BUCKET", "payloads"),
             ("RINGBACK_OPERATOR_KEY_SECRET", OPERATOR_KEY),
             ("RINGBACK_ENCRYPTION_KEY_SECRET", ENCRYPTION_KEY),
             ("RINGBACK_ALLOW_NETWORKS", "127.0.0.1/32"),
         ]);
         let started = Instant::now();
         let process = command.stderr(tempfile::tempfile().unwrap()).spawn().unwrap();
+        let id = process.id().unwrap().try_into().unwrap();
+        rlimit::prlimit(id, rlimit::Resource::NOFILE, Some((DESCRIPTORS, DESCRIPTORS)), None).unwrap();
         let poll = next(&mut polls).await;
-        Self { process, first_poll_ms: started.elapsed().as_secs_f64() * 1000.0, poll, polls, responses }
+        Self { process, started, poll, polls, responses }
     }
 
     async fn invoke(mut self, event: Value) -> (Self, Value) {
@@ -131,7 +158,8 @@ fn batch_request(batch: &Value) -> Value {
 pub async fn measure(report: &mut Report) {
     let rig = Rig::new();
     let messages = Arc::<Mutex<Vec<Value>>>::default();
-    let services = &services(rig.tap.clone(), messages.clone());
+    let tls = Tls::new();
+    let services = &Environment { services: tls.serve(services(&rig, messages.clone())), roots: tls.roots() };
     let take_messages = || std::mem::take(&mut *messages.lock().unwrap());
     // What is created through this is left for the poller to enqueue.
     let engine =
@@ -140,7 +168,7 @@ pub async fn measure(report: &mut Report) {
     seeder.post("/signing-secret", json!({"secret": SECRET})).await.is(200);
 
     // The receiver is slow enough that the whole batch is under way at once.
-    let sink = Sink::start(Some(SECOND));
+    let sink = Sink::serving(|router| tls.serve(router), Some(SECOND), SMALL);
     let mut api = Function::start("api", services).await;
     for batch in sink.batches(repeat_n(SystemClock.real(), FULL_BATCH)) {
         let response;
@@ -151,6 +179,30 @@ pub async fn measure(report: &mut Report) {
     let (delivery, response) = Function::start("delivery", services).await.invoke(event).await;
     assert_eq!(response["batchItemFailures"], json!([]));
     sink.collect(FULL_BATCH).await;
+
+    let sink = Sink::serving(|router| tls.serve(router), Some(SECOND), MAX_PAYLOAD_BYTES);
+    for number in 0..FULL_BATCH {
+        seeder.post("/scheduled-jobs", sink.job(number, SystemClock.real())).await.is(201);
+    }
+    let wakes = std::mem::take(&mut *rig.world.wakes.lock().unwrap());
+    let record = |message: Message| json!({"messageId": "id", "body": message.body});
+    let mut records: Vec<_> = Message::pack(wakes, SystemClock.real()).into_iter().map(record).collect();
+    let mut worker = Function::start("delivery", services).await;
+    let mut invocations = 0;
+    // What finds no room is put off, and comes back in another batch.
+    while !records.is_empty() {
+        (worker, _) = worker.invoke(json!({"Records": records})).await;
+        invocations += 1;
+        records = take_messages();
+    }
+    sink.collect(FULL_BATCH).await;
+    let megabytes = peak_megabytes(worker.process.id().unwrap());
+    report.row(
+        "`delivery` binary: memory for a batch of 500 payloads of 2 MiB",
+        "under 512 MB",
+        format!("{megabytes:.0} MB; each came once, in {invocations} invocations"),
+        megabytes < 512.0,
+    );
 
     for _ in 0..DUE_FOR_A_TICK / 100 {
         let jobs = vec![rig.job(json!({"delaySeconds": 100})); 100];
@@ -168,14 +220,20 @@ pub async fn measure(report: &mut Report) {
         let megabytes = peak_megabytes(function.process.id().unwrap());
         let mut starts = Vec::new();
         for _ in 0..STARTS {
-            starts.push(Function::start(name, services).await.first_poll_ms);
+            let mut function = Function::start(name, services).await;
+            // The other two read their keys as they start. The poller makes its first request only in a tick.
+            if name == "poller" {
+                (function, _) = function.invoke(json!({})).await;
+            }
+            starts.push(function.started.elapsed().as_secs_f64() * 1000.0);
         }
         let starts = Sample::from_iter(starts);
+        let until = if name == "poller" { "the end of its first tick" } else { "first poll" };
         report.row(
-            &format!("`{name}` binary: start to first poll; memory for {work}"),
-            "under 25 ms; under 64 MB",
+            &format!("`{name}` binary: start to {until}, with TLS; memory for {work}"),
+            "under 50 ms; under 64 MB",
             format!("{} ms; {megabytes:.0} MB", starts.spread(1)),
-            starts.median() < 25.0 && megabytes < 64.0,
+            starts.median() < MAX_START_MS && megabytes < 64.0,
         );
     }
 }

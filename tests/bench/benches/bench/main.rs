@@ -10,6 +10,7 @@ mod report;
 mod scheduler;
 mod sink;
 mod throttling;
+mod tls;
 
 use tokio::runtime::Builder;
 
@@ -17,7 +18,7 @@ use report::Report;
 
 type Part = (&'static str, fn(&mut Report));
 
-const PARTS: [Part; 11] = [
+const PARTS: [Part; 12] = [
     ("lateness", |report| timed(local::lateness(report))),
     ("burst", |report| timed(local::burst(report))),
     ("fairness", |report| timed(local::fairness(report))),
@@ -25,6 +26,7 @@ const PARTS: [Part; 11] = [
     ("lambda", |report| timed(lambda::measure(report))),
     ("poller", |report| paused(cost::poller(report))),
     ("cost", |report| paused(cost::workloads(report))),
+    ("aws-lateness", |report| paused(cost::lateness(report))),
     ("throttling", |report| paused(throttling::bursts(report))),
     ("outage", |report| paused(outages::one_receiver(report))),
     ("many-outages", |report| paused(outages::many_receivers(report))),

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use axum::Router;
 use axum::body::Bytes;
+use axum::extract::DefaultBodyLimit;
 use http::HeaderMap;
 use ringback_bench::{SMALL, padded};
 use ringback_core::accounts::Secret;
@@ -13,7 +14,7 @@ use ringback_core::time::Instant;
 use ringback_engine::{Clock, SystemClock};
 use ringback_test_support::{Value, json};
 use serde::Deserialize;
-use tokio::net::TcpSocket;
+use tokio::net::{TcpListener, TcpSocket};
 use tokio::time::sleep;
 
 pub const SECRET: &str = "whsec_YS1zaWduaW5nLXNlY3JldC1mb3ItdGhlLWJlbmNobWFyaw==";
@@ -35,14 +36,20 @@ struct Arrival {
 
 pub struct Sink {
     url: String,
+    payload_bytes: usize,
     arrivals: Arc<Mutex<Vec<Arrival>>>,
 }
 
-/// Serves on a free loopback port, with room for a burst of connections, and returns the address.
-pub fn serve(router: Router) -> String {
+/// Listens on a free loopback port, with room for a burst of connections.
+pub fn listen() -> TcpListener {
     let socket = TcpSocket::new_v4().unwrap();
     socket.bind(([127, 0, 0, 1], 0).into()).unwrap();
-    let listener = socket.listen(4096).unwrap();
+    socket.listen(4096).unwrap()
+}
+
+/// Serves plain HTTP, and returns the address.
+pub fn serve(router: Router) -> String {
+    let listener = listen();
     let address = listener.local_addr().unwrap().to_string();
     tokio::spawn(axum::serve(listener, router).into_future());
     address
@@ -51,6 +58,15 @@ pub fn serve(router: Router) -> String {
 impl Sink {
     /// It answers 200, after `pause`.
     pub fn start(pause: Option<Duration>) -> Self {
+        Self::serving(|router| format!("http://{}", serve(router)), pause, SMALL)
+    }
+
+    /// `serve` starts a server, and returns its URL.
+    pub fn serving(
+        serve: impl FnOnce(Router) -> String,
+        pause: Option<Duration>,
+        payload_bytes: usize,
+    ) -> Self {
         let arrivals = Arc::<Mutex<Vec<Arrival>>>::default();
         let kept = arrivals.clone();
         let secret = Arc::new(Secret::parse(SECRET).unwrap());
@@ -59,7 +75,7 @@ impl Sink {
             let Payload { number, due } = serde_json::from_slice(&body).unwrap();
             let [signature, id, time] = ["webhook-signature", "webhook-id", "webhook-timestamp"]
                 .map(|name| headers[name].to_str().unwrap());
-            let genuine = body.len() == SMALL
+            let genuine = body.len() == payload_bytes
                 && signature::verifies(&secret, signature, id, time.parse().unwrap(), &body);
             let late_ms = (now.micros() - due * 1000) as f64 / 1000.0;
             kept.lock().unwrap().push(Arrival { number, late_ms, genuine });
@@ -67,16 +83,18 @@ impl Sink {
                 sleep(pause).await;
             }
         };
-        Self { url: format!("http://{}/hooks/reminder", serve(Router::new().fallback(receive))), arrivals }
+        let url = serve(Router::new().fallback(receive).layer(DefaultBodyLimit::disable()));
+        Self { url: format!("{url}/hooks/reminder"), payload_bytes, arrivals }
+    }
+
+    pub fn job(&self, number: usize, due: Instant) -> Value {
+        let payload = padded(json!({"number": number, "due": due.millis()}), self.payload_bytes);
+        json!({"callbackUrl": self.url, "fireAtUtc": due.to_string(), "payload": payload})
     }
 
     /// Bodies for `POST /scheduled-jobs/batch`, with a job for each instant.
     pub fn batches(&self, dues: impl IntoIterator<Item = Instant>) -> impl Iterator<Item = Value> {
-        let job = |(number, due): (usize, Instant)| {
-            let payload = padded(json!({"number": number, "due": due.millis()}), SMALL);
-            json!({"callbackUrl": self.url, "fireAtUtc": due.to_string(), "payload": payload})
-        };
-        let mut jobs = dues.into_iter().enumerate().map(job);
+        let mut jobs = dues.into_iter().enumerate().map(|(number, due)| self.job(number, due));
         std::iter::from_fn(move || Some(jobs.by_ref().take(100).collect::<Vec<_>>()))
             .take_while(|jobs| !jobs.is_empty())
             .map(|jobs| json!({"jobs": jobs}))

@@ -23,13 +23,14 @@ pub async fn bursts(report: &mut Report) {
     ] {
         let outcome = burst.count().await;
         let figure = format!(
-            "{} lost, {} sent twice; the last call after {} s; {} requests throttled; `RefusedWrites` up to {} a minute",
+            "{} lost, {} sent twice; the last call after {} s; {} requests throttled; up to {} refused writes a minute",
             outcome.lost,
             outcome.duplicates,
             outcome.took.as_secs(),
             outcome.throttled_requests,
-            outcome.most_in_a_minute("RefusedWrites"),
+            outcome.most_refused_in_a_minute,
         );
-        report.row(name, "none lost or sent twice", figure, outcome.lost + outcome.duplicates == 0);
+        let met = outcome.lost + outcome.duplicates == 0 && outcome.rings_the_alarm();
+        report.row(name, "none lost or sent twice; the alarm rings", figure, met);
     }
 }

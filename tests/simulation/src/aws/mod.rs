@@ -1,5 +1,6 @@
-//! Simulated DynamoDB and SQS, behind the AWS SDK's HTTP client.
+//! Simulated DynamoDB and SQS, behind the AWS SDK's HTTP client, and S3.
 
+mod bucket;
 mod index;
 mod queue;
 mod table;
@@ -18,6 +19,7 @@ use ringback_runtime::aws::{retries, timeouts};
 use serde_json::{Value, json};
 use tokio::sync::oneshot;
 
+pub use bucket::Bucket;
 pub use queue::Queue;
 pub use table::Table;
 
@@ -91,15 +93,16 @@ impl HttpConnector for Network {
     }
 }
 
-/// By default all clients in a process share one retry budget, which would make seeds depend on each other.
-fn own_retry_allowance() -> RetryPartition {
-    RetryPartition::custom("simulation").token_bucket(TokenBucket::default()).build()
+/// Each client has retry tokens of its own, as each instance of a function has. A seed has too little traffic to use up
+/// the SDK's 500, so some clients have only a few.
+fn own_retry_allowance(world: &World) -> RetryPartition {
+    RetryPartition::custom("simulation").token_bucket(TokenBucket::new(world.pick(&[500, 500, 15]))).build()
 }
 
 pub fn table_client(world: &Arc<World>, table: Arc<Table>) -> aws_sdk_dynamodb::Client {
     let config = ringback_embedded::sdk_config(SharedHttpConnector::new(Network(world.clone(), table)))
         .retry_config(retries())
-        .retry_partition(own_retry_allowance())
+        .retry_partition(own_retry_allowance(world))
         .timeout_config(timeouts());
     aws_sdk_dynamodb::Client::from_conf(config.build())
 }
@@ -114,7 +117,7 @@ pub fn queue_client(world: &Arc<World>, queue: Arc<Queue>) -> aws_sdk_sqs::Clien
         .allow_no_auth()
         .stalled_stream_protection(StalledStreamProtectionConfig::disabled())
         .retry_config(retries())
-        .retry_partition(own_retry_allowance())
+        .retry_partition(own_retry_allowance(world))
         .timeout_config(timeouts());
     aws_sdk_sqs::Client::from_conf(config.build())
 }

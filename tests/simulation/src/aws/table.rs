@@ -1,11 +1,15 @@
-//! DynamoDB. The embedded database evaluates items and conditions, and this adds lag, conflicts and failures.
+//! DynamoDB. The embedded database evaluates items and conditions, and this adds capacity, lag, conflicts and
+//! failures.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use async_trait::async_trait;
+use ringback_core::payload::ObjectName;
 use ringback_embedded::{Database, TABLE};
 use ringback_store::TTL_ATTRIBUTE;
+use ringback_test_support::capacity::{BackPressure, Capacity};
+use ringback_test_support::items::actions;
 use serde_json::{Value, json};
 
 use super::index::{Indexes, Key, key_of};
@@ -21,6 +25,9 @@ struct State {
     /// The client tokens of the transactions that have been applied.
     applied: BTreeSet<String>,
     away_until: Millis,
+    capacity: Capacity,
+    /// Until when the capacity is limited, and how an index then holds writes back.
+    limited: Option<(Millis, BackPressure)>,
 }
 
 pub struct Table {
@@ -42,11 +49,10 @@ fn number(item: &Value, name: &str) -> Option<i64> {
     item[name]["N"].as_str()?.parse().ok()
 }
 
-/// The puts, updates and deletes of a write.
-fn actions(request: &Value) -> Vec<&Value> {
-    match request["TransactItems"].as_array() {
-        Some(items) => items.iter().flat_map(|item| item.as_object().unwrap().values()).collect(),
-        None => vec![request],
+fn throttled(world: &World, request: &Value, can_be_cancelled: bool) -> Reply {
+    match world.pick(&["ThrottlingException", "ProvisionedThroughputExceededException"]) {
+        "ThrottlingException" if can_be_cancelled => cancelled(request, "ThrottlingError"),
+        code => Reply::error(400, code),
     }
 }
 
@@ -65,6 +71,8 @@ impl Table {
             indexes: Indexes::new(),
             applied: BTreeSet::new(),
             away_until: 0,
+            capacity: Capacity::default(),
+            limited: None,
         };
         Arc::new(Self { world, database: Database::in_memory().unwrap(), state: Mutex::new(state) })
     }
@@ -73,7 +81,7 @@ impl Table {
         self.state.lock().unwrap()
     }
 
-    /// Used only to decide when to tick and when to stop. No check reads the table.
+    /// Used only to decide when to tick and when to stop. No check reads this.
     pub fn work(&self) -> Vec<Work> {
         let work = |((pk, _), item): (&Key, &Value)| {
             Some(Work {
@@ -85,6 +93,49 @@ impl Table {
             })
         };
         self.state().items.iter().filter_map(work).collect()
+    }
+
+    /// The objects that items name, apart from those of items that have passed their TTL.
+    pub fn objects_in_use(&self) -> BTreeSet<ObjectName> {
+        let is_kept =
+            |item: &&Value| number(item, TTL_ATTRIBUTE).is_none_or(|ttl| ttl * SECOND > self.world.now());
+        let object = |item: &Value| Some(ObjectName(item["object"]["S"].as_str()?.to_owned()));
+        self.state().items.values().filter(is_kept).filter_map(object).collect()
+    }
+
+    /// For a while, gives each partition about as little room for a seed's writes as a new table has for a burst.
+    pub fn limit_capacity(&self, back_pressure: BackPressure) {
+        let world = &self.world;
+        let mut state = self.state();
+        state.capacity.limit_to(world.pick(&[1.0, 2.0, 4.0]), back_pressure);
+        state.limited = Some((world.now() + world.between(LONGEST_FAULT / 3..=LONGEST_FAULT), back_pressure));
+    }
+
+    /// The error to return, if a write is beyond the capacity of a partition.
+    fn throttling(&self, sender: &Process, operation: &str, request: &Value) -> Option<Reply> {
+        let world = &self.world;
+        let limited = self.state().limited.filter(|(until, _)| world.now() < *until);
+        let Some((_, back_pressure)) = limited else {
+            self.state().capacity.lift_limit();
+            if world.injects(Fault::TableAtCapacity) {
+                self.limit_capacity(
+                    world.pick(&[BackPressure::OnWritesToTheIndex, BackPressure::OnEveryWrite]),
+                );
+            }
+            return None;
+        };
+        let mut state = self.state();
+        if state.applied.contains(text(&request["ClientRequestToken"])) || state.capacity.admit(request) {
+            return None;
+        }
+        world.saw("writes beyond capacity", 1);
+        world.log(|| format!("{} {operation} is throttled", sender.name));
+        match back_pressure {
+            BackPressure::OnWritesToTheIndex => sender.meet_throttling(),
+            // With so little capacity, even a lease may not be extended in time.
+            BackPressure::OnEveryWrite => sender.meet_storage_fault(),
+        }
+        Some(throttled(world, request, operation == "TransactWriteItems"))
     }
 
     /// Deletes the items that have passed their TTL, or some of them.
@@ -120,6 +171,7 @@ impl Table {
             self.world.log(|| format!("{sender} {operation} changes nothing: {status}"));
             return Reply::Http(status, body);
         }
+        state.capacity.note_applied(request);
         for action in actions(request) {
             let key = key_of(action.get("Item").unwrap_or(&action["Key"]));
             let new = action.get("Item").cloned().or_else(|| {
@@ -167,10 +219,7 @@ impl Table {
         let contends = is_write && !state.applied.contains(text(&request["ClientRequestToken"]));
         let is_transaction = operation == "TransactWriteItems";
         if world.now() < state.away_until || world.injects(Fault::TableThrottled) {
-            Some(match world.pick(&["ThrottlingException", "ProvisionedThroughputExceededException"]) {
-                "ThrottlingException" if is_transaction && contends => cancelled(request, "ThrottlingError"),
-                code => Reply::error(400, code),
-            })
+            Some(throttled(world, request, is_transaction && contends))
         } else if world.injects(Fault::TableError) {
             Some(Reply::error(500, "InternalServerError"))
         } else if contends && world.injects(Fault::TransactionConflict) {
@@ -197,6 +246,9 @@ impl Backend for Table {
         if let Some(refusal) = self.rejection(operation, &request, is_write) {
             sender.meet_storage_fault();
             world.log(|| format!("{} {operation} is refused", sender.name));
+            return refusal;
+        }
+        if is_write && let Some(refusal) = self.throttling(sender, operation, &request) {
             return refusal;
         }
         match operation {

@@ -10,8 +10,8 @@ use crate::history::{Call, instant, items, text};
 use crate::receivers::ASKED_WAIT;
 use crate::world::{MINUTE, Millis, SECOND};
 
-/// SQS rounds a delay up to a second, and a few requests follow.
-const PUNCTUAL: Millis = 1500;
+/// A worker waits up to 100 ms for others that are due with it, and a few requests follow.
+const PUNCTUAL: Millis = 400;
 /// How long after its time-out an attempt that was cut off is made again.
 const RECOVERY: Millis = 3 * MINUTE;
 /// How long the calls of one story can keep each other waiting at a limited destination.

@@ -8,10 +8,13 @@ mod jobs;
 mod limits;
 mod notices;
 mod outages;
+mod payloads;
 mod series;
 mod thresholds;
 
 use std::ops::Range;
+
+pub use payloads::check_objects;
 
 use crate::audit::{Audit, OperatorAudit};
 use crate::history::{Call, Downtime, Exchange, Op};
@@ -43,6 +46,8 @@ pub mod promise {
     pub const FINISHES: &str = "when faults stop, everything finishes";
     pub const ON_TIME: &str = "without faults, calls are on time";
     pub const EXPIRES: &str = "what finished is gone after 30 days";
+    pub const TIDY: &str = "no payload is left behind";
+    pub const ERASED: &str = "what was erased stays gone";
 }
 
 /// One account's share of a run.

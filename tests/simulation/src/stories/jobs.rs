@@ -1,13 +1,14 @@
 //! One-shot jobs, alone and in batches.
 
 use futures::future::{join, join_all};
+use ringback_test_support::capacity::BackPressure;
 use serde_json::{Value, json};
 
 use super::{Story, merged};
 use crate::caller::secret;
 use crate::history::{Op, items, text};
 use crate::receivers::{DEAD, FLAKY, GOOD};
-use crate::world::{MINUTE, Millis, SECOND, rfc3339};
+use crate::world::{MINUTE, Millis, SECOND, rfc3339, sleep};
 
 impl Story<'_> {
     /// A time within `most` from now, written either way.
@@ -78,6 +79,18 @@ impl Story<'_> {
                 false => self.act_on_job(&id).await,
             };
         }
+    }
+
+    /// More jobs come due together than the table has room to settle within a lease.
+    pub(super) async fn throttled_burst(&self) {
+        let world = self.world;
+        let due = world.now() + 20 * SECOND;
+        let small = || json!({"fireAtUtc": rfc3339(due), "payload": self.caller.tag(), "timeoutSeconds": 5});
+        let jobs: Vec<_> = (0..world.between(15..=30)).map(|_| self.job_for(GOOD, small())).collect();
+        self.caller.create(Op::CreateBatch, "", json!({"jobs": jobs})).await;
+        sleep(due - world.now()).await;
+        self.caller.service.table.limit_capacity(BackPressure::OnWritesToTheIndex);
+        world.saw("throttled bursts", 1);
     }
 
     pub(super) async fn batch(&self) {

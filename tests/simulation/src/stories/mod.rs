@@ -1,6 +1,7 @@
 //! What callers do. A story is one client's requests about one resource, and a seed runs several at once.
 
 mod edits;
+mod erasure;
 mod events;
 mod jobs;
 mod limits;
@@ -11,9 +12,11 @@ mod thresholds;
 use futures::future::join_all;
 use serde_json::Value;
 
+pub use erasure::{Erasure, erase_a_job};
 pub use outages::set_deployment_policy;
 
 use crate::caller::Caller;
+use crate::faults::Fault;
 use crate::world::{MINUTE, Millis, SECOND, World, sleep};
 
 pub struct Story<'a> {
@@ -35,6 +38,7 @@ pub async fn tell(callers: &[Caller], with_policies: bool, later: Millis) {
         sleep(wait + world.between(0..=2 * MINUTE)).await;
         match world.between(0..=14) {
             _ if with_policies && index == 0 => story.outage().await,
+            0 if world.fault_profile.has(Fault::TableAtCapacity) => story.throttled_burst().await,
             0..=2 => story.one_job().await,
             3 => story.batch().await,
             4..=5 => story.series().await,

@@ -1,0 +1,139 @@
+//! Deleting the objects that are no longer needed.
+//!
+//! A lifecycle rule cannot know when a job ends, and an item for each object would cost more than the object's storage.
+//! So two sweeps follow the objects in the order in which they were stored, and read the record of each. The first
+//! finds those whose record was never written. By the time of the second, most records have expired. Only an object
+//! that is still needed then, or whose record lets go of it early, gets a check of its own in the due index.
+
+use std::time::Duration;
+
+use futures::future::{join_all, join3};
+use ringback_core::payload::ObjectName;
+use ringback_core::time::{HOUR, Instant, RETENTION};
+use ringback_store::{
+    DuePartition, Key, LONGEST_UPLOAD, Need, ObjectCheck, ObjectSweep, Record, Stored, period_of,
+    skip_unreadable,
+};
+
+use super::Tick;
+use crate::Error;
+
+const PAGE_SIZE: usize = 500;
+/// No page is begun after this long, so that the next tick is not held up even where ticks have no deadline.
+const TIME_PER_TICK: Duration = Duration::from_secs(20);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Sweep {
+    Abandoned,
+    Expired,
+}
+
+impl Sweep {
+    /// The name that its position is stored under.
+    fn name(self) -> &'static str {
+        match self {
+            Self::Abandoned => "abandoned",
+            Self::Expired => "expired",
+        }
+    }
+
+    /// The age at which it looks at an object.
+    fn age(self) -> Duration {
+        match self {
+            Self::Abandoned => LONGEST_UPLOAD * 3,
+            Self::Expired => RETENTION + HOUR * 12,
+        }
+    }
+}
+
+/// A conflict means that an overlapping tick is doing the same work.
+fn ignore_conflict<T>(result: Result<T, Error>) -> Result<(), Error> {
+    result.map(drop).or_else(|error| if error.is_conflict() { Ok(()) } else { Err(error) })
+}
+
+impl Tick<'_> {
+    pub(super) async fn delete_unneeded_objects(&self) -> Result<(), Error> {
+        if !self.engine.store.has_object_store() {
+            return Ok(());
+        }
+        let tick = self.within(TIME_PER_TICK);
+        let (checked, abandoned, expired) =
+            join3(tick.run_due_checks(), tick.sweep(Sweep::Abandoned), tick.sweep(Sweep::Expired)).await;
+        checked.and(ignore_conflict(abandoned)).and(ignore_conflict(expired))
+    }
+
+    async fn sweep(&self, sweep: Sweep) -> Result<(), Error> {
+        let engine = self.engine;
+        let end = period_of(engine.now() - sweep.age());
+        let mut stored = engine.store.get::<ObjectSweep>(&Key::object_sweep(sweep.name())).await?;
+        let mut position = stored.as_deref().cloned().unwrap_or_default();
+        sweep.name().clone_into(&mut position.name);
+        // If the clock has been set back, the position is beyond the end. It then goes back too.
+        while position.through != end && self.has_time() {
+            let page = engine.store.list_objects(&position.through, PAGE_SIZE).await?;
+            position.through = match page.names.last() {
+                Some(last) if page.has_more && last.0 < end => last.0.clone(),
+                _ => end.clone(),
+            };
+            let needed = self
+                .delete_unless_needed(page.names.into_iter().filter(|name| name.0 < end).collect())
+                .await?;
+            if sweep == Sweep::Expired {
+                let plan = |check| async { ignore_conflict(engine.save(None, check).await) };
+                join_all(needed.into_iter().map(plan)).await.into_iter().collect::<Result<(), _>>()?;
+            }
+            stored = Some(engine.save(stored.as_ref(), position.clone()).await?);
+        }
+        Ok(())
+    }
+
+    async fn run_due_checks(&self) -> Result<(), Error> {
+        let engine = self.engine;
+        let now = engine.now();
+        let mut after = None;
+        while self.has_time() {
+            let page = engine
+                .store
+                .due_page(&DuePartition::ObjectChecks, Instant::MIN..=now, after.as_ref(), PAGE_SIZE)
+                .await?;
+            let keys: Vec<_> = page.rows.into_iter().map(|row| row.position.key).collect();
+            let mut checks: Vec<Stored<ObjectCheck>> = Vec::new();
+            for check in engine.store.get_each::<ObjectCheck>(keys).await?.into_values() {
+                checks.extend(skip_unreadable(check)?.filter(|check| check.at <= now));
+            }
+            let needed =
+                &self.delete_unless_needed(checks.iter().map(|check| check.object.clone()).collect()).await?;
+            let finish = |old: Stored<ObjectCheck>| async move {
+                let Some(next) = needed.iter().find(|next| next.object == old.object) else {
+                    return Ok(engine.store.delete(&old.key()).await?);
+                };
+                let mut check = old.value.clone();
+                check.at = next.at;
+                ignore_conflict(engine.save(Some(&old), check).await)
+            };
+            join_all(checks.into_iter().map(finish)).await.into_iter().collect::<Result<(), _>>()?;
+            after = page.next;
+            if after.is_none() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Deletes those of `names` that no record needs, and returns when to look at each of the others again.
+    async fn delete_unless_needed(&self, names: Vec<ObjectName>) -> Result<Vec<ObjectCheck>, Error> {
+        let now = self.engine.now();
+        let mut unneeded = Vec::new();
+        let mut needed = Vec::new();
+        for (name, need) in self.engine.store.needs_of(names).await? {
+            match need {
+                Need::Until(end) if end > now => needed.push(ObjectCheck::new(name, end)),
+                // Even if its record ends at once, it is kept for this long.
+                Need::Unknown => needed.push(ObjectCheck::new(name, now + RETENTION)),
+                Need::Until(_) | Need::None => unneeded.push(name),
+            }
+        }
+        self.engine.store.delete_objects(&unneeded).await?;
+        Ok(needed)
+    }
+}

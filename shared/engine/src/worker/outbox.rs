@@ -1,0 +1,57 @@
+//! Sending the wake-ups of one batch together. Otherwise each retry and each next occurrence of a series would have a
+//! request to SQS, a message and soon an invocation of its own.
+
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use async_trait::async_trait;
+use futures::channel::oneshot;
+use futures::future::join;
+use ringback_core::delivery::wake::Wake;
+use ringback_core::time::{Instant, SECOND};
+use ringback_queue::{Queue, QueueError};
+
+use crate::Engine;
+
+/// The longest that a wake-up is kept back. If the worker dies in that time, the poller rescues the delivery.
+const KEPT_FOR: Duration = SECOND;
+/// What is due sooner than this is sent at once.
+const URGENT_WITHIN: Duration = Duration::from_secs(3);
+
+struct Outbox {
+    queue: Arc<dyn Queue>,
+    kept: Mutex<Vec<Wake>>,
+}
+
+#[async_trait]
+impl Queue for Outbox {
+    async fn send(&self, mut wakes: Vec<Wake>, now: Instant) -> Result<(), QueueError> {
+        let can_wait = wakes.extract_if(.., |wake| wake.due >= now + URGENT_WITHIN);
+        self.kept.lock().unwrap_or_else(PoisonError::into_inner).extend(can_wait);
+        if wakes.is_empty() { Ok(()) } else { self.queue.send(wakes, now).await }
+    }
+
+    async fn depth(&self) -> Result<u64, QueueError> {
+        self.queue.depth().await
+    }
+}
+
+/// Runs `work` on an engine whose wake-ups are sent together. All of them have been sent when this returns.
+pub(super) async fn with_outbox<F: Future>(engine: &Engine, work: impl FnOnce(Engine) -> F) -> F::Output {
+    let outbox = Arc::new(Outbox { queue: engine.queue.clone(), kept: Mutex::default() });
+    let (finished, mut has_finished) = oneshot::channel::<()>();
+    let work = async {
+        let output = work(Engine { queue: outbox.clone(), ..engine.clone() }).await;
+        drop(finished);
+        output
+    };
+    let send = async {
+        let mut is_last = false;
+        while !is_last {
+            is_last = tokio::time::timeout(KEPT_FOR, &mut has_finished).await.is_ok();
+            let kept = std::mem::take(&mut *outbox.kept.lock().unwrap_or_else(PoisonError::into_inner));
+            engine.send_wakes(kept).await;
+        }
+    };
+    join(work, send).await.0
+}

@@ -1,0 +1,125 @@
+//! Storing a change to a delivery, although other writers may be first and the table may be throttled.
+
+use std::time::Duration;
+
+use ringback_core::delivery::{Delivery, Reply};
+use tokio::time::Instant;
+
+use super::Batch;
+use super::task::Task;
+use crate::counters::Count;
+use crate::{Error, Resource};
+
+/// About how long to wait before each further try. All of these are made, however little time there is.
+const WAITS_MS: [u64; 5] = [0, 100, 400, 1500, 5000];
+/// About how long to wait before each try after those.
+const LATER_WAIT_MS: u64 = 2000;
+/// How much of an invocation is left for the last tries, and for its answer.
+const WIND_DOWN: Duration = Duration::from_secs(20);
+
+pub(super) fn is_unavailable<T>(outcome: &Result<T, Error>) -> bool {
+    outcome.as_ref().is_err_and(Error::is_unavailable)
+}
+
+/// A change to one delivery.
+pub(super) struct Update<'a, T> {
+    batch: &'a Batch<'a>,
+    task: &'a Task,
+    /// The result of the call that the change records, if it records one.
+    reply: Option<&'a Reply>,
+    transition: T,
+}
+
+impl Batch<'_> {
+    /// Runs `step` again after a conflict, and while storage is unavailable: a few times in any case, and then for as
+    /// long as `give_up_at` has not passed.
+    pub(super) async fn retry_while_unavailable<T, F: Future<Output = Result<T, Error>>>(
+        &self,
+        give_up_at: Instant,
+        step: impl Fn() -> F,
+    ) -> Result<T, Error> {
+        let mut waits = WAITS_MS.into_iter();
+        let mut wait = waits.next();
+        loop {
+            if let Some(wait) = wait.filter(|wait| *wait > 0) {
+                tokio::time::sleep(Duration::from_millis(wait).mul_f64(0.5 + self.engine.chance())).await;
+            }
+            let outcome = self.engine.retry_on_conflict(&step).await;
+            wait = waits.next().or((Instant::now() < give_up_at).then_some(LATER_WAIT_MS));
+            if wait.is_none() || !is_unavailable(&outcome) {
+                return outcome;
+            }
+        }
+    }
+
+    /// When to stop trying so that the invocation ends in time. The local service has no such limit.
+    pub(super) fn wind_down_at(&self) -> Option<Instant> {
+        self.deadline?.checked_sub(WIND_DOWN)
+    }
+
+    /// Prepares a change. `transition` returns whether it has changed the delivery. If the write fails, the task is read
+    /// again and `transition` runs again. A write that failed may still have been applied, so `transition` must return
+    /// `false` for its own result.
+    pub(super) fn new_update<'a, T: Fn(&Task, &mut Delivery) -> bool>(
+        &'a self,
+        task: &'a Task,
+        reply: Option<&'a Reply>,
+        transition: T,
+    ) -> Update<'a, T> {
+        Update { batch: self, task, reply, transition }
+    }
+
+    /// Stores a change, and returns the task as it then is.
+    pub(super) async fn update(
+        &self,
+        task: &Task,
+        transition: impl Fn(&Task, &mut Delivery) -> bool,
+    ) -> Result<Task, Error> {
+        let update = self.new_update(task, None, transition);
+        match update.try_once().await {
+            Some(outcome) => outcome,
+            None => update.retry_in_turn(self.wind_down_at().unwrap_or_else(Instant::now)).await,
+        }
+    }
+}
+
+impl<T: Fn(&Task, &mut Delivery) -> bool> Update<'_, T> {
+    /// Returns the task as it is afterwards, or `None` if storage has refused the change for now.
+    pub async fn try_once(&self) -> Option<Result<Task, Error>> {
+        let outcome = match self.apply(self.task.clone()).await {
+            Err(error) if error.is_conflict() => {
+                Box::pin(self.batch.engine.retry_on_conflict(|| self.try_again())).await
+            }
+            outcome => outcome,
+        };
+        self.batch.counters.add(Count::RefusedWrites, is_unavailable(&outcome).into());
+        Some(outcome).filter(|outcome| !is_unavailable(outcome))
+    }
+
+    /// Reads the task again, and applies the change to that.
+    pub async fn try_again(&self) -> Result<Task, Error> {
+        let current = self.task.reload(self.batch.engine).await?;
+        // It has been ended by someone else, and then erased.
+        self.apply(current.ok_or(Error::NotFound(Resource::Job))?).await
+    }
+
+    pub async fn retry(&self, give_up_at: Instant) -> Result<Task, Error> {
+        Box::pin(self.batch.retry_while_unavailable(give_up_at, || self.try_again())).await
+    }
+
+    /// Retries once few enough others do. If its turn has not come by `give_up_at`, it makes its last tries anyway.
+    pub async fn retry_in_turn(&self, give_up_at: Instant) -> Result<Task, Error> {
+        let _turn = self.batch.congestion.turn_to_retry(give_up_at).await;
+        self.retry(give_up_at).await
+    }
+
+    async fn apply(&self, task: Task) -> Result<Task, Error> {
+        let mut delivery = task.delivery().clone();
+        if !(self.transition)(&task, &mut delivery) {
+            return Ok(task);
+        }
+        let written = Box::pin(task.write(self.batch.engine, delivery, self.reply)).await?;
+        self.batch.report_change(&task, &written);
+        Ok(written)
+    }
+}
