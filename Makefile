@@ -2,7 +2,10 @@
 TOOLS := $(CURDIR)/.tools
 TARGET_DIR := $(or $(CARGO_TARGET_DIR),$(CURDIR)/target)
 export RINGBACK_BIN ?= $(TARGET_DIR)/debug/ringback
+# Tests must never ask an instance's metadata service. A deploy may need it for its credentials.
+ifeq ($(filter deploy check-deploy,$(MAKECMDGOALS)),)
 export AWS_EC2_METADATA_DISABLED := true
+endif
 
 .DEFAULT_GOAL := help
 .DELETE_ON_ERROR:

@@ -9,6 +9,7 @@ FUNCTIONS := ringback-api ringback-delivery ringback-poller
 LAMBDA_DIR := target/lambda
 LAMBDA_ENV := $(TOOLS)/lambda/.installed
 SAM_ENV := $(TOOLS)/sam/.installed
+DEPLOY = $(TOOLS)/sam/bin/python infra/deploy.py $(STACK)
 CARGO_LAMBDA := PATH="$(TOOLS)/lambda/bin:$$PATH" cargo lambda
 
 # --workspace resolves features alike for the functions and the command, so that they share one
@@ -20,13 +21,16 @@ RELEASE_BUILD = $(CARGO_LAMBDA) build --locked --workspace --$(subst _,-,$(ARCH)
 VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 DIST := dist/ringback-$(VERSION)-linux-$(ARCH)
 
-.PHONY: build deploy dist
+.PHONY: build check-deploy deploy dist
 
 build: $(LAMBDA_ENV) ## Build the Lambda zips, in target/lambda; ARCH=arm64 for Graviton
 	$(RELEASE_BUILD) $(FUNCTIONS:%=--bin %) --output-format zip --lambda-dir $(LAMBDA_DIR)
 
-deploy: build $(SAM_ENV) ## Create or update the stack on AWS; STACK=name PARAMETERS='Key=value ...'
-	SAM_CLI_TELEMETRY=0 $(TOOLS)/sam/bin/sam deploy --template-file infra/template.yaml \
+check-deploy: $(SAM_ENV)
+	$(DEPLOY)
+
+deploy: check-deploy build ## Create or update the stack on AWS; STACK=name PARAMETERS='Key=value ...'
+	SAM_CLI_TELEMETRY=0 $(DEPLOY) $(TOOLS)/sam/bin/sam deploy --template-file infra/template.yaml \
 	  --stack-name $(STACK) --resolve-s3 --capabilities CAPABILITY_IAM --no-fail-on-empty-changeset \
 	  --parameter-overrides Name=$(STACK) Architecture=$(ARCH) $(PARAMETERS)
 

@@ -25,7 +25,7 @@ TEMPLATE_DATA = {
     "AWS::SQS::Queue": ["QueueName", "FifoQueue"],
     "AWS::SecretsManager::Secret": ["Name", "GenerateSecretString"],
 }
-# The Terraform module keeps each of its two keys in a CloudFormation stack.
+# The Terraform module keeps its bucket and each of its two keys in a CloudFormation stack.
 TERRAFORM_DATA = {
     "aws_cloudformation_stack",
     "aws_cloudwatch_log_group",

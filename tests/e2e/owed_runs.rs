@@ -217,10 +217,32 @@ async fn in_a_paused_series_a_retry_is_owed_and_waits_but_a_run_that_never_start
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_change_between_the_claim_and_the_call_never_mixes_the_two_requests() {
+async fn a_change_while_an_object_is_being_read_never_mixes_the_two_requests() {
+    for way in BOTH_WAYS {
+        for (is_old_deleted, target, seed) in [(false, "/hook", 0), (true, "/new", 1)] {
+            let rig = Rig::new();
+            let old = json!({"recurrenceSeconds": DAY, "timeoutSeconds": 300, "body": noise(9000, 0)});
+            let timer = RecurringTimer::put(&rig, old).await;
+            let change = async {
+                timer
+                    .change(way, json!({"callbackUrl": rig.receiver.url("/new"), "body": noise(9000, 1)}))
+                    .await;
+                if is_old_deleted {
+                    rig.advance(MINUTE).await;
+                }
+            };
+            rig.race_in_bucket(rig.deliver(), "get", change).await;
+            assert_eq!(targets(&rig), [target]);
+            assert_eq!(rig.receiver.calls()[0].body, noise(9000, seed));
+        }
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_change_while_an_external_payload_is_being_read_never_mixes_the_two_requests() {
     for way in BOTH_WAYS {
         for new_payload in ["new".repeat(2000), "small".to_owned()] {
-            let rig = Rig::new();
+            let rig = Rig::without_bucket();
             let timer =
                 RecurringTimer::put(&rig, json!({"recurrenceSeconds": DAY, "body": "old".repeat(2000)}))
                     .await;

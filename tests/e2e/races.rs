@@ -35,15 +35,13 @@ async fn a_cancel_that_loses_to_the_claim_does_not_answer_200() {
 async fn a_worker_that_thaws_after_its_lease_does_not_call_a_job_cancelled_meanwhile() {
     let rig = Rig::new();
     rig.receiver.script("/hook", [500]);
-    let job = rig.add(json!({"body": "x".repeat(5000)})).await;
-    // It freezes with the job claimed, reading the payload: its second read, after the account's.
-    let account_read = rig.tap.hold("GetItem");
-    account_read.resume.notify_one();
+    let job = rig.add(json!({"body": noise(9000, 0)})).await;
+    // It freezes with the job claimed, reading the payload.
     let meanwhile = async {
         rig.advance(3 * MINUTE).await;
         rig.delete(&job).await.is(200);
     };
-    rig.race(rig.deliver(), "GetItem", meanwhile).await;
+    rig.race_in_bucket(rig.deliver(), "get", meanwhile).await;
     assert_eq!((text(&rig.read(&job).await["status"]), rig.receiver.count()), ("Cancelled", 1));
 }
 

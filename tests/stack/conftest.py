@@ -2,10 +2,11 @@ import os
 
 import pytest
 
-from tests.support.harness import run
+from tests.support.harness import noise, run
 from tests.support.receiver import receiving
 
 from .deployment import Stack, upload_code
+from .doctor import Doctor
 from .emulator import emulating
 
 
@@ -43,13 +44,29 @@ def secret(api):
 
 
 @pytest.fixture(scope="session")
-def slow_work(api, receiver, secret):
+def stalled(aws, code):
+    """A stack whose event source mapping is off."""
+    stack = Stack(aws, "stalled").create()
+    stack.set_delivering(False)
+    return stack
+
+
+@pytest.fixture(scope="session")
+def slow_work(aws, api, receiver, secret, stalled):
     """Starts everything that takes minutes, so that other tests run in the meantime."""
     endpoint = api.call(
         "POST", "/endpoints", {"url": f"{receiver.url}/alerts", "events": ["account.*"]}
     )
     api.call("PUT", "/thresholds/balance", {"balance": "4.5", "threshold": 20})
+    replaced = api.schedule(receiver.url, body=noise(9000), delaySeconds=3600)
+    api.call("PATCH", f"/scheduled-jobs/{replaced['id']}", {"body": "small"})
+    tickless = Stack(aws, "tickless").create()
+    aws.client("events").disable_rule(Name="tickless-tick")
     return {
+        "doctor": Doctor(api, "--full"),
+        "doctor without ticks": Doctor(tickless.api, "--full"),
+        "doctor without workers": Doctor(stalled.api, "--full"),
+        "replaced": replaced,
         # Beyond the 180 s within which the api function enqueues a job itself.
         "far": api.schedule(f"{receiver.url}/far", delaySeconds=190, payload={"far": True}),
         "retried": api.schedule(f"{receiver.url}/fail-once", payload=[1]),

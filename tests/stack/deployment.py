@@ -5,6 +5,7 @@ import json
 import zipfile
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from tests.support.api import Api
@@ -18,11 +19,11 @@ BUCKET = "code"
 
 
 @cache
-def debug_zip(function: str) -> bytes:
-    """A Lambda package of the binary that `make binaries` built."""
+def debug_zip(function: str, target: Path = TARGET) -> bytes:
+    """A Lambda package of a debug binary, by default the one that `make binaries` built."""
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w") as package:
-        package.write(TARGET / f"debug/ringback-{function}", "bootstrap")
+        package.write(target / f"debug/ringback-{function}", "bootstrap")
     return archive.getvalue()
 
 
@@ -56,6 +57,11 @@ class Stack:
         found = functions.list_event_source_mappings(FunctionName=f"{self.name}-delivery")
         [mapping] = found["EventSourceMappings"]
         functions.update_event_source_mapping(UUID=mapping["UUID"], Enabled=enabled)
+
+    def objects(self) -> list[str]:
+        """The names in the bucket of payloads."""
+        listed = self.aws.client("s3").list_objects_v2(Bucket=self.outputs["BucketName"])
+        return [entry["Key"] for entry in listed.get("Contents", [])]
 
     def depth(self, queue: str) -> int:
         """How many messages, visible or not, are in the queue that this output names."""

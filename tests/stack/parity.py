@@ -10,6 +10,7 @@ from .template import FUNCTIONS, grants, resources
 # Where each of the template's resources is in the module, alarms apart.
 ADDRESSES = {
     "Table": "aws_dynamodb_table.table[0]",
+    "Bucket": "aws_cloudformation_stack.bucket[0]",
     "EncryptionKey": 'aws_cloudformation_stack.key["encryption"]',
     "OperatorKey": 'aws_cloudformation_stack.key["operator"]',
     "Queue": "aws_sqs_queue.due",
@@ -128,8 +129,9 @@ def differences(shown: Any, parameters: Mapping[str, Any]) -> list[str]:
     for name, address in ADDRESSES.items():
         found = module.get(address, {})
         arn = f"{found.get('arn')}:*" if name.endswith("Logs") else found.get("arn")
-        values |= {name: found.get("id"), f"{name}.Arn": arn}
-        values[f"{name}.Id"] = found.get("outputs", {}).get("Arn")
+        outputs = found.get("outputs", {})
+        values |= {name: outputs.get("Name", found.get("id")), f"{name}.Arn": arn}
+        values[f"{name}.Id"] = outputs.get("Arn")
         values[f"{name}.QueueName"] = found.get("name")
 
     problems: list[str] = []

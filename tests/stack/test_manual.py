@@ -8,7 +8,7 @@ import pytest
 
 from tests.support import manual
 from tests.support.api import Api, assert_main_job
-from tests.support.harness import ROOT, TOOLS, eventually
+from tests.support.harness import ROOT, TOOLS, eventually, noise
 
 from .deployment import LOOPBACK, Stack, debug_zip
 
@@ -66,7 +66,7 @@ def test_the_archive_deploys_and_its_log_names_a_job(shell, stack, secret, recei
 
 
 def test_make_deploy_upgrades_it_and_keeps_its_parameters(aws, shell, stack, secret, receiver):
-    shell.bare(shell.block("With SAM"))
+    assert "doctor --full" in shell.bare(shell.block("With SAM")).splitlines()[-1]
     [alarm] = aws.client("cloudwatch").describe_alarms(AlarmNames=["ringback-late"])["MetricAlarms"]
     assert alarm["AlarmActions"][0].endswith(":pager")
     assert_main_job(stack.api, receiver, secret, "/upgraded")
@@ -108,13 +108,20 @@ def test_deliveries_are_stopped_and_started(shell, stack, receiver):
     receiver.wait("/stopped")
 
 
-def test_the_table_is_restored(shell, stack, secret, receiver):
-    job = stack.api.schedule(f"{receiver.url}/restored", delaySeconds=3600, payload=[4])
-    now = datetime.now(UTC).isoformat()
+def test_the_table_is_warmed(shell, stack):
+    assert "20000" in shell(shell.block("`ringback-table-throttled`"))
+
+
+def test_the_table_and_the_bucket_are_restored(aws, shell, stack, secret, receiver):
+    job = stack.api.schedule(f"{receiver.url}/restored", delaySeconds=3600, payload=[noise(9000)])
+    now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    # The emulator restores the table as it is now, so the object is deleted behind its back.
+    [name] = stack.objects()
+    aws.client("s3").delete_object(Bucket=stack.outputs["BucketName"], Key=name)
     shell(shell.block("Restoring").replace("2027-01-15T09:00:00Z", now))
     assert stack.outputs["TableName"] == "restored"
     stack.api.call("POST", f"/scheduled-jobs/{job['id']}/run")
-    assert [call.verified(secret) for call in receiver.wait("/restored")] == [[4]]
+    assert [call.verified(secret) for call in receiver.wait("/restored")] == [[noise(9000)]]
 
 
 def test_cargo_lambda_deploy_changes_only_the_code(aws, shell, stack, secret, receiver):
@@ -136,4 +143,5 @@ def test_removing_the_stack_leaves_the_data_and_no_command_went_untried(aws, she
     assert "ringback-api" not in str(aws.client("lambda").list_functions())
     assert aws.client("dynamodb").scan(TableName=outputs["TableName"])["Items"]
     assert aws.secret(outputs["EncryptionKeyArn"])
+    assert aws.client("s3").list_objects_v2(Bucket=outputs["BucketName"])["Contents"]
     assert shell.unused == set()

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.api import fetch
-from tests.support.harness import TARGET, eventually, run
+from tests.support.harness import TARGET, eventually, noise, run
 
 from .deployment import Stack
 
@@ -33,19 +33,21 @@ def test_a_poison_message_ends_in_the_dead_letter_queue_and_its_batch_is_unharme
     api.job_when("Done", job)
 
 
-def test_a_new_stack_takes_over_the_retained_table_and_key(aws, receiver):
+def test_a_new_stack_takes_over_the_retained_table_bucket_and_key(aws, receiver):
     lost = Stack(aws, "lost").create()
     outputs, secret = lost.outputs, lost.api.new_signing_secret()
-    job = lost.api.schedule(f"{receiver.url}/retained", delaySeconds=3600, payload=[4])
+    job = lost.api.schedule(f"{receiver.url}/retained", delaySeconds=3600, payload=[noise(9000)])
     lost.delete()
 
     stack = Stack(aws, "found").create(
-        ExistingTable=outputs["TableName"], ExistingEncryptionKeyArn=outputs["EncryptionKeyArn"]
+        ExistingTable=outputs["TableName"],
+        ExistingBucket=outputs["BucketName"],
+        ExistingEncryptionKeyArn=outputs["EncryptionKeyArn"],
     )
     [listed] = stack.api.call("GET", "/scheduled-jobs")["items"]
     assert listed["id"] == job["id"]
     stack.api.call("POST", f"/scheduled-jobs/{job['id']}/run")
-    assert [call.verified(secret) for call in receiver.wait("/retained")] == [[4]]
+    assert [call.verified(secret) for call in receiver.wait("/retained")] == [[noise(9000)]]
 
 
 def test_a_bad_setting_stops_the_functions_until_it_is_mended(aws):

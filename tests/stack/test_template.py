@@ -30,10 +30,21 @@ def test_the_table_is_the_one_that_the_code_is_tested_on(default):
     }
 
 
-@pytest.mark.parametrize("name", ["Table", "EncryptionKey"])
+@pytest.mark.parametrize("name", ["Table", "Bucket", "EncryptionKey"])
 def test_data_outlives_the_stack(default, name):
     assert default[name]["DeletionPolicy"] == "RetainExceptOnCreate"
     assert default[name]["UpdateReplacePolicy"] == "Retain"
+
+
+def test_the_bucket_is_private_and_encrypted_and_never_expires_a_payload_by_itself(default):
+    bucket = properties(default, "Bucket")
+    assert list(bucket["PublicAccessBlockConfiguration"].values()) == [True] * 4
+    assert "AES256" in json.dumps(bucket["BucketEncryption"])
+    assert bucket["VersioningConfiguration"] == {"Status": "Enabled"}
+    [rule] = bucket["LifecycleConfiguration"]["Rules"]
+    assert not {"ExpirationInDays", "ExpirationDate"} & rule.keys()
+    # As far back as the table can be restored.
+    assert rule["NoncurrentVersionExpiration"] == {"NoncurrentDays": 35}
 
 
 def test_the_encryption_key_is_never_generated_again(default):
@@ -72,19 +83,21 @@ def test_ticks_come_each_minute_and_do_not_pile_up(default):
     assert properties(default, "PollerFunction")["Timeout"] < 60
 
 
-def test_the_defaults_reserve_no_concurrency(default):
+def test_the_defaults_fit_a_new_account(default):
     functions = of_type(default, "AWS::Lambda::Function")
     assert len(functions) == len(FUNCTIONS)
     assert not any("ReservedConcurrentExecutions" in function for function in functions)
+    assert max(function["MemorySize"] for function in functions) <= 512
     assert "ScalingConfig" not in properties(default, "DeliveryFunctionDue")
 
 
-def test_no_role_has_a_wildcard_or_a_managed_policy(default):
+def test_no_role_has_a_managed_policy_or_a_wildcard_beyond_the_buckets_objects(default):
     for function in FUNCTIONS:
         role = properties(default, f"{function.title()}Role")
         [policy] = role["Policies"]
         assert "ManagedPolicyArns" not in role
-        assert not [grant for grant in grants(policy["PolicyDocument"]) if "*" in "".join(grant)]
+        for _, action, resource in grants(policy["PolicyDocument"]):
+            assert "*" not in action + resource.removeprefix("arn:aws:s3:::<Bucket>/*")
 
 
 def test_parameters_reach_their_resources():
@@ -95,6 +108,7 @@ def test_parameters_reach_their_resources():
             "ApiReservedConcurrency": 20,
             "Architecture": "arm64",
             "DeliveryMaxConcurrency": 6,
+            "DeliveryMemoryMb": 1769,
             "LogRetentionDays": 7,
             "WarmWriteUnits": 20000,
         }
@@ -102,6 +116,7 @@ def test_parameters_reach_their_resources():
     table = properties(stack, "Table")
     for part in [table, *table["GlobalSecondaryIndexes"]]:
         assert part["WarmThroughput"] == {"WriteUnitsPerSecond": 20000}
+    assert properties(stack, "DeliveryFunction")["MemorySize"] == 1769
     assert properties(stack, "ApiFunction")["ReservedConcurrentExecutions"] == 20
     assert properties(stack, "DeliveryFunctionDue")["ScalingConfig"] == {"MaximumConcurrency": 6}
     assert {f["Architectures"][0] for f in of_type(stack, "AWS::Lambda::Function")} == {"arm64"}
@@ -111,10 +126,12 @@ def test_parameters_reach_their_resources():
     }
 
 
-def test_an_adopted_table_and_key_replace_the_stacks_own_everywhere():
-    stack = resources({"ExistingTable": "old", "ExistingEncryptionKeyArn": "arn:old"})
-    assert not {"Table", "EncryptionKey"} & stack.keys()
-    assert not re.search("<(Table|EncryptionKey)[.>]", json.dumps(stack))
+def test_an_adopted_table_bucket_and_key_replace_the_stacks_own_everywhere():
+    stack = resources(
+        {"ExistingTable": "old", "ExistingBucket": "old", "ExistingEncryptionKeyArn": "arn:old"}
+    )
+    assert not {"Table", "Bucket", "EncryptionKey"} & stack.keys()
+    assert not re.search("<(Table|Bucket|EncryptionKey)[.>]", json.dumps(stack))
 
 
 def test_alarms_and_the_dashboard_read_the_metrics_that_the_code_writes():

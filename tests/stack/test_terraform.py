@@ -6,11 +6,12 @@ import pytest
 
 from tests.support import manual
 from tests.support.api import Api, assert_main_job
-from tests.support.harness import TOOLS, run
+from tests.support.harness import noise
 
 from .deployment import LOOPBACK
 from .parity import differences, snake_case
 from .template import source
+from .tofu import Root
 
 pytestmark = pytest.mark.heavy
 
@@ -23,6 +24,7 @@ CHOSEN = DEFAULTS | {
     "CreateDashboard": "true",
     "DefaultTimeZone": "UTC",
     "DeliveryMaxConcurrency": 6,
+    "DeliveryMemoryMb": 1024,
     "EventHeaderPrefix": "X-Model-Gate",
     "JobHeaderPrefix": "Contit",
     "LatenessAlarmMs": 5000,
@@ -34,62 +36,26 @@ CHOSEN = DEFAULTS | {
 }
 ADOPTED = DEFAULTS | {
     "ExistingTable": "restored",
+    "ExistingBucket": "kept",
     "ExistingEncryptionKeyArn": "arn:aws:secretsmanager:us-east-1:000000000000:secret:kept-AbCdEf",
 }
 
 
-class Root:
-    """A configuration that uses the module from the release archive."""
-
-    def __init__(self, folder, release, aws):
-        self.folder = folder
-        (folder / "ringback").symlink_to(release)
-        (folder / "tofurc").touch()
-        self.environment = aws.environment | {"TF_CLI_CONFIG_FILE": str(folder / "tofurc")}
-
-    def tofu(self, *arguments):
-        return run(TOOLS / "conda/bin/tofu", *arguments, cwd=self.folder, env=self.environment)
-
-    def configure(self, parameters):
-        module = {
-            "source": "./ringback/infra/terraform",
-            "lambda_dir": "./ringback/lambda",
-            **{snake_case(name): value for name, value in parameters.items()},
-        }
-        if "allow_networks" in module:
-            module["allow_networks"] = module["allow_networks"].split(",")
-        outputs = {"ringback": {"value": "${module.ringback}"}}
-        configuration = {"module": {"ringback": module}, "output": outputs}
-        (self.folder / "main.tf.json").write_text(json.dumps(configuration))
-
-    def plan(self, parameters):
-        self.configure(parameters)
-        self.tofu("plan", "-out", "plan")
-        return json.loads(self.tofu("show", "-json", "plan"))
-
-
 @pytest.fixture(scope="module")
-def root(tmp_path_factory, release, aws):
-    root = Root(tmp_path_factory.mktemp("tofu"), release, aws)
-    # conda-forge files the provider under Terraform's host name, and OpenTofu looks under its own.
-    [provider] = TOOLS.glob("conda/plugins/*/hashicorp/aws/*/*")
-    mirror = root.folder / "plugins/registry.opentofu.org/hashicorp/aws" / provider.parent.name
-    mirror.mkdir(parents=True)
-    (mirror / provider.name).symlink_to(provider)
-    root.configure(DEFAULTS)
-    root.tofu("init", "-plugin-dir", "plugins")
-    root.tofu("apply", "-auto-approve")
-    return root
+def root(tmp_path_factory, aws):
+    return Root(tmp_path_factory.mktemp("tofu"), aws)
 
 
-@pytest.fixture(scope="module")
-def outputs(root):
-    return json.loads(root.tofu("output", "-json", "ringback"))
+@pytest.fixture(scope="module", autouse=True)
+def outputs(root, release):
+    return root.apply(release, DEFAULTS)
 
 
 def test_the_module_delivers_a_callback(aws, outputs, receiver):
     api = Api(aws.api_url(outputs["api_id"]), aws.secret(outputs["operator_key_arn"]))
     assert_main_job(api, receiver, api.new_signing_secret(), "/tofu")
+    api.schedule(f"{receiver.url}/tofu-large", body=noise(9000))
+    assert receiver.wait("/tofu-large")[0].body.decode() == noise(9000)
 
 
 def test_the_module_has_the_templates_outputs_and_each_variable_is_compared(outputs):
@@ -128,7 +94,7 @@ def test_the_manuals_example_is_valid(root):
     (root.folder / "example.tf").unlink()
 
 
-def test_destroy_leaves_the_encryption_key(aws, root, outputs):
+def test_destroy_leaves_the_bucket_and_the_encryption_key(aws, root, outputs):
     root.configure(DEFAULTS | {"DeletionProtection": False})
     root.tofu("apply", "-auto-approve", "-target", "module.ringback.aws_dynamodb_table.table")
     # The provider spends over two minutes on each deleted queue, waiting to see that it stays gone.
@@ -138,3 +104,4 @@ def test_destroy_leaves_the_encryption_key(aws, root, outputs):
     assert [name for name in left if ".data." not in name and "_queue." not in name] == []
     assert outputs["table_name"] not in aws.client("dynamodb").list_tables()["TableNames"]
     assert aws.secret(outputs["encryption_key_arn"])
+    assert aws.client("s3").list_objects_v2(Bucket=outputs["bucket_name"])["Contents"]

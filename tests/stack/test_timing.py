@@ -61,6 +61,11 @@ def test_a_threshold_alerts_once(receiver, slow_work):
     }
 
 
+def test_the_poller_deletes_a_payload_that_was_replaced(stack, slow_work):
+    job_id = slow_work["replaced"]["id"]
+    eventually("the object to go", lambda: job_id not in str(stack.objects()), PATIENCE)
+
+
 def emitted_metrics(aws, stack):
     """The metrics in the functions' logs, checked against CloudWatch's embedded metric format."""
     names = set()

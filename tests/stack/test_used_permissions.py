@@ -8,19 +8,31 @@ import re
 
 import pytest
 
-from tests.support.harness import TARGET
+from tests.support.harness import TARGET, noise
 
 from .emulator import ACCOUNT, REGION
 from .template import FUNCTIONS, grants, resources
 
 TABLE = f"arn:aws:dynamodb:{REGION}:{ACCOUNT}:table/<Table>"
-LARGE = {"text": "x" * 10_000}
+BUCKET = "arn:aws:s3:::<Bucket>"
+# Without ListBucket, S3 does not say that an object is missing.
+READ = {("s3:GetObject", f"{BUCKET}/*"), ("s3:ListBucket", BUCKET)}
+WRITE = {("s3:PutObject", f"{BUCKET}/*")}
+S3_NEEDS = {
+    "CopyObject": READ | WRITE,
+    "DeleteObjects": {("s3:DeleteObject", f"{BUCKET}/*")},
+    "GetObject": READ,
+    "ListObjectsV2": {("s3:ListBucket", BUCKET)},
+    "PutObject": WRITE,
+}
 
 
 def needs(request):
     """The (action, resource) pairs that IAM asks of a request."""
     body = request.body
     match request.operation:
+        case operation if "Path" in body:
+            return S3_NEEDS[operation]
         case "GetSecretValue":
             [key] = [name for name in ("OperatorKey", "EncryptionKey") if name in body["SecretId"]]
             return {("secretsmanager:GetSecretValue", f"<{key}.Id>")}
@@ -38,14 +50,27 @@ def needs(request):
 
 
 @pytest.fixture(scope="module")
-def tour(api, receiver, slow_work):
+def tour(aws, stack, api, receiver, slow_work):
     """Takes the paths that need a permission which the other tests do not use."""
     url = f"{receiver.url}/tour"
-    # A large payload is an item of its own, which is expired or deleted with its job.
-    api.job_when("Done", api.schedule(url, payload=LARGE))
-    for change, body in ("DELETE", None), ("PATCH", {"payload": 1}):
-        job = api.schedule(url, payload=LARGE, delaySeconds=3600)
-        api.call(change, f"/scheduled-jobs/{job['id']}", body)
+    # A series' next occurrence and a replay each get a copy of a large payload.
+    first = api.schedule(url, body=noise(9000), recurrenceSeconds=3600)
+    api.job_when("Done", first)
+    api.call("POST", f"/scheduled-jobs/{first['id']}/replay")
+    api.call("POST", f"/scheduled-jobs/{first['id']}/erase")
+
+    # 0.1.0 made a large payload an item of its own, which is expired with its job.
+    job = api.schedule(url, body="old", delaySeconds=3600)
+    table, dynamodb = stack.outputs["TableName"], aws.client("dynamodb")
+    key = {"pk": {"S": f"default#job#{job['id']}"}, "sk": {"S": "-"}}
+    item = dynamodb.get_item(TableName=table, Key=key)["Item"]
+    external = key | {"sk": {"S": "text"}, "text": item.pop("text")}
+    for part in external, item:
+        dynamodb.put_item(TableName=table, Item=part)
+    assert (
+        api.job_when("Done", api.call("POST", f"/scheduled-jobs/{job['id']}/run"))["body"] == "old"
+    )
+
     for query in "", "correlationId=a", f"seriesId={slow_work['series']['seriesId']}":
         api.call("GET", f"/scheduled-jobs?{query}")
 
@@ -81,8 +106,8 @@ def test_a_function_has_made_every_call_that_it_can_make(aws, tour, function):
     """The linker keeps only the SDK operations that a binary can reach, on whatever path."""
     binary = (TARGET / f"debug/ringback-{function}").read_bytes()
     # STS is linked for other sources of credentials than the one that Lambda gives.
-    symbol = rb"aws_sdk_(?!sts)[a-z]+9operation\d+[a-z_]+\d+([A-Za-z]+)11orchestrate"
+    symbol = rb"aws_sdk_(?!sts)[a-z3]+9operation\d+[a-z_]+?2?\d\d?([A-Z][A-Za-z]+2?)11orchestrate"
     linked = {name.decode() for name in re.findall(symbol, binary)}
     made = {request.operation for request in aws.requests if request.function == function}
-    # The queue is a trait object, so this is linked into all three. Only the poller calls it.
-    assert linked == made | {"GetQueueAttributes"}
+    # The queue and the bucket are trait objects, so all three link all of their operations.
+    assert linked == made | {"GetQueueAttributes", *S3_NEEDS}

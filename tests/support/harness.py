@@ -1,6 +1,8 @@
 """Paths, and helpers for processes and loopback servers."""
 
+import base64
 import os
+import random
 import subprocess
 import sys
 import threading
@@ -27,6 +29,11 @@ def eventually(what: str, probe: Callable[[], T | None], seconds: float = 60) ->
             raise TimeoutError(f"waited {seconds:.0f} s for {what}")
         time.sleep(0.05)
     return value
+
+
+def noise(length: int) -> str:
+    """Text that is too random to stay in the table once it is over 6 KB."""
+    return base64.b64encode(random.Random(length).randbytes(length)).decode()[:length]
 
 
 def run(*command: str | Path, cwd: Path = ROOT, env: Mapping[str, str] | None = None) -> str:

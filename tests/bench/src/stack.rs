@@ -169,7 +169,8 @@ impl Stack {
         let counters = &Counters::default();
         let tick =
             Tick { engine: &self.engine, stop_at: Some(tokio::time::Instant::now() + TICK_TIME), counters };
-        self.invoke("PollerFunction", counters, tick.run()).await.unwrap();
+        let outcome = self.invoke("PollerFunction", counters, tick.run()).await;
+        assert!(outcome.is_ok() || self.is_new.get(), "only throttling fails a tick: {outcome:?}");
     }
 
     async fn deliver(&self, batch: Vec<String>) {

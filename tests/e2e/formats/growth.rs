@@ -120,15 +120,30 @@ async fn rewrite<T: Record>(rig: &Rig, item: &Value) {
 async fn every_item_that_uses_nothing_new_is_in_the_first_format() {
     let rig = Rig::new();
     scenario::build(&rig).await;
-    let in_second_format: Vec<_> = rig.tap.items().into_iter().filter(|item| item["v"]["N"] != "1").collect();
+    let (with_large_payload, others): (Vec<_>, Vec<_>) = rig
+        .tap
+        .items()
+        .into_iter()
+        .partition(|item| item.get("zstd").is_some() || item.to_string().contains("large_data_bytes"));
+    assert_eq!(Vec::from_iter(with_large_payload.iter().map(|item| text(&item["v"]["N"]))), ["2"; 4]);
+    let in_second_format: Vec<_> = others.into_iter().filter(|item| item["v"]["N"] != "1").collect();
     let mut kinds: Vec<_> = in_second_format.iter().map(kind_of).collect();
     kinds.sort();
     assert_eq!(
         kinds,
-        [&["account -"][..], &["gate -"; 3], &["job -"; 5], &["policy -"; 2], &["series -"; 2]].concat()
+        [
+            &["account -"][..],
+            &["gate -"; 3],
+            &["job -"; 6],
+            &["object-sweep -"; 2],
+            &["policy -"; 2],
+            &["series -"; 2]
+        ]
+        .concat()
     );
     let is_meant = |item: &Value| {
-        text(&item["pk"]["S"]).starts_with(scenario::NEWER_ACCOUNT) || kind_of(item) == "policy -"
+        text(&item["pk"]["S"]).starts_with(scenario::NEWER_ACCOUNT)
+            || matches!(&*kind_of(item), "object-sweep -" | "policy -")
     };
     assert!(in_second_format.iter().all(is_meant));
 }
@@ -157,6 +172,8 @@ async fn an_item_goes_back_to_the_first_format_once_it_uses_nothing_new() {
 async fn every_stored_struct_keeps_unknown_fields_and_every_variant_is_frozen() {
     let rig = Rig::new();
     scenario::build(&rig).await;
+    // An object that is replaced gets a check.
+    rig.patch(&rig.add(json!({"body": noise(9000, 0)})).await, json!({"body": noise(9000, 1)})).await.is(200);
     let mut variants = BTreeSet::new();
     // An external payload has no `doc`, and the record of an idempotency key is never rewritten.
     let is_rewritten = |item: &Value| item.get("doc").is_some() && kind_of(item) != "reservation -";
@@ -185,6 +202,7 @@ async fn every_stored_struct_keeps_unknown_fields_and_every_variant_is_frozen() 
         let rewritten =
             items.iter().find(|item| item["pk"] == grown["pk"] && item["sk"] == grown["sk"]).unwrap();
         assert_ne!(rewritten["rev"], grown["rev"]);
+        assert_eq!((&rewritten["zstd"], &rewritten["object"]), (&grown["zstd"], &grown["object"]));
         assert_eq!((document(rewritten), &rewritten["later"]), (document(&grown), &grown["later"]));
     }
     assert_eq!(Vec::from_iter(variants), FROZEN);

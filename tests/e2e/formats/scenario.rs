@@ -15,7 +15,7 @@ pub const SECRETS: [&str; 2] =
 
 const WEEK: u64 = 7 * DAY;
 
-/// Long enough to be stored as an external payload.
+/// Long enough to be compressed, or by 0.1.0 to be stored as an external payload.
 fn large() -> String {
     "é".repeat(2100)
 }
@@ -94,6 +94,12 @@ async fn store_newer_formats(rig: &Rig) {
     api.schedule(job(rig, "/wraps", json!({"cron": "cron(0 22-2 ? 6 2 *)", "timeZone": "UTC"}))).await;
     let holidays = json!({"cron": "0 9 1 * *", "timeZone": "UTC", "excludeDates": ["2200-02-01"], "fireAtUtc": "2200-02-01T00:00Z"});
     api.schedule(job(rig, "/holidays", holidays)).await;
+    api.schedule(job(
+        rig,
+        "/result",
+        json!({"delaySeconds": WEEK, "reportResult": true, "maxResultBytes": 9}),
+    ))
+    .await;
 }
 
 /// Leaves a recovery, a receiver that is down with a job held for it, and endpoints that are failing and disabled.

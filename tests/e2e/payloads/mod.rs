@@ -124,6 +124,7 @@ async fn lists_load_no_payload_and_copies_are_made_without_loading() {
     rig.add(json!({"body": large(1), "maxRetries": 1})).await;
     rig.post("/events", json!({"event": "a.b", "data": {"text": large(2)}})).await.is(202);
     rig.deliver().await;
+    rig.jump(1);
     rig.bucket.take_seen();
     for list in ["/scheduled-jobs", "/series", "/timers", "/events"] {
         assert!(!rig.all(list).await.is_empty(), "{list}");

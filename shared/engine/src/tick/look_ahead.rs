@@ -67,7 +67,12 @@ impl Tick<'_> {
             if ranges.is_empty() || !self.has_time() {
                 return Ok(());
             }
-            self.save_watermarks(watermarks).await?;
+            // This only saves the next tick some work, so a throttled table must not keep the rest from being enqueued.
+            if let Err(error) = self.save_watermarks(watermarks).await
+                && !error.is_unavailable()
+            {
+                return Err(error.into());
+            }
         }
     }
 

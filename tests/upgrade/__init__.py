@@ -1,0 +1,1 @@
+"""A stack of the last release, updated to this tree."""
