@@ -107,15 +107,15 @@ async fn a_worker_whose_job_is_cancelled_and_erased_before_its_claim_sends_nothi
 #[tokio::test(start_paused = true)]
 async fn a_series_and_a_timer_go_on_without_an_erased_occurrence() {
     let rig = Rig::new();
-    let first = rig
-        .put("/timers/t", rig.job(json!({"body": large(0), "recurrenceSeconds": HOUR, "maxOccurrences": 2})))
-        .await
-        .is(200);
+    let twice = rig.job(json!({"body": large(0), "recurrenceSeconds": HOUR, "maxOccurrences": 2}));
+    let first = rig.put("/timers/t", twice.clone()).await.is(200);
     rig.deliver().await;
     erase(&rig, &Api::path_of(&first)).await.is(204);
     rig.advance(HOUR).await;
     assert_eq!(rig.receiver.call(2).await.body, large(0));
     erase(&rig, &Api::path_of(&rig.read("/timers/t").await)).await.is(204);
     rig.get("/timers/t").await.problem(404, "not_found");
-    rig.put("/timers/t", rig.job(json!({}))).await.is(200);
+    rig.put("/timers/t", twice.clone()).await.problem(409, "wrong_state");
+    rig.delete("/timers/t").await.is(204);
+    rig.put("/timers/t", twice).await.is(200);
 }

@@ -77,6 +77,26 @@ async fn listen(service: &Process, secret: &str) -> (Child, impl AsyncFnMut() ->
 }
 
 #[tokio::test]
+async fn listen_takes_the_largest_event() {
+    let service = Process::dev().await;
+    let mut listen = Process::command()
+        .args(["listen", "--listen", "127.0.0.1:0"])
+        .stdout(Stdio::piped())
+        .env("RINGBACK_SIGNING_SECRET", "")
+        .spawn()
+        .unwrap();
+    let mut lines = BufReader::new(listen.stdout.take().unwrap()).lines();
+    let url = lines.next_line().await.unwrap().unwrap().replace("Listening on ", "");
+    service.put("/endpoints/main", json!({"url": url})).await.is(201);
+    let data = json!({"x": "y".repeat(2 * 1024 * 1024 - 8)});
+    let event = service.post("/events", json!({"event": "a.b", "data": data})).await.is(202);
+    tokio::spawn(async move { while let Ok(Some(_)) = lines.next_line().await {} });
+    service
+        .until(&format!("/events/{}", text(&event["event_id"])), "/deliveries/0/status", "delivered")
+        .await;
+}
+
+#[tokio::test]
 async fn listen_says_whether_each_signature_verifies() {
     let service = Process::dev().await;
     let secret = service.signing_secret().await;

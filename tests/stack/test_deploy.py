@@ -48,7 +48,8 @@ def test_only_a_deploy_may_use_an_instances_role(aws, goal, disabled):
 
 def test_a_stack_whose_first_deploy_was_rolled_back_is_explained_and_sam_is_not_run(aws):
     cloudformation = aws.client("cloudformation")
-    broken = {"Resources": {"Broken": {"Type": "AWS::Lambda::Alias", "Properties": {}}}}
+    url = {"Type": "AWS::Lambda::Url", "Properties": {"TargetFunctionArn": "no-such-function"}}
+    broken = {"Resources": {"Broken": url}}
     cloudformation.create_stack(StackName="broken", TemplateBody=json.dumps(broken))
 
     def is_rolled_back():

@@ -32,7 +32,8 @@ def test_cargo_install_from_git(tmp_path, receiver):
     """Installs the last commit, not the working tree."""
     run(
         *("cargo", "install", "--locked", "--git", ROOT.as_uri(), "ringback", "--root", tmp_path),
-        "--debug",
+        # With other build settings, the compiled dependencies could not be reused.
+        *("--debug", "--config", ROOT / ".cargo/config.toml"),
         cwd=tmp_path,
         # Reuses compiled dependencies, and leaves the other tests' binaries as they are.
         env=os.environ | {"CARGO_BUILD_BUILD_DIR": str(TARGET), "CARGO_TARGET_DIR": "target"},

@@ -110,4 +110,5 @@ def test_a_function_has_made_every_call_that_it_can_make(aws, tour, function):
     linked = {name.decode() for name in re.findall(symbol, binary)}
     made = {request.operation for request in aws.requests if request.function == function}
     # The queue and the bucket are trait objects, so all three link all of their operations.
-    assert linked == made | {"GetQueueAttributes", *S3_NEEDS}
+    # The SDK itself adds CreateSession, which it sends only for another kind of bucket.
+    assert linked == made | {"GetQueueAttributes", "CreateSession", *S3_NEEDS}

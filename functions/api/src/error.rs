@@ -167,6 +167,10 @@ impl From<Error> for ApiError {
                 Self::temporary(error, "Many requests are changing this at once. Try again shortly.")
             }
             Error::Store(StoreError::Unavailable(_)) => Self::unavailable(error),
+            Error::Store(StoreError::ObjectsUnavailable(_)) => Self::temporary(
+                error,
+                "The store of large payloads is busy or unreachable. Try again shortly, with the same Idempotency-Key if the request had one.",
+            ),
             Error::Store(StoreError::Unreadable(_) | StoreError::Unusable(_)) => Self::lasting(
                 error,
                 ErrorCode::Internal,
@@ -222,6 +226,9 @@ fn wrong_state(state: WrongState) -> String {
         }
         WrongState::Erased => {
             "A job that this Idempotency-Key names has been erased, and is not made again. Use a new key to create another.".to_owned()
+        }
+        WrongState::TimerErased => {
+            "This request has already run its course under the key, and its last job has been erased. DELETE the timer to run it again.".to_owned()
         }
         WrongState::SeriesEnded => {
             "The series has ended, so it cannot be changed any more. Create a new one.".to_owned()

@@ -6,11 +6,13 @@ use std::sync::Arc;
 use anyhow::{Context, anyhow};
 use axum::Router;
 use axum::body::Bytes;
+use axum::extract::DefaultBodyLimit;
 use axum::http::{HeaderMap, Method, StatusCode, Uri};
 use futures::FutureExt;
 use futures::future::BoxFuture;
 use ringback_client::{SignatureError, Verifier};
 use ringback_core::accounts::Secret;
+use ringback_core::payload::MAX_PAYLOAD_BYTES;
 use secrecy::ExposeSecret;
 use tokio::net::TcpListener;
 
@@ -52,17 +54,21 @@ pub async fn run(options: Options) -> anyhow::Result<()> {
 }
 
 pub fn receiver(secrets: Secrets, status: StatusCode) -> Router {
-    Router::new().fallback(async move |method: Method, uri: Uri, headers: HeaderMap, body: Bytes| {
-        let mut lines = vec![format!("{method} {uri}")];
-        let text = String::from_utf8_lossy;
-        lines.extend(headers.iter().map(|(name, value)| format!("  {name}: {}", text(value.as_bytes()))));
-        lines.extend(text(&body).lines().map(|line| format!("  | {line}")));
-        lines.push(format!("  => {}", verdict(&secrets().await, &headers, &body)));
-        let lines: Vec<_> = lines.iter().map(|line| printable(line)).collect();
-        // The call is accepted even if it cannot be printed, for example because the disk is full.
-        let _ = print(&format!("\n{}\n\n", lines.join("\n")));
-        status
-    })
+    // An event is its data and an envelope.
+    let body_limit = DefaultBodyLimit::max(MAX_PAYLOAD_BYTES + 4096);
+    Router::new()
+        .fallback(async move |method: Method, uri: Uri, headers: HeaderMap, body: Bytes| {
+            let mut lines = vec![format!("{method} {uri}")];
+            let text = String::from_utf8_lossy;
+            lines.extend(headers.iter().map(|(name, value)| format!("  {name}: {}", text(value.as_bytes()))));
+            lines.extend(text(&body).lines().map(|line| format!("  | {line}")));
+            lines.push(format!("  => {}", verdict(&secrets().await, &headers, &body)));
+            let lines: Vec<_> = lines.iter().map(|line| printable(line)).collect();
+            // The call is accepted even if it cannot be printed, for example because the disk is full.
+            let _ = print(&format!("\n{}\n\n", lines.join("\n")));
+            status
+        })
+        .layer(body_limit)
 }
 
 fn verdict(secrets: &[Secret], headers: &HeaderMap, body: &[u8]) -> &'static str {

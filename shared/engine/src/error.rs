@@ -73,6 +73,8 @@ pub enum WrongState {
     },
     /// A request was repeated, and the job that it named has been erased since.
     Erased,
+    /// A timer's series has run its course, and its last job has been erased.
+    TimerErased,
     SeriesEnded,
     /// Nothing can be skipped while the series is paused.
     SeriesPaused,
@@ -107,9 +109,9 @@ impl Error {
         matches!(self, Self::Store(StoreError::Conflict))
     }
 
-    /// Whether storage is busy or unreachable, so that the same request may succeed later.
+    /// Whether the table or the store of objects is busy or unreachable, so that the same request may succeed later.
     pub(crate) fn is_unavailable(&self) -> bool {
-        matches!(self, Self::Store(StoreError::Unavailable(_)))
+        matches!(self, Self::Store(StoreError::Unavailable(_) | StoreError::ObjectsUnavailable(_)))
     }
 }
 

@@ -105,9 +105,9 @@ impl Engine {
         };
         // Nearly every key is new, so it is read only if the write fails. A repeat may also fail a check that its
         // first request passed.
-        if let outcome @ (Ok(_) | Err(Error::Store(StoreError::Unavailable(_)))) = commit_as_first(None).await
-        {
-            return outcome;
+        match commit_as_first(None).await {
+            Err(error) if !error.is_unavailable() => {}
+            outcome => return outcome,
         }
         self.retry_on_conflict(|| async {
             match self.store.get::<IdempotencyRecord>(&Key::idempotency(account, scope)).await? {

@@ -8,7 +8,7 @@ use ringback_core::time::Instant;
 use ringback_store::{Key, ListQuery, StoreError, Stored, Writes};
 
 use crate::jobs::JobPlacement;
-use crate::{Engine, Error, JobDetails, Resource};
+use crate::{Engine, Error, JobDetails, Resource, WrongState};
 
 /// What a put does when the timer has an unfinished job.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -232,7 +232,8 @@ impl Engine {
         if limits.is_some_and(|(asked_for, in_force)| asked_for != in_force) {
             return Ok(None);
         }
-        let Some(job) = self.latest_job(timer).await? else { return Ok(None) };
+        // Running the series again would repeat what has been sent, and there is no job left to answer with.
+        let job = self.latest_job(timer).await?.ok_or(Error::WrongState(WrongState::TimerErased))?;
         self.repeat_wake(&job).await;
         Ok(Some(job.value))
     }

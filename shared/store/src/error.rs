@@ -11,7 +11,10 @@ pub enum StoreError {
     /// The database is busy or unreachable. A write may have been applied all the same.
     #[error("storage is unavailable: {0}")]
     Unavailable(String),
-    /// An item is damaged, or is in a format that only a later release handles.
+    /// The store of objects is busy or unreachable. Nothing was written to the table.
+    #[error("the payload store is unavailable: {0}")]
+    ObjectsUnavailable(String),
+    /// An item or its payload is damaged, or is in a format that only a later release handles.
     #[error("an item is unreadable: {0}")]
     Unreadable(String),
     /// Trying again will not help, as when DynamoDB refuses the request as invalid.

@@ -95,6 +95,7 @@ fn new_store(meter: &Meter, rig: &Rig) -> Store {
 impl Stack {
     pub async fn new() -> Self {
         ringback_runtime::logging::start_on(|| LogCounter).unwrap();
+        fastrand::seed(0);
         let rig = Rig::new();
         let meter = Meter::new(rig.tap.clone());
         let sqs = Arc::new(Sqs::new(meter.clone()));
@@ -131,6 +132,12 @@ impl Stack {
     pub fn make_new(&self, partition_units: f64, back_pressure: BackPressure) {
         self.meter.capacity().limit_to(partition_units, back_pressure);
         self.is_new.set(true);
+    }
+
+    /// Moves the clock on by a time that is not counted.
+    pub fn skip(&self, seconds: u64) {
+        self.rig.jump(seconds);
+        self.since.set(self.since.get() + Duration::from_secs(seconds));
     }
 
     /// A URL that gives these statuses in turn.
@@ -280,16 +287,16 @@ impl Stack {
         }
     }
 
-    /// Runs the two ticks that look at the objects, and returns how much later all of those are gone.
+    /// Runs the ticks that look at the objects, and returns how much later all of those are gone.
     async fn delete_objects(&self) -> Duration {
         let began = self.rig.now();
-        if self.rig.bucket.count() > 0 {
-            for later in [HOUR, RETENTION + HOUR * 12] {
+        for later in [HOUR, RETENTION - HOUR * 12, DAY] {
+            if self.rig.bucket.count() > 0 {
                 self.rig.jump(later.as_secs());
                 self.tick().await;
             }
-            assert_eq!(self.rig.bucket.count(), 0, "objects were left behind");
         }
+        assert_eq!(self.rig.bucket.count(), 0, "objects were left behind");
         self.rig.now().since(began)
     }
 }

@@ -65,7 +65,12 @@ impl Flow {
             stack.stalled.set(false);
         };
         let callers = stream::iter(0..self.jobs).for_each_concurrent(100, create);
-        stack.run(self.jobs, async { tokio::join!(stall, callers).0 }).await;
+        let wait = async {
+            tokio::join!(stall, callers);
+            // A long wait is skipped, as its ticks are those of an idle stack.
+            stack.skip(u64::from(self.delay_seconds).saturating_sub(600));
+        };
+        stack.run(self.jobs, wait).await;
         stack.finish().await
     }
 }

@@ -39,3 +39,17 @@ async fn a_failure_names_its_cause_and_its_remedy() {
         assert!(ran.stdout.contains("FAIL") && ran.stdout.contains(remedy), "{}", ran.stdout);
     }
 }
+
+#[tokio::test]
+async fn a_payload_store_that_fails_is_named_and_the_other_checks_hold() {
+    let (service, _, cli) = start().await;
+    std::fs::write(service.data().join("payloads"), "a file in the place of the folder").unwrap();
+    let ran = cli.run("doctor").await;
+    ran.fails(1, "1 of the checks failed");
+    assert!(
+        ran.stdout.contains("FAIL  A job with a large payload") && ran.stdout.contains("bucket"),
+        "{}",
+        ran.stdout
+    );
+    assert!(service.all("/scheduled-jobs").await.is_empty());
+}

@@ -102,3 +102,45 @@ async fn a_worker_has_no_more_large_calls_under_way_than_its_memory_holds_and_sm
         assert_eq!(rig.read(&small).await["latenessMs"], 0);
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn an_outcome_that_waits_for_the_bucket_holds_no_other_job_back_and_is_not_sent_twice() {
+    let rig = Rig::new();
+    rig.tick().await;
+    let slow = rig.receiver.script("/slow", [Reply::after(1)]);
+    let first = rig.schedule(json!({"callbackUrl": slow, "body": large(0), "recurrenceSeconds": DAY})).await;
+    let small = rig.add(json!({"delaySeconds": 3})).await;
+    let outage = async {
+        rig.receiver.call(1).await;
+        rig.bucket.set_down(true);
+        tokio::time::sleep(std::time::Duration::from_secs(20)).await;
+        rig.bucket.set_down(false);
+    };
+    tokio::join!(rig.run_for(50), outage);
+    assert!(rig.read(&small).await["latenessMs"].as_u64() < Some(100));
+    assert_eq!((&rig.read(&first).await["status"], rig.receiver.count()), (&json!("Done"), 2));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_series_whose_own_object_is_missing_goes_on_with_that_of_its_occurrence() {
+    let rig = Rig::new();
+    rig.add(json!({"body": large(0), "recurrenceSeconds": HOUR})).await;
+    let of_series: Vec<_> =
+        rig.bucket.objects().into_keys().filter(|name| name.0.contains(".series.")).collect();
+    rig.bucket.delete(&of_series).await.unwrap();
+    rig.deliver().await;
+    rig.advance(HOUR).await;
+    assert_eq!((of_series.len(), rig.receiver.count(), rig.receiver.call(2).await.body), (1, 2, large(0)));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_job_whose_payload_cannot_be_read_can_still_be_cancelled_and_erased() {
+    let rig = Rig::new();
+    let job = rig.add(json!({"body": large(0)})).await;
+    rig.bucket.set_down(true);
+    assert!(
+        text(&rig.delete(&job).await.problem(503, "unavailable")["detail"])
+            .contains("store of large payloads")
+    );
+    rig.act(&format!("{job}/erase")).await.is(204);
+}

@@ -31,6 +31,7 @@ use crate::extract::{Body, ChosenId, Id, Query, if_in_use};
     ),
     responses(
         (status = 200, description = "The job that is now under the key.", body = Job),
+        (status = 409, description = "`wrong_state`: the same request has run its course, and its last job has been erased."),
         (status = 412, description = "`precondition_failed`: an unfinished job was kept."),
     )
 )]

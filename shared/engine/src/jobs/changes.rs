@@ -3,7 +3,7 @@
 use ringback_core::id::{AccountId, JobId};
 use ringback_core::jobs::{Job, JobPatch, JobRequest, JobStatus, RequestPatch};
 use ringback_core::vault::Vault;
-use ringback_store::{Key, Record};
+use ringback_store::{Key, Record, StoreError};
 
 use crate::idempotency::IdempotencyScope;
 use crate::{Engine, Error, IdempotencyKey, JobAction, JobDetails, WrongState};
@@ -126,8 +126,14 @@ impl Engine {
         self.retry_on_conflict(|| async {
             let old = self.find_job(account, id).await?;
             let job = change(old.value.clone())?;
-            // The details are read first, so that nothing can fail once the change is stored.
-            let details = self.job_details(job.clone()).await?;
+            // The details are read first, so that nothing can fail once the change is stored. Only a cancel is stored
+            // even so, as a job whose payload cannot be read would otherwise wait for ever.
+            let details = match self.job_details(job.clone()).await {
+                Err(Error::Store(
+                    error @ (StoreError::ObjectsUnavailable(_) | StoreError::Unreadable(_)),
+                )) if job.status() == JobStatus::Cancelled => Err(error.into()),
+                details => Ok(details?),
+            };
             if job == old.value {
                 self.repeat_wake(&old).await;
             } else {
@@ -135,7 +141,7 @@ impl Engine {
                 self.stage_job_update(&mut writes, &old, job, None).await?;
                 self.commit(writes).await?;
             }
-            Ok(details)
+            details
         })
         .await
     }

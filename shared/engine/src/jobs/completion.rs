@@ -35,14 +35,19 @@ impl Engine {
         }
         // Whoever withdrew a job has already changed its series and timer, which may belong to another job by now.
         if !job.is_withdrawn() {
-            let successor = self.stage_series_advance(writes, &job).await?;
+            let successor = self.stage_series_advance(writes, &job, reply).await?;
             self.stage_timer_advance(writes, &job, successor.as_ref()).await?;
         }
         Ok(job)
     }
 
     /// Moves the job's series on or ends it, and returns the next occurrence if there is one.
-    async fn stage_series_advance(&self, writes: &mut Writes, ended: &Job) -> Result<Option<Job>, Error> {
+    async fn stage_series_advance(
+        &self,
+        writes: &mut Writes,
+        ended: &Job,
+        reply: Option<&Reply>,
+    ) -> Result<Option<Job>, Error> {
         let Some(occurrence) = ended.occurrence() else { return Ok(None) };
         let Some(old) = self.store.get::<Series>(&Key::series(&ended.account, occurrence.series)).await?
         else {
@@ -51,7 +56,18 @@ impl Engine {
         let mut series = old.value.clone();
         let mut ids = self.new_ids();
         let successor = match series.advance(ended, ids.take(), ids.at) {
-            Some(job) => Some(self.stage_new_job(writes, job, Some(&old.key())).await?),
+            Some(mut job) => {
+                // If the copy failed, the outcome could not be stored and the call would be made again. So it is made from
+                // the object that has just been read for that call, if the payloads are the same.
+                let just_sent =
+                    ended.request.payload_to_send().filter(|sent| reply.is_some() && sent.object().is_some());
+                if let Some((payload, sent)) = job.request.payload_mut().zip(just_sent)
+                    && payload == sent
+                {
+                    payload.clone_from(sent);
+                }
+                Some(self.stage_new_job(writes, job, Some(&old.key())).await?)
+            }
             None => None,
         };
         writes.replace(&old, series)?;

@@ -7,7 +7,8 @@
 
 use std::time::Duration;
 
-use futures::future::{join_all, join3};
+use futures::future::join3;
+use futures::{StreamExt, TryStreamExt, stream};
 use ringback_core::payload::ObjectName;
 use ringback_core::time::{HOUR, Instant, RETENTION};
 use ringback_store::{
@@ -19,6 +20,9 @@ use super::Tick;
 use crate::Error;
 
 const PAGE_SIZE: usize = 500;
+/// All checks are in one partition of the due index. This keeps their writes below its capacity, so that the index does
+/// not hold back the workers' writes.
+const CONCURRENT_WRITES: usize = 4;
 /// No page is begun after this long, so that the next tick is not held up even where ticks have no deadline.
 const TIME_PER_TICK: Duration = Duration::from_secs(20);
 
@@ -51,6 +55,13 @@ fn ignore_conflict<T>(result: Result<T, Error>) -> Result<(), Error> {
     result.map(drop).or_else(|error| if error.is_conflict() { Ok(()) } else { Err(error) })
 }
 
+async fn write_each<T, F: Future<Output = Result<(), Error>>>(
+    checks: Vec<T>,
+    write: impl FnMut(T) -> F,
+) -> Result<(), Error> {
+    stream::iter(checks).map(Ok).try_for_each_concurrent(CONCURRENT_WRITES, write).await
+}
+
 impl Tick<'_> {
     pub(super) async fn delete_unneeded_objects(&self) -> Result<(), Error> {
         if !self.engine.store.has_object_store() {
@@ -80,7 +91,7 @@ impl Tick<'_> {
                 .await?;
             if sweep == Sweep::Expired {
                 let plan = |check| async { ignore_conflict(engine.save(None, check).await) };
-                join_all(needed.into_iter().map(plan)).await.into_iter().collect::<Result<(), _>>()?;
+                write_each(needed, plan).await?;
             }
             stored = Some(engine.save(stored.as_ref(), position.clone()).await?);
         }
@@ -111,7 +122,7 @@ impl Tick<'_> {
                 check.at = next.at;
                 ignore_conflict(engine.save(Some(&old), check).await)
             };
-            join_all(checks.into_iter().map(finish)).await.into_iter().collect::<Result<(), _>>()?;
+            write_each(checks, finish).await?;
             after = page.next;
             if after.is_none() {
                 break;

@@ -9,7 +9,7 @@ use tokio::time::Instant;
 
 use super::Batch;
 use super::task::Task;
-use super::updates::is_unavailable;
+use super::updates::{is_tables_refusal, is_unavailable};
 use crate::Error;
 
 /// How much of a lease must be left for settling, after the longest that the call can take.
@@ -17,8 +17,11 @@ const TIME_TO_SETTLE: Duration = Duration::from_secs(15);
 /// How long a claim waits while the table refuses writes. Any longer, and the worker's view of the account's limits
 /// would be too old.
 const CLAIM_PATIENCE: Duration = Duration::from_secs(10);
-/// When this much is left of a lease whose outcome could not be stored yet, the lease is extended.
-const EXTEND_WITHIN: Duration = Duration::from_secs(25);
+/// The lease of a call whose outcome could not be stored yet is extended by this much, whenever less than half of it is
+/// left. If the worker then dies, the call is made again that much later.
+const EXTENSION: Duration = Duration::from_secs(120);
+/// About how long to wait before each try to extend a lease. Most refused outcomes are stored sooner.
+const BEFORE_EXTENDING: Duration = Duration::from_secs(3);
 
 impl Batch<'_> {
     /// Whether enough of the invocation is left for an attempt.
@@ -65,8 +68,10 @@ impl Batch<'_> {
             claim.try_again().await
         };
         let outcome = match claim.try_once().await {
-            Some(outcome) => outcome,
-            None => Box::pin(self.retry_while_unavailable(wait_until, try_again)).await,
+            Err(error) if error.is_unavailable() => {
+                Box::pin(self.retry_while_unavailable(wait_until, try_again)).await
+            }
+            outcome => outcome,
         };
         if is_unavailable(&outcome) { Ok(None) } else { outcome.map(Some) }
     }
@@ -92,8 +97,9 @@ impl Batch<'_> {
         .await
     }
 
-    /// Stores the outcome of a call. If the table refuses it, this goes on trying for as long as the invocation lasts,
-    /// or without one for as long as the lease does. Meanwhile the worker claims nothing.
+    /// Stores the outcome of a call. If storage refuses it, this goes on trying for as long as the invocation lasts,
+    /// or without one for as long as the lease does. If it was the table that refused, the worker claims
+    /// nothing meanwhile.
     pub(super) async fn settle(
         &self,
         claimed: &Task,
@@ -109,35 +115,43 @@ impl Batch<'_> {
                 &task.retries(&self.account, &self.policy),
             )
         });
-        if let Some(settled) = settle.try_once().await {
-            return settled;
-        }
-        let _holds_back_claims = self.congestion.note_unstored_outcome();
-        let lease_left =
-            claimed.delivery().lease_end(lease).map(|end| end.since(self.engine.now())).unwrap_or_default();
+        let refusal = match settle.try_once().await {
+            Err(error) if error.is_unavailable() => error,
+            settled => return settled,
+        };
+        let _holds_back_claims = is_tables_refusal(&refusal).then(|| self.congestion.note_unstored_outcome());
         let Some(give_up_at) = self.wind_down_at() else {
-            return settle.retry_in_turn(Instant::now() + lease_left).await;
+            return settle
+                .retry(&refusal, Instant::now() + self.lease_left(claimed, lease).unwrap_or_default())
+                .await;
         };
-        let extend = async {
-            tokio::time::sleep(lease_left.saturating_sub(EXTEND_WITHIN)).await;
-            self.extend_lease(claimed, lease, give_up_at).await;
-        };
-        match select(Box::pin(settle.retry_in_turn(give_up_at)), Box::pin(extend)).await {
+        let keep_lease = self.keep_lease(claimed.clone(), lease);
+        match select(Box::pin(settle.retry(&refusal, give_up_at)), Box::pin(keep_lease)).await {
             Either::Left((settled, _)) => settled,
             Either::Right(((), settling)) => settling.await,
         }
     }
 
-    /// Makes the lease last beyond `give_up_at`, so that no other worker repeats a call that has been made. Unlike a
-    /// settle, this writes to no index, so it gets through while those are throttled.
-    async fn extend_lease(&self, claimed: &Task, lease: &Token, give_up_at: Instant) {
-        let extend = self.new_update(claimed, None, |task: &Task, delivery: &mut Delivery| {
-            let timeout = give_up_at.saturating_duration_since(Instant::now());
-            delivery.renew(lease, self.engine.now(), &Terms { timeout, ..task.terms(&self.account) })
-        });
-        if extend.try_once().await.is_none() {
-            // If this fails, the settle is still made unless another worker has claimed the delivery first.
-            let _ = extend.retry(give_up_at).await;
+    /// `None` if the task is not leased to `lease`.
+    fn lease_left(&self, task: &Task, lease: &Token) -> Option<Duration> {
+        Some(task.delivery().lease_end(lease)?.since(self.engine.now()))
+    }
+
+    /// Keeps extending the lease, so that no other worker repeats a call that has been made. Unlike a settle, an
+    /// extension writes to no index, so it gets through while those are throttled.
+    async fn keep_lease(&self, mut task: Task, lease: &Token) {
+        let extend = |task: &Task, delivery: &mut Delivery| {
+            let terms = Terms { timeout: EXTENSION - LEASE_MARGIN, ..task.terms(&self.account) };
+            delivery.renew(lease, self.engine.now(), &terms)
+        };
+        while let Some(left) = self.lease_left(&task, lease) {
+            tokio::time::sleep(left.saturating_sub(EXTENSION / 2) + self.jittered(BEFORE_EXTENDING)).await;
+            match self.new_update(&task, None, extend).try_once().await {
+                Ok(extended) => task = extended,
+                Err(error) if error.is_unavailable() => {}
+                // The settle meets the same error, and reports it.
+                Err(_) => return,
+            }
         }
     }
 }

@@ -17,6 +17,7 @@ mod waves;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::panic::AssertUnwindSafe;
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use futures::FutureExt;
@@ -64,6 +65,8 @@ struct Batch<'a> {
     /// How many calls the backlog of each limiter may add to the batch.
     calls_per_backlog: usize,
     counters: &'a Counters,
+    /// Whether the log has been told that calls are being put off.
+    has_reported_shortage: AtomicBool,
     /// The records whose messages must be delivered again.
     to_redeliver: &'a Mutex<BTreeSet<Key>>,
 }
@@ -182,6 +185,7 @@ impl Worker {
                     deadline,
                     calls_per_backlog,
                     counters,
+                    has_reported_shortage: AtomicBool::new(false),
                     to_redeliver,
                 };
                 batch.run(tasks, &wakes).await;

@@ -1,6 +1,8 @@
 //! Log lines and metrics about deliveries. No line holds a URL, a header, a payload or a response. Only those
 //! about an outage name a host.
 
+use std::sync::atomic::Ordering;
+
 use ringback_contract::words::Word;
 use ringback_core::delivery::{CallOutcome, Limiter, Outcome};
 use ringback_core::events::HealthChange;
@@ -58,7 +60,11 @@ impl Batch<'_> {
         );
     }
 
+    /// A shortage usually puts off many calls at once, so only the first of a batch is logged.
     pub(super) fn report_shortage(&self, task: &Task, cause: &str) {
+        if self.has_reported_shortage.swap(true, Ordering::Relaxed) {
+            return;
+        }
         log_about!(
             task,
             Level::WARN,

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
+use futures::future::OptionFuture;
 use ringback_core::delivery::{Delivery, Reply};
+use ringback_store::StoreError;
 use tokio::time::Instant;
 
 use super::Batch;
@@ -19,6 +21,11 @@ const WIND_DOWN: Duration = Duration::from_secs(20);
 
 pub(super) fn is_unavailable<T>(outcome: &Result<T, Error>) -> bool {
     outcome.as_ref().is_err_and(Error::is_unavailable)
+}
+
+/// Only this is a reason to hold other writes back. A failure of the payload store concerns the large payloads alone.
+pub(super) fn is_tables_refusal(error: &Error) -> bool {
+    matches!(error, Error::Store(StoreError::Unavailable(_)))
 }
 
 /// A change to one delivery.
@@ -42,7 +49,7 @@ impl Batch<'_> {
         let mut wait = waits.next();
         loop {
             if let Some(wait) = wait.filter(|wait| *wait > 0) {
-                tokio::time::sleep(Duration::from_millis(wait).mul_f64(0.5 + self.engine.chance())).await;
+                tokio::time::sleep(self.jittered(Duration::from_millis(wait))).await;
             }
             let outcome = self.engine.retry_on_conflict(&step).await;
             wait = waits.next().or((Instant::now() < give_up_at).then_some(LATER_WAIT_MS));
@@ -50,6 +57,11 @@ impl Batch<'_> {
                 return outcome;
             }
         }
+    }
+
+    /// From half of `wait` to half as much again, so that writers which were refused together do not return together.
+    pub(super) fn jittered(&self, wait: Duration) -> Duration {
+        wait.mul_f64(0.5 + self.engine.chance())
     }
 
     /// When to stop trying so that the invocation ends in time. The local service has no such limit.
@@ -77,15 +89,17 @@ impl Batch<'_> {
     ) -> Result<Task, Error> {
         let update = self.new_update(task, None, transition);
         match update.try_once().await {
-            Some(outcome) => outcome,
-            None => update.retry_in_turn(self.wind_down_at().unwrap_or_else(Instant::now)).await,
+            Err(error) if error.is_unavailable() => {
+                update.retry(&error, self.wind_down_at().unwrap_or_else(Instant::now)).await
+            }
+            outcome => outcome,
         }
     }
 }
 
 impl<T: Fn(&Task, &mut Delivery) -> bool> Update<'_, T> {
-    /// Returns the task as it is afterwards, or `None` if storage has refused the change for now.
-    pub async fn try_once(&self) -> Option<Result<Task, Error>> {
+    /// Returns the task as it is afterwards. It tries again only after a conflict.
+    pub async fn try_once(&self) -> Result<Task, Error> {
         let outcome = match self.apply(self.task.clone()).await {
             Err(error) if error.is_conflict() => {
                 Box::pin(self.batch.engine.retry_on_conflict(|| self.try_again())).await
@@ -93,7 +107,7 @@ impl<T: Fn(&Task, &mut Delivery) -> bool> Update<'_, T> {
             outcome => outcome,
         };
         self.batch.counters.add(Count::RefusedWrites, is_unavailable(&outcome).into());
-        Some(outcome).filter(|outcome| !is_unavailable(outcome))
+        outcome
     }
 
     /// Reads the task again, and applies the change to that.
@@ -103,14 +117,12 @@ impl<T: Fn(&Task, &mut Delivery) -> bool> Update<'_, T> {
         self.apply(current.ok_or(Error::NotFound(Resource::Job))?).await
     }
 
-    pub async fn retry(&self, give_up_at: Instant) -> Result<Task, Error> {
+    /// Retries after `refusal`. If that was the table's, it waits until few enough others do. If its turn has not come
+    /// by `give_up_at`, it makes its last tries anyway.
+    pub async fn retry(&self, refusal: &Error, give_up_at: Instant) -> Result<Task, Error> {
+        let turn = is_tables_refusal(refusal).then(|| self.batch.congestion.turn_to_retry(give_up_at));
+        let _turn = OptionFuture::from(turn).await;
         Box::pin(self.batch.retry_while_unavailable(give_up_at, || self.try_again())).await
-    }
-
-    /// Retries once few enough others do. If its turn has not come by `give_up_at`, it makes its last tries anyway.
-    pub async fn retry_in_turn(&self, give_up_at: Instant) -> Result<Task, Error> {
-        let _turn = self.batch.congestion.turn_to_retry(give_up_at).await;
-        self.retry(give_up_at).await
     }
 
     async fn apply(&self, task: Task) -> Result<Task, Error> {

@@ -51,7 +51,7 @@ pub trait Objects: Send + Sync {
 
 impl From<ObjectError> for StoreError {
     fn from(error: ObjectError) -> Self {
-        Self::Unavailable(format!("the payload store failed: {error}"))
+        Self::ObjectsUnavailable(error.to_string())
     }
 }
 

@@ -1,5 +1,7 @@
 //! The counted workloads at full size.
 
+use std::time::Duration;
+
 use ringback_bench::workloads::{self, Flow, Waiting};
 use ringback_bench::*;
 use ringback_core::time::{MINUTE, SECOND};
@@ -22,6 +24,11 @@ pub async fn workloads(report: &mut Report) {
         ("steady, a minute ahead", 100.0, Flow { delay_seconds: 60, ..steady }.count().await),
         ("with retries", 100.0, Flow { flaky: true, ..steady }.count().await),
         ("64 KiB payloads", 100.0, Flow { jobs: 1000, payload_bytes: 65_536, ..steady }.count().await),
+        (
+            "64 KiB payloads, a day ahead",
+            100.0,
+            Flow { jobs: 1000, payload_bytes: 65_536, delay_seconds: 86_400, ..steady }.count().await,
+        ),
         ("sparse", 1.0 / 60.0, Flow { jobs: 60, per_second: 1.0 / 60.0, ..steady }.count().await),
         ("bursty", hourly_burst as f64 / 3600.0, workloads::burst(hourly_burst).await),
         ("recurring", 1000.0 / 60.0, workloads::recurring(1000, 5).await),
@@ -95,7 +102,7 @@ pub async fn lateness(report: &mut Report) {
     // Jobs and ticks must meet at every part of a second, so the rate is not round.
     let flow = Flow { jobs: 6000, per_second: 9.7, ..Flow::STEADY };
     for (assumed, hand_over) in [
-        ("exactly at its delay", SECOND * 0),
+        ("exactly at its delay", Duration::ZERO),
         ("0 to 1 s after its delay", SECOND),
         ("0 to 2 s after its delay", SECOND * 2),
     ] {

@@ -39,6 +39,9 @@ impl From<Error> for Failure {
                 }
                 ErrorCode::InvalidField => "The service is older than this command. Upgrade it.",
                 ErrorCode::NotFound => "Check RINGBACK_URL, and RINGBACK_ACCOUNT if it is set.",
+                _ if problem.detail.contains("large payloads") => {
+                    "Check that the stack's bucket exists, and that the role of NAME-api may use it. That function's log has S3's error."
+                }
                 _ => "The log of the function NAME-api has the details.",
             },
             Error::UnexpectedAnswer { status: 500.., .. } => {

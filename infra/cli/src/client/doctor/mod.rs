@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::ensure;
 use clap::Args;
-use ringback_client::{Client, ErrorCode, JobFilter, JobStatus};
+use ringback_client::{Client, ErrorCode, JobFilter};
 use tokio::time::{Instant, sleep};
 
 use super::output::Output;
@@ -93,13 +93,9 @@ async fn erase_all(client: &Client, started: &[StartedTrial]) -> Result<(), Fail
 async fn erase(client: &Client, id: &str) -> ringback_client::Result<()> {
     let give_up_at = Instant::now() + PATIENCE;
     loop {
-        let erase = async {
-            if client.jobs().get(id).await?.status == JobStatus::Pending {
-                client.jobs().cancel(id).await?;
-            }
-            client.jobs().erase(id).await
-        };
-        match erase.await {
+        // A cancel is refused if the job has finished, and fails but takes effect if its payload cannot be read.
+        let _ = client.jobs().cancel(id).await;
+        match client.jobs().erase(id).await {
             // Its call is under way.
             Err(error) if error.code() == Some(&ErrorCode::WrongState) && Instant::now() < give_up_at => {
                 sleep(BETWEEN_READS).await
