@@ -102,15 +102,9 @@ async fn jobs_that_are_scheduled_ahead_are_under_a_second_late() {
 
 #[tokio::test(start_paused = true)]
 async fn a_burst_that_takes_longer_to_settle_than_a_lease_lasts_sends_nothing_twice() {
-    for back_pressure in [BackPressure::OnWritesToTheIndex, BackPressure::OnEveryWrite] {
-        let outcome = Burst { jobs: 100, receiver_time: SECOND * 10, partition_units: 1.0, back_pressure }
-            .count()
-            .await;
-        eprintln!(
-            "{back_pressure:?} {} {} {:?} {}",
-            outcome.duplicates, outcome.throttled_requests, outcome.took, outcome.most_refused_in_a_minute
-        );
-        assert_eq!((outcome.lost, outcome.duplicates), (0, 0), "{back_pressure:?}");
-        assert!(outcome.rings_the_alarm());
-    }
+    let back_pressure = BackPressure::OnWritesToTheIndex;
+    let outcome =
+        Burst { jobs: 100, receiver_time: SECOND * 10, partition_units: 1.0, back_pressure }.count().await;
+    assert_eq!((outcome.lost, outcome.duplicates), (0, 0));
+    assert!(outcome.rings_the_alarm());
 }

@@ -15,9 +15,11 @@ use axum::extract::Path;
 use axum::routing::{get, post};
 use http::{HeaderMap, StatusCode};
 use ringback_bench::SMALL;
+use ringback_core::delivery::address::Guard;
 use ringback_core::payload::{MAX_PAYLOAD_BYTES, ObjectName};
 use ringback_core::time::{MINUTE, SECOND};
 use ringback_engine::{Clock, Engine, SystemClock};
+use ringback_outbound::Outbound;
 use ringback_queue::Message;
 use ringback_store::Objects;
 use ringback_test_support::{Api, ENCRYPTION_KEY, OPERATOR_KEY, Process, Rig, Value, json, text};
@@ -32,7 +34,6 @@ const STARTS: usize = 21;
 const FULL_BATCH: usize = 500;
 const DUE_FOR_A_TICK: usize = 10_000;
 const DESCRIPTORS: u64 = 1024;
-const MAX_START_MS: f64 = 50.0;
 
 /// DynamoDB, SQS, Secrets Manager and reading from S3, at one address. Messages are only kept.
 fn services(rig: &Rig, messages: Arc<Mutex<Vec<Value>>>) -> Router {
@@ -161,9 +162,15 @@ pub async fn measure(report: &mut Report) {
     let tls = Tls::new();
     let services = &Environment { services: tls.serve(services(&rig, messages.clone())), roots: tls.roots() };
     let take_messages = || std::mem::take(&mut *messages.lock().unwrap());
-    // What is created through this is left for the poller to enqueue.
-    let engine =
-        Engine { clock: Arc::new(SystemClock), wakes_within: Duration::ZERO, ..rig.worker.engine.clone() };
+    // What is created through this, unless it is due at once, is left for the poller to enqueue.
+    let mut guard = Guard::default();
+    guard.allow_loopback();
+    let engine = Engine {
+        clock: Arc::new(SystemClock),
+        outbound: Outbound::new(guard, rig.world.clone()),
+        wakes_within: Duration::ZERO,
+        ..rig.worker.engine.clone()
+    };
     let seeder = Api::of_engine(engine);
     seeder.post("/signing-secret", json!({"secret": SECRET})).await.is(200);
 
@@ -228,12 +235,13 @@ pub async fn measure(report: &mut Report) {
             starts.push(function.started.elapsed().as_secs_f64() * 1000.0);
         }
         let starts = Sample::from_iter(starts);
-        let until = if name == "poller" { "the end of its first tick" } else { "first poll" };
+        let (until, most_ms) =
+            if name == "poller" { ("the end of its first tick", 50.0) } else { ("first poll", 25.0) };
         report.row(
             &format!("`{name}` binary: start to {until}, with TLS; memory for {work}"),
-            "under 50 ms; under 64 MB",
+            &format!("under {most_ms} ms; under 64 MB"),
             format!("{} ms; {megabytes:.0} MB", starts.spread(1)),
-            starts.median() < MAX_START_MS && megabytes < 64.0,
+            starts.median() < most_ms && megabytes < 64.0,
         );
     }
 }

@@ -30,7 +30,6 @@ pub async fn bursts(report: &mut Report) {
             outcome.throttled_requests,
             outcome.most_refused_in_a_minute,
         );
-        eprintln!("{name}: {figure}");
         let met = outcome.lost + outcome.duplicates == 0 && outcome.rings_the_alarm();
         report.row(name, "none lost or sent twice; the alarm rings", figure, met);
     }
