@@ -65,7 +65,7 @@ pub fn host_of(url: &Value) -> &str {
 
 impl Case<'_> {
     /// Whether this call may have been a free probe, which is not an attempt.
-    fn may_be_free(&self, call: &Call) -> bool {
+    pub(super) fn may_be_free(&self, call: &Call) -> bool {
         call.found_nobody() && self.held_until(&[&call.host], call.process.started, call.at).is_some()
     }
 

@@ -51,9 +51,11 @@ impl<'a> Case<'a> {
     }
 
     /// Whether a request may have dropped this occurrence and gone on with the series. One that has started is never
-    /// dropped. A skip may drop any other, and a put only one that is not yet due, or is paused.
+    /// dropped, but a free probe is no start. A skip may drop any other, and a put only one that is not yet due, or is
+    /// paused.
     pub(super) fn may_have_been_passed_over(&self, job: &Value) -> bool {
-        let has_started = job["attemptCount"] != 0 || !self.calls_of(job).is_empty();
+        let has_started =
+            job["attemptCount"] != 0 || self.calls_of(job).iter().any(|call| !self.may_be_free(call));
         !has_started && (self.skips(job) > 0 || self.may_have_been_replaced(job))
     }
 

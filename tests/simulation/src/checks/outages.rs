@@ -20,6 +20,14 @@ fn turns_off(change: &Exchange) -> bool {
     change.body["outage"]["enabled"] == false
 }
 
+/// The period in which `change` may have had outages turned off: until a later one of `changes` turned them on again.
+fn may_be_off(change: &Exchange, changes: &[&Exchange]) -> Range<Millis> {
+    let turning_on = changes
+        .iter()
+        .filter(|other| other.sent >= change.answered && other.succeeded() && !turns_off(other));
+    change.sent..turning_on.map(|other| other.answered).min().unwrap_or(Millis::MAX)
+}
+
 impl<'a> Case<'a> {
     /// The account's outages on `host`, each from its start until the notice of its end.
     pub(super) fn outages(&self, host: &str) -> Vec<Range<Millis>> {
@@ -122,12 +130,13 @@ impl<'a> Case<'a> {
             let span = announced..downtime.span.end.min(outage.end - MAX_SKEW);
             let probes: Vec<_> = to_host().filter(|call| call.prompt && falls_in(call, &span)).collect();
             for pair in probes.windows(2) {
-                let is_between = |request: &&Exchange| {
-                    request.sent < pair[1].at && pair[0].at < request.answered + 3 * MINUTE
-                };
                 let by_hand = self.acts(&[Op::ProbeOutage], &downtime.host);
-                let is_excused =
-                    by_hand.iter().chain(changes.iter().filter(|change| turns_off(change))).any(is_between);
+                let by_hand = by_hand.iter().map(|request| request.sent..request.answered);
+                // Faults can put off the end of an outage, but calls go out as soon as the policy is off.
+                let off = changes.iter().filter(|change| turns_off(change));
+                let is_excused = by_hand
+                    .chain(off.map(|change| may_be_off(change, changes)))
+                    .any(|span| span.start < pair[1].at && pair[0].at - 3 * MINUTE < span.end);
                 let is_spaced = pair[1].at - pair[0].at >= PROBE_INTERVAL.start - 2 * MAX_SKEW;
                 self.world
                     .require(is_spaced || is_excused, SPARED, || format!("{} followed {}", pair[1], pair[0]));
