@@ -70,7 +70,8 @@ async fn an_outage_costs_few_calls_and_writes_and_loses_nothing() {
     let healthy = Outage { down_for: Duration::ZERO, ..outage }.count().await;
     assert_eq!(healthy.usage.write_units_a_job().round(), MAX_WRITE_UNITS);
     assert_eq!((held.accepted, held.accepted_calls, held.usage.failures), (400, 400, 0.0));
-    assert!(held.calls_while_down <= 12 && held.ramp[0] == 5, "{} {:?}", held.calls_while_down, held.ramp);
+    assert!(held.calls_while_down <= 12, "{}", held.calls_while_down);
+    assert_eq!(held.ramp, [5, 10, 20, 40]);
     assert!(
         held.extra_write_units(&healthy) <= MAX_WRITE_UNITS_TO_HOLD,
         "{}",

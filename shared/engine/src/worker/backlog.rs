@@ -92,7 +92,11 @@ impl Batch<'_> {
     async fn head_of_backlog(&self, limiter: &Limiter) -> Result<(Held, BacklogRead), Error> {
         let limit = self.limit(limiter);
         let by_rate = limit.max_per_second.map(|rate| (rate.0 * PERMIT_HORIZON.as_secs_f64()) as usize + 1);
-        let room = limiter.room(&limit, None, self.engine.now());
+        // A recovery widens only once its window has been filled, and calls may end before the permits are taken. So
+        // enough are read for the whole window.
+        let window = limit.max_concurrent.filter(|_| limiter.outage().is_some());
+        let room =
+            window.map_or_else(|| limiter.room(&limit, None, self.engine.now()), |calls| calls as usize);
         let most = self.calls_per_backlog.clamp(MIN_HEAD_READ, MAX_HEAD_READ);
         let count = by_rate.unwrap_or(usize::MAX).min(room).clamp(MIN_HEAD_READ, most);
         match self.read_head(limiter, count).await? {
