@@ -77,13 +77,18 @@ KEY_SPEND, SECRET = "PUT /thresholds/keys/k", "POST /signing-secret"
 EVENT, ENDPOINT = {"event": "e"}, {"url": URL}
 LIMITS = {
     "payload size": Limit(
-        JOBS, "payload", lambda n: with_raw(job(), "payload", sized(n)), 256 * KIB, status=413
+        JOBS, "payload", lambda n: with_raw(job(), "payload", sized(n)), 2 * MIB, status=413
     ),
-    "body size": Limit(JOBS, "body", lambda n: job(body="x" * n), 256 * KIB, status=413),
-    "body size in bytes": Limit(JOBS, "body", lambda n: job(body="😀" * n), 64 * KIB, 900_000, 413),
-    "body of escapes": Limit(JOBS, "body", lambda n: job(body="\0" * n), 256 * KIB, 600_000, 413),
+    "body size": Limit(JOBS, "body", lambda n: job(body="x" * n), 2 * MIB, status=413),
+    "body size in bytes": Limit(
+        JOBS, "body", lambda n: job(body="😀" * n), 512 * KIB, 900_000, 413
+    ),
+    # Each is written as six bytes.
+    "body of escapes": Limit(
+        JOBS, "body", lambda n: job(body="\0" * n), 2 * MIB // 6, 600_000, 413
+    ),
     "data size": Limit(
-        EVENTS, "data", lambda n: with_raw(EVENT, "data", sized(n)), 256 * KIB, status=413
+        EVENTS, "data", lambda n: with_raw(EVENT, "data", sized(n)), 2 * MIB, status=413
     ),
     "payload depth": Limit(
         JOBS, "payload", lambda n: with_raw(job(), "payload", nested(n)), 64, 100_000
@@ -117,6 +122,9 @@ LIMITS = {
     "batch": Limit(f"{JOBS}/batch", "jobs", lambda n: {"jobs": [job()] * n}, 100, 40_000),
     "maxRetries": Limit(JOBS, "maxRetries", lambda n: job(maxRetries=n), 100, 2**64),
     "timeoutSeconds": Limit(JOBS, "timeoutSeconds", lambda n: job(timeoutSeconds=n), 300, 2**64),
+    "maxResultBytes": Limit(
+        JOBS, "maxResultBytes", lambda n: job(reportResult=True, maxResultBytes=n), 2_000_000, 2**64
+    ),
     "shortest interval": Limit(
         JOBS, "recurrenceSeconds", lambda n: job(recurrenceSeconds=-n), -60, 2**64
     ),
