@@ -130,7 +130,7 @@ def test_a_job_that_comes_due_on_a_full_disk_fires_once_there_is_room(tmp_path, 
         ballast = leave_room(disk, 4096)
         service.advance(600)
         assert "a tick failed" in service.log()
-        eventually("the claim to fail", lambda: "could not be dealt with" in service.log())
+        eventually("the claim to fail", lambda: "the table is refusing writes" in service.log())
         assert service.call("GET", f"/scheduled-jobs/{job['id']}")["status"] == "Pending"
         assert receiver.calls == []
         ballast.unlink()

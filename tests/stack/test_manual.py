@@ -1,6 +1,7 @@
 """The shell commands of docs/deploying.md and docs/operating.md, in the life of one stack."""
 
 import json
+import re
 import time
 from datetime import UTC, datetime
 
@@ -66,7 +67,8 @@ def test_the_archive_deploys_and_its_log_names_a_job(shell, stack, secret, recei
 
 
 def test_make_deploy_upgrades_it_and_keeps_its_parameters(aws, shell, stack, secret, receiver):
-    assert "doctor --full" in shell.bare(shell.block("With SAM")).splitlines()[-1]
+    printed = shell.bare(shell.block("With SAM")).splitlines()
+    assert "doctor --full" in [line for line in printed if not line.startswith("make[")][-1]
     [alarm] = aws.client("cloudwatch").describe_alarms(AlarmNames=["ringback-late"])["MetricAlarms"]
     assert alarm["AlarmActions"][0].endswith(":pager")
     assert_main_job(stack.api, receiver, secret, "/upgraded")
@@ -108,8 +110,13 @@ def test_deliveries_are_stopped_and_started(shell, stack, receiver):
     receiver.wait("/stopped")
 
 
-def test_the_table_is_warmed(shell, stack):
-    assert "20000" in shell(shell.block("`ringback-table-throttled`"))
+def test_the_command_that_warms_the_table_is_accepted_and_names_each_index(shell, stack):
+    """The emulator does not keep warm throughput, so the effect cannot be read back."""
+    warm = shell.block("`ringback-table-throttled`")
+    table = json.loads(shell(warm))["TableDescription"]
+    assert table["TableName"] == stack.outputs["TableName"]
+    indexes = {index["IndexName"] for index in table["GlobalSecondaryIndexes"]}
+    assert set(re.findall(r"\$\(index (\w+)\)", warm)) == indexes
 
 
 def test_the_table_and_the_bucket_are_restored(aws, shell, stack, secret, receiver):

@@ -30,8 +30,11 @@ def test_the_archives_binaries_need_only_what_amazon_linux_2023_has(release):
 
 def test_cargo_install_from_git(tmp_path, receiver):
     """Installs the last commit, not the working tree."""
+    # Cargo would reuse what it has built from another commit at the same URL.
+    repo = tmp_path / run("git", "rev-parse", "HEAD", cwd=ROOT).strip()
+    repo.symlink_to(ROOT)
     run(
-        *("cargo", "install", "--locked", "--git", ROOT.as_uri(), "ringback", "--root", tmp_path),
+        *("cargo", "install", "--locked", "--git", repo.as_uri(), "ringback", "--root", tmp_path),
         # With other build settings, the compiled dependencies could not be reused.
         *("--debug", "--config", ROOT / ".cargo/config.toml"),
         cwd=tmp_path,
