@@ -50,6 +50,9 @@ public abstract record ScheduledJobFields
 
     /// <summary>Publishes <c>request.completed</c> when the job ends.</summary>
     public bool? ReportResult { get; init; }
+
+    /// <summary>The longest answer that <see cref="ReportResult"/> passes on, in bytes.</summary>
+    public int? MaxResultBytes { get; init; }
 }
 
 /// <summary>A job to schedule. With no delay, instant or rule it fires now. A rule makes it the first of a series.</summary>

@@ -15,9 +15,11 @@ static class Jobs
             CorrelationId = "order 1&2+3",
             ExpiresAfterSeconds = 7200,
             ReportResult = true,
+            MaxResultBytes = 500_000,
         });
         Equal((World.Awkward, "[redacted]"), (job.Payload!.Text, job.Headers["X-Token"]));
         Equal((2, 120, 7200, true), (job.MaxRetries, job.TimeoutSeconds, job.ExpiresAfterSeconds, job.ReportResult));
+        Equal(500_000, job.MaxResultBytes);
         Equal(job.CreatedAtUtc.AddSeconds(3600.5), job.FireAtUtc);
 
         await world.Client.DevClock.Set(job.FireAtUtc.ToLocalTime());
