@@ -30,16 +30,20 @@ def test_the_archives_binaries_need_only_what_amazon_linux_2023_has(release):
 
 def test_cargo_install_from_git(tmp_path, receiver):
     """Installs the last commit, not the working tree."""
-    # Cargo would reuse what it has built from another commit at the same URL.
-    repo = tmp_path / run("git", "rev-parse", "HEAD", cwd=ROOT).strip()
-    repo.symlink_to(ROOT)
+    # Cargo takes a git checkout to be unchanging, and would reuse our crates from another commit.
+    # It builds them anew for each path of this wrapper.
+    wrapper = tmp_path / run("git", "rev-parse", "HEAD", cwd=ROOT).strip()
+    wrapper.write_text('#!/bin/sh\nexec "$@"\n')
+    wrapper.chmod(0o755)
     run(
-        *("cargo", "install", "--locked", "--git", repo.as_uri(), "ringback", "--root", tmp_path),
+        *("cargo", "install", "--locked", "--git", ROOT.as_uri(), "ringback", "--root", tmp_path),
         # With other build settings, the compiled dependencies could not be reused.
         *("--debug", "--config", ROOT / ".cargo/config.toml"),
         cwd=tmp_path,
         # Reuses compiled dependencies, and leaves the other tests' binaries as they are.
-        env=os.environ | {"CARGO_BUILD_BUILD_DIR": str(TARGET), "CARGO_TARGET_DIR": "target"},
+        env=os.environ
+        | {"CARGO_BUILD_BUILD_DIR": str(TARGET), "CARGO_TARGET_DIR": "target"}
+        | {"RUSTC_WORKSPACE_WRAPPER": str(wrapper)},
     )
     with running(tmp_path, (tmp_path / "bin/ringback", "dev")) as api:
         assert_main_job(api, receiver, api.new_signing_secret(), "/installed")
