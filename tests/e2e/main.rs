@@ -22,6 +22,7 @@ mod owed_runs;
 mod patches;
 mod payloads;
 mod policies;
+mod queues;
 mod races;
 mod results;
 mod retries;

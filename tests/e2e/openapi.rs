@@ -107,6 +107,7 @@ async fn the_service_accepts_every_example_of_a_request_or_an_event() {
             .replace("/series/{id}", &format!("/series/{}", text(&series)))
             .replace("{id}", "main")
             .replace("{key}", "main")
+            .replace("{name}", "main")
             .replace("{host}", "api.example.com");
         let body = example.to_string().replace("https://example.com", &receiver.url(""));
         let answer = service.send(&method, &path, body).await;

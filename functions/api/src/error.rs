@@ -10,7 +10,7 @@ use ringback_contract::fields::{BodyError, FieldErrors, ValueError};
 use ringback_contract::jobs::errors::in_batch;
 use ringback_contract::problem::{ErrorCode, Problem};
 use ringback_contract::words::Word;
-use ringback_core::accounts::{MAX_DESTINATIONS, MAX_ENDPOINTS};
+use ringback_core::accounts::{MAX_DESTINATIONS, MAX_ENDPOINTS, MAX_ORDERED_ENDPOINTS, MAX_QUEUES};
 use ringback_core::events::MAX_REPORT_LEAD;
 use ringback_core::jobs::JobStatus;
 use ringback_engine::{Error, JobAction, Quota, Resource, StoreError, WrongState};
@@ -190,6 +190,9 @@ fn not_found(resource: Resource) -> String {
         Resource::Threshold => "threshold",
         Resource::Destination => "destination",
         Resource::ApiKey => "key",
+        Resource::Queue => {
+            return "This account has no queue of that name. GET /queues lists them.".to_owned();
+        }
         Resource::Outage => {
             return "This account has no outage on that host. GET /outages lists them.".to_owned();
         }
@@ -242,6 +245,9 @@ fn wrong_state(state: WrongState) -> String {
         WrongState::EndpointDeleted => {
             "The endpoint that this Idempotency-Key created has been deleted. Use a new key to create another.".to_owned()
         }
+        WrongState::QueueOrderFixed { ordered } => format!(
+            "The queue has `ordered: {ordered}`, which cannot be changed. Send that again with its other settings, or make a queue of another name."
+        ),
         WrongState::EndpointDisabled => {
             "The endpoint is disabled, so nothing is sent to it. PATCH it with `enabled: true` first."
                 .to_owned()
@@ -255,6 +261,12 @@ fn quota_reached(quota: Quota) -> String {
         Quota::Destinations => {
             format!("An account limits at most {MAX_DESTINATIONS} destinations. Delete one first.")
         }
+        Quota::OrderedEndpoints => format!(
+            "An account has at most {MAX_ORDERED_ENDPOINTS} ordered endpoints. PATCH one with `ordered: false`, or delete one first."
+        ),
+        Quota::Queues => format!(
+            "An account has at most {MAX_QUEUES} queues. Delete one first, or use one queue with a `queueKey` for each customer."
+        ),
         Quota::AccountSize => {
             "The account's endpoints and destinations are too large together. Shorten or delete one."
                 .to_owned()

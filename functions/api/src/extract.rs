@@ -8,7 +8,7 @@ use ringback_contract::fields::{
     FromField, FromFields, RawField, ValueError, body_content, from_body, from_query, schema,
 };
 use ringback_contract::problem::ErrorCode;
-use ringback_core::id::{AccountId, EndpointId, SpenderId, TimerKey};
+use ringback_core::id::{AccountId, EndpointId, QueueName, SpenderId, TimerKey};
 use ringback_engine::{IdempotencyKey, IfInUse};
 use utoipa::IntoParams;
 use utoipa::openapi::path::{Parameter, ParameterIn};
@@ -187,4 +187,4 @@ macro_rules! chosen_in_path {
     )+};
 }
 
-chosen_in_path!(AccountId = "id", EndpointId = "id", SpenderId = "id", TimerKey = "key");
+chosen_in_path!(AccountId = "id", EndpointId = "id", QueueName = "name", SpenderId = "id", TimerKey = "key");

@@ -37,6 +37,7 @@ use crate::route_rules::{SCHEME, takes_account};
         (name = "Endpoints", description = "The URLs that receive an account's events."),
         (name = "Thresholds", description = "Reported values that give one event each time they cross a limit."),
         (name = "Destinations", description = "Limits that protect one receiver."),
+        (name = "Queues", description = "Limits and order that belong to the work, and hold for each key by itself."),
         (name = "Policies", description = "How deliveries are retried, and what happens when a receiver is down."),
         (name = "Outages", description = "Receivers that are down or recovering, whose deliveries are held."),
         (name = "Keys", description = "API keys, and the secret that jobs are signed with."),

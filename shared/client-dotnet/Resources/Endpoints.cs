@@ -53,6 +53,9 @@ public abstract record EndpointFields
 
     /// <summary>Disabling cancels the deliveries that wait.</summary>
     public bool? Enabled { get; init; }
+
+    /// <summary>Sends its events one at a time, in the order in which they were published.</summary>
+    public bool? Ordered { get; init; }
     public RetryRule? Retry { get; init; }
     public string? Description { get; init; }
 }
@@ -86,6 +89,7 @@ public sealed record WebhookEndpoint
     public required string Url { get; init; }
     public required IReadOnlyList<string> Events { get; init; }
     public required bool Enabled { get; init; }
+    public bool Ordered { get; init; }
     public DateTimeOffset? DisabledAtUtc { get; init; }
     public DisabledReason? DisabledReason { get; init; }
 

@@ -19,14 +19,14 @@ public sealed record RetryRule
 }
 
 [JsonConverter(typeof(WordConverter<HoldKind>))]
-public enum HoldKind { Unknown, Destination, Outage }
+public enum HoldKind { Unknown, Destination, Outage, Queue, Order }
 
 /// <summary>What keeps a job or a delivery from being sent although it is due.</summary>
 public sealed record HeldBy
 {
     public required HoldKind Kind { get; init; }
 
-    /// <summary>The host of the destination or of the outage.</summary>
+    /// <summary>The host of the destination or of the outage, the name of the queue, or the id of the ordered endpoint.</summary>
     public required string Name { get; init; }
 }
 

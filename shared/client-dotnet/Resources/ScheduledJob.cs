@@ -34,6 +34,8 @@ public record ScheduledJobSummary : Schedule
     public int? MaxResultBytes { get; init; }
     public required string IdempotencyKey { get; init; }
     public string? CorrelationId { get; init; }
+    public string? Queue { get; init; }
+    public string? QueueKey { get; init; }
     public string? SeriesId { get; init; }
     public int? OccurrenceNumber { get; init; }
     public string? TimerKey { get; init; }

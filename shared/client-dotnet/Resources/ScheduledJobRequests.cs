@@ -82,6 +82,12 @@ public sealed record CreateScheduledJobRequest : ScheduledJobFields
     public DateTimeOffset? EndAtUtc { get; init; }
 
     public int? MaxOccurrences { get; init; }
+
+    /// <summary>The queue whose limits and order it is under.</summary>
+    public string? Queue { get; init; }
+
+    /// <summary>With <see cref="Queue"/>: its limits and order hold for each key by itself.</summary>
+    public string? QueueKey { get; init; }
 }
 
 /// <summary>Changes to a pending job. What is not set stays as it is.</summary>

@@ -74,6 +74,8 @@ public sealed record Series : Schedule
     public string? Name { get; init; }
     public required SeriesStatus Status { get; init; }
     public required string CallbackUrl { get; init; }
+    public string? Queue { get; init; }
+    public string? QueueKey { get; init; }
     public string? TimerKey { get; init; }
 
     /// <summary>Null once it has ended.</summary>

@@ -1,6 +1,6 @@
 //! Attempts, their errors and what holds them back, as the API shows them for jobs and events alike.
 
-use ringback_core::delivery::{self, LimiterSubject};
+use ringback_core::delivery::{self, Holder};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -56,22 +56,27 @@ impl From<&delivery::Attempt> for Attempt {
 pub enum HoldKind {
     Destination,
     Outage,
+    Queue,
+    Order,
 }
 
 /// What keeps a job or a delivery from being sent although it is due.
 #[derive(Serialize, ToSchema)]
 pub struct HeldBy {
     kind: HoldKind,
-    /// The `host` of the destination or of the outage.
+    /// The `host` of the destination or of the outage, the name of the queue, or the id of the ordered endpoint.
     name: String,
 }
 
-impl From<&LimiterSubject> for HeldBy {
-    fn from(subject: &LimiterSubject) -> Self {
-        let kind = match subject {
-            LimiterSubject::Destination(_) => HoldKind::Destination,
-            LimiterSubject::Outage(_) => HoldKind::Outage,
+impl From<&Holder> for HeldBy {
+    fn from(holder: &Holder) -> Self {
+        let (kind, name) = match holder {
+            Holder::Destination(host) => (HoldKind::Destination, host.to_string()),
+            Holder::Outage(host) => (HoldKind::Outage, host.to_string()),
+            Holder::Queue(name) => (HoldKind::Queue, name.to_string()),
+            Holder::QueueOrder(name) => (HoldKind::Order, name.to_string()),
+            Holder::EndpointOrder(id) => (HoldKind::Order, id.to_string()),
         };
-        Self { kind, name: subject.destination().to_string() }
+        Self { kind, name }
     }
 }

@@ -1,6 +1,8 @@
 //! Ids and labels, as they are read from a field or from a segment of the path.
 
-use ringback_core::id::{AccountId, EndpointId, EventId, JobId, KeyId, Label, SeriesId, SpenderId, TimerKey};
+use ringback_core::id::{
+    AccountId, EndpointId, EventId, JobId, KeyId, Label, QueueKey, QueueName, SeriesId, SpenderId, TimerKey,
+};
 
 use crate::fields::parsed_text;
 
@@ -15,5 +17,7 @@ parsed_text!(KeyId, {"type": "string", "pattern": ULID});
 parsed_text!(AccountId, {"type": "string", "pattern": NAME});
 parsed_text!(EndpointId as "EndpointId", {"type": "string", "pattern": NAME});
 parsed_text!(TimerKey, {"type": "string", "pattern": KEY});
+parsed_text!(QueueName, {"type": "string", "pattern": KEY});
+parsed_text!(QueueKey, {"type": "string", "pattern": KEY});
 parsed_text!(SpenderId, {"type": "string", "pattern": KEY});
 parsed_text!(Label as "Label", {"type": "string", "maxLength": 255, "pattern": "^[!-~]([ -~]*[!-~])?$"});

@@ -18,6 +18,7 @@ pub mod outages;
 pub mod paging;
 pub mod policies;
 pub mod problem;
+pub mod queues;
 pub mod retries;
 pub mod time;
 pub mod words;

@@ -132,6 +132,8 @@ chosen_id!(AccountId, 64, "_-");
 chosen_id!(EndpointId, 64, "_-");
 chosen_id!(TimerKey, 128, "._:@-");
 chosen_id!(SpenderId, 128, "._:@-");
+chosen_id!(QueueName, 128, "._:@-");
+chosen_id!(QueueKey, 128, "._:@-");
 
 impl Default for AccountId {
     fn default() -> Self {
@@ -146,7 +148,7 @@ impl From<Ulid> for EndpointId {
 }
 
 /// A random value that is only ever compared: a lease's holder, an item's revision, an endpoint's epoch.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Token(pub String);
 
 impl Token {

@@ -22,7 +22,7 @@ impl Format {
     /// The format of 0.1.0.
     pub const FIRST: Self = Self(1);
     /// Adds excluded dates, cron expressions that wrap or are in EventBridge's dialect, secrets in bare base64,
-    /// policies, retry rules, outages, compressed payloads, `maxResultBytes` and erased jobs.
+    /// policies, retry rules, outages, compressed payloads, `maxResultBytes`, erased jobs, queues and ordered endpoints.
     pub const SECOND: Self = Self(2);
     /// The newest format that this release handles.
     pub const NEWEST: Self = Self::SECOND;

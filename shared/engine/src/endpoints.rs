@@ -1,7 +1,7 @@
 //! Operations on endpoints.
 
 use futures::future::try_join_all;
-use ringback_core::accounts::{Account, MAX_ENDPOINTS, Rotation, Secret};
+use ringback_core::accounts::{Account, MAX_ENDPOINTS, MAX_ORDERED_ENDPOINTS, Rotation, Secret};
 use ringback_core::delivery::CallbackUrl;
 use ringback_core::events::{Endpoint, EndpointDetails, EndpointPatch, EndpointSpec};
 use ringback_core::id::{AccountId, EndpointId};
@@ -33,6 +33,9 @@ fn insert_endpoint(account: &mut Account, endpoint: &Endpoint) -> Result<(), Err
     let is_new = account.endpoints.insert(endpoint.id.clone(), endpoint.clone()).is_none();
     if is_new && account.endpoints.len() > MAX_ENDPOINTS {
         return Err(Error::QuotaReached(Quota::Endpoints));
+    }
+    if account.endpoints.values().filter(|endpoint| endpoint.ordered).count() > MAX_ORDERED_ENDPOINTS {
+        return Err(Error::QuotaReached(Quota::OrderedEndpoints));
     }
     Ok(())
 }
@@ -172,7 +175,7 @@ impl Engine {
         self.change_account(account, |account| {
             let mut endpoint = find_endpoint(account, id)?.clone();
             change(&mut endpoint)?;
-            account.endpoints.insert(endpoint.id.clone(), endpoint.clone());
+            insert_endpoint(account, &endpoint)?;
             Ok(endpoint)
         })
         .await

@@ -59,6 +59,7 @@ pub enum Resource {
     Destination,
     ApiKey,
     Outage,
+    Queue,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -83,6 +84,10 @@ pub enum WrongState {
     EndpointDisabled,
     /// A create was repeated, and the endpoint that it made has been deleted since.
     EndpointDeleted,
+    /// A queue was to be given the opposite of the `ordered` that it has.
+    QueueOrderFixed {
+        ordered: bool,
+    },
 }
 
 /// What can be done to a job only in some of its states.
@@ -98,7 +103,9 @@ pub enum JobAction {
 #[derive(Clone, Copy, Debug)]
 pub enum Quota {
     Endpoints,
+    OrderedEndpoints,
     Destinations,
+    Queues,
     /// The endpoints and destinations together do not fit in the account's item.
     AccountSize,
 }

@@ -87,8 +87,9 @@ impl Engine {
     }
 
     async fn find_outages(&self, query: &ListQuery) -> Result<Vec<(AccountId, Destination)>, Error> {
-        let select =
-            |limiter: Stored<Limiter>| ready(Ok(Some((limiter.value.account, limiter.value.destination))));
+        let select = |limiter: Stored<Limiter>| {
+            ready(Ok(limiter.outage_details().map(|found| (found.account, found.receiver))))
+        };
         Ok(self.store.page(query, None, MAX_CHANGED, self.now(), select).await?.items)
     }
 

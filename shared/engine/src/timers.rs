@@ -1,5 +1,6 @@
 //! Operations on timers, which are jobs under the caller's own key.
 
+use ringback_core::delivery::Holder;
 use ringback_core::id::{AccountId, TimerKey};
 use ringback_core::jobs::schedule::Start;
 use ringback_core::jobs::{Job, JobError, JobSpec, Redefinition, Series, SeriesStatus, StartChange, Timer};
@@ -42,6 +43,7 @@ impl Engine {
         if_in_use: IfInUse,
     ) -> Result<JobDetails, Error> {
         self.check_job_url(spec.url()).await?;
+        self.check_queue(account, spec.queue_name()).await?;
         self.retry_on_conflict(|| async {
             let old = self.read_timer_records(account, key).await?;
             if let Some(job) = old.job.as_ref().filter(|_| if_in_use == IfInUse::Refuse) {
@@ -78,10 +80,12 @@ impl Engine {
         account: &AccountId,
         prefix: Option<&str>,
         request: &PageRequest,
-    ) -> Result<Page<Job>, Error> {
+    ) -> Result<Page<(Job, Option<Holder>)>, Error> {
         let select =
             |timer: Stored<Timer>| async move { Ok(self.latest_job(&timer).await?.map(|job| job.value)) };
-        self.pager(account, "/timers").read(ListQuery::timers(account, prefix), request, select).await
+        let page =
+            self.pager(account, "/timers").read(ListQuery::timers(account, prefix), request, select).await?;
+        self.with_holders(account, page).await
     }
 
     /// Withdraws the timer's job and ends its series. A key that has no timer is no error.

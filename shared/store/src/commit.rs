@@ -94,7 +94,15 @@ impl Store {
                     .expression_attribute_values(":ttl", number(ttl))
                     .build()?,
             ),
-            Action::DeletePayload(key) => {
+            Action::DeleteRevision(key, read) => entry.delete(
+                Delete::builder()
+                    .table_name(table)
+                    .set_key(Some(key.to_item()))
+                    .condition_expression("rev = :read")
+                    .expression_attribute_values(":read", string(read.0))
+                    .build()?,
+            ),
+            Action::Delete(key) => {
                 entry.delete(Delete::builder().table_name(table).set_key(Some(key.to_item())).build()?)
             }
         };

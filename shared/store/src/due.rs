@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use aws_sdk_dynamodb::operation::query::builders::QueryFluentBuilder;
+use aws_sdk_dynamodb::types::Select;
 use ringback_core::delivery::Delivery;
 use ringback_core::delivery::LimiterId;
 use ringback_core::delivery::ReceiverId;
@@ -123,6 +125,40 @@ pub struct DuePage {
 }
 
 impl Store {
+    fn due_query(
+        &self,
+        partition: &DuePartition,
+        range: &RangeInclusive<Instant>,
+        limit: usize,
+    ) -> QueryFluentBuilder {
+        self.client
+            .query()
+            .table_name(&*self.table)
+            .index_name("due")
+            .key_condition_expression("duePk = :partition AND dueAt BETWEEN :from AND :to")
+            .expression_attribute_values(":partition", string(partition.name()))
+            .expression_attribute_values(":from", number(range.start().millis()))
+            .expression_attribute_values(":to", number(range.end().millis()))
+            .limit(i32::try_from(limit).unwrap_or(i32::MAX))
+    }
+
+    /// How many rows a partition has, or `most` if it has more.
+    pub(crate) async fn count_due(&self, partition: &DuePartition, most: usize) -> Result<usize, StoreError> {
+        let mut count = 0;
+        let mut start = None;
+        while count < most {
+            let request = self.due_query(partition, &(Instant::MIN..=Instant::MAX), most - count);
+            let output =
+                self.send(|| request.select(Select::Count).set_exclusive_start_key(start).send()).await?;
+            count += usize::try_from(output.count).unwrap_or_default();
+            start = output.last_evaluated_key;
+            if start.is_none() {
+                break;
+            }
+        }
+        Ok(count)
+    }
+
     pub async fn due_page(
         &self,
         partition: &DuePartition,
@@ -142,17 +178,7 @@ impl Store {
             ]);
             start
         });
-        let request = self
-            .client
-            .query()
-            .table_name(&*self.table)
-            .index_name("due")
-            .key_condition_expression("duePk = :partition AND dueAt BETWEEN :from AND :to")
-            .expression_attribute_values(":partition", string(partition.name()))
-            .expression_attribute_values(":from", number(range.start().millis()))
-            .expression_attribute_values(":to", number(range.end().millis()))
-            .set_exclusive_start_key(start)
-            .limit(i32::try_from(limit).unwrap_or(i32::MAX));
+        let request = self.due_query(partition, &range, limit).set_exclusive_start_key(start);
         let output = self.send(|| request.send()).await?;
         let row = |item: &Item| {
             let receiver = ReceiverId(text_of(item, "receiver").unwrap_or_default().to_owned());

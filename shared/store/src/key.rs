@@ -1,11 +1,12 @@
 //! Table keys. The partition key is `{account}#{kind}#{id}`, and no id can hold a `#`. The sort key tells a record
-//! from its external payload and from an event's deliveries. The kinds are stored names, so they never change.
+//! from its external payload, an event's deliveries and a limiter's line. The kinds are stored names, so they never
+//! change.
 
 use ringback_core::accounts::PolicyOwner;
-use ringback_core::delivery::LimiterId;
 use ringback_core::delivery::wake::Target;
+use ringback_core::delivery::{LimiterId, Place};
 use ringback_core::events::Subject;
-use ringback_core::id::{AccountId, EndpointId, EventId, JobId, KeyId, SeriesId, TimerKey};
+use ringback_core::id::{AccountId, EndpointId, EventId, JobId, KeyId, QueueName, SeriesId, TimerKey};
 use ringback_core::payload::ObjectName;
 
 use crate::item::{Item, string, text_of};
@@ -51,6 +52,19 @@ impl Key {
 
     pub fn limiter(account: &AccountId, id: &LimiterId) -> Self {
         Self::new(account, "gate", &id.0)
+    }
+
+    /// The number is padded, so that a line's entries sort by it.
+    pub fn line_entry(account: &AccountId, place: &Place) -> Self {
+        Self { sk: format!("at#{:020}", place.number), ..Self::limiter(account, &place.line) }
+    }
+
+    pub fn queue(account: &AccountId, name: &QueueName) -> Self {
+        Self::new(account, "queue", name)
+    }
+
+    pub fn queue_count(account: &AccountId) -> Self {
+        Self::new(account, "queues", "")
     }
 
     pub fn policy(owner: &PolicyOwner) -> Self {

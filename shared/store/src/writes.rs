@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use aws_sdk_dynamodb::types::AttributeValue;
-use ringback_core::delivery::wake::Wake;
+use ringback_core::delivery::wake::{Target, Wake};
 use ringback_core::id::Token;
 use ringback_core::payload::ObjectName;
 use ringback_core::stored::Format;
@@ -20,7 +20,10 @@ pub(crate) enum Action {
     /// Writes an item, whatever is in its place.
     Overwrite(Item),
     ExpirePayload(Key, i64),
-    DeletePayload(Key),
+    /// Removes an item, whatever it holds.
+    Delete(Key),
+    /// Removes a record, if it still has this revision.
+    DeleteRevision(Key, Token),
 }
 
 /// Collects the changes that [`Store::commit`] then applies as one conditional write or one transaction.
@@ -74,15 +77,37 @@ impl Writes {
         self.put(Some(old), value)
     }
 
-    /// Writes `value` in place of `old`, and returns it as it will be stored once committed.
+    /// Writes `value` in place of `old`, and returns it as it will be stored once committed. If `old` is
+    /// [staged](Writes::staged), this takes the place of that write, as a transaction can name an item only once.
     pub fn put<T: Record>(&mut self, old: Option<&Stored<T>>, value: T) -> Result<Stored<T>, StoreError> {
         let (item, stored) = self.encode(old, value)?;
-        self.actions.push(Action::Put(item, old.map(|old| old.revision.clone())));
+        let expected = old.map(|old| old.revision.clone());
+        match self.staged_item(&stored.key()).filter(|_| expected.as_ref() == Some(&stored.revision)) {
+            Some(staged) => *staged = item,
+            None => self.actions.push(Action::Put(item, expected)),
+        }
         Ok(stored)
     }
 
+    /// The record at `key` as it will be stored, if these changes write it.
+    pub fn staged<T: Record>(&mut self, key: &Key) -> Result<Option<Stored<T>>, StoreError> {
+        self.staged_item(key).map(|item| Stored::decode(item.clone())).transpose()
+    }
+
+    fn staged_item(&mut self, key: &Key) -> Option<&mut Item> {
+        self.actions.iter_mut().find_map(|action| match action {
+            Action::Put(item, _) if Key::from_item(item).as_ref() == Some(key) => Some(item),
+            _ => None,
+        })
+    }
+
+    /// Removes a record that has no payload, on condition that it is still as it was read.
+    pub fn delete<T: Record>(&mut self, old: &Stored<T>) {
+        self.actions.push(Action::DeleteRevision(old.key(), old.revision.clone()));
+    }
+
     /// Writes `value` without reading what is in its place.
-    pub(crate) fn overwrite<T: Record>(&mut self, value: T) -> Result<(), StoreError> {
+    pub fn overwrite<T: Record>(&mut self, value: T) -> Result<(), StoreError> {
         let (item, _) = self.encode(None, value)?;
         self.actions.push(Action::Overwrite(item));
         Ok(())
@@ -142,7 +167,10 @@ impl Writes {
         let unmoved = old.filter(|old| old.partition == partition && old.at == entry.at);
         let wake = entry.wake(key).filter(|wake| unmoved.is_none() && wake.due <= self.wake_until);
         let queued = unmoved.map_or(wake.is_some(), |old| old.queued);
-        self.wakes.extend(wake);
+        // The wake-up that had it held may still be in a worker's hands, and this one must not look like its duplicate.
+        let was_held = old.is_some_and(|old| old.partition != partition);
+        let not_before = if was_held { self.begun_at } else { Instant::MIN };
+        self.wakes.extend(wake.map(|wake| Wake { due: wake.due.max(not_before), ..wake }));
         item.extend([
             ("duePk".to_owned(), string(&partition)),
             ("dueAt".to_owned(), number(entry.at.millis())),
@@ -157,9 +185,9 @@ impl Writes {
         std::mem::take(&mut self.wakes)
     }
 
-    /// Sends no wake-up for what has been written so far, because the writer is doing that work itself.
-    pub fn forget_wakes(&mut self) {
-        self.wakes.clear();
+    /// Sends no wake-up for `target`, because the writer is doing that work itself.
+    pub fn forget_wake(&mut self, target: &Target) {
+        self.wakes.retain(|wake| wake.target != *target);
     }
 }
 

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use ringback_core::accounts::{Account, ApiKey, PolicyRecord};
-use ringback_core::delivery::Limiter;
+use ringback_core::accounts::{Account, ApiKey, PolicyRecord, Queue, QueueCount};
+use ringback_core::delivery::{Limiter, LineEntry};
 use ringback_core::events::{EndpointHealth, Event, EventDelivery, Threshold};
 use ringback_core::id::Token;
 use ringback_core::jobs::{Job, Series, Timer};
@@ -26,8 +26,9 @@ const NOT_STRUCTS: [&str; 10] = [
     "state",
     "subject",
 ];
-/// The enum variants that have fields. These are frozen, because an older release would drop a new one.
-const FROZEN: [&str; 10] = [
+/// The enum variants that have fields, and the structs that are ids. These are frozen, because an older release would
+/// drop a new field.
+const FROZEN: [&str; 16] = [
     "After: nanos secs",
     "Balance: balance threshold",
     "Ended: at",
@@ -37,7 +38,13 @@ const FROZEN: [&str; 10] = [
     "Running: current paused",
     "Spend: limit name percent usage",
     "Waiting: due",
+    "destination: EndpointOrder",
+    "destination: Outage",
+    "destination: Queue",
     "every: from seconds",
+    "id: epoch name",
+    "order: line number",
+    "place: line number",
 ];
 
 fn later_value() -> Value {
@@ -133,10 +140,13 @@ async fn every_item_that_uses_nothing_new_is_in_the_first_format() {
         kinds,
         [
             &["account -"][..],
-            &["gate -"; 3],
-            &["job -"; 6],
+            &["event to"; 2],
+            &["gate -"; 6],
+            &["gate at"; 2],
+            &["job -"; 8],
             &["object-sweep -"; 2],
             &["policy -"; 2],
+            &["queue -", "queues -"],
             &["series -"; 2]
         ]
         .concat()
@@ -185,6 +195,7 @@ async fn every_stored_struct_keeps_unknown_fields_and_every_variant_is_frozen() 
             "event -" => rewrite::<Event>(&rig, &grown).await,
             "event to" => rewrite::<EventDelivery>(&rig, &grown).await,
             "gate -" => rewrite::<Limiter>(&rig, &grown).await,
+            "gate at" => rewrite::<LineEntry>(&rig, &grown).await,
             "health -" => rewrite::<EndpointHealth>(&rig, &grown).await,
             "job -" => rewrite::<Job>(&rig, &grown).await,
             "key -" => rewrite::<ApiKey>(&rig, &grown).await,
@@ -193,6 +204,8 @@ async fn every_stored_struct_keeps_unknown_fields_and_every_variant_is_frozen() 
             "object -" => rewrite::<ObjectCheck>(&rig, &grown).await,
             "object-sweep -" => rewrite::<ObjectSweep>(&rig, &grown).await,
             "policy -" => rewrite::<PolicyRecord>(&rig, &grown).await,
+            "queue -" => rewrite::<Queue>(&rig, &grown).await,
+            "queues -" => rewrite::<QueueCount>(&rig, &grown).await,
             "series -" => rewrite::<Series>(&rig, &grown).await,
             "threshold -" => rewrite::<Threshold>(&rig, &grown).await,
             "timer -" => rewrite::<Timer>(&rig, &grown).await,

@@ -45,9 +45,9 @@ impl Migration for NameJobs {
             .list_jobs(&account, &filter, &PageRequest { limit: 1, cursor: position.map(Sealed) })
             .await?;
         let changes: JobChanges = from_body(json!({"name": self.name}).to_string().as_bytes()).unwrap();
-        engine.change_job(&account, page.items[0].id, &changes.into()).await?;
+        engine.change_job(&account, page.items[0].0.id, &changes.into()).await?;
         let mut steps = self.steps.lock().unwrap();
-        steps.push(page.items[0].request.correlation_id.clone().unwrap().0);
+        steps.push(page.items[0].0.request.correlation_id.clone().unwrap().0);
         if steps.len() == self.failing_step {
             return Err(StoreError::Unavailable("this failure is meant to happen".to_owned()).into());
         }

@@ -102,6 +102,20 @@ async fn store_newer_formats(rig: &Rig) {
     .await;
 }
 
+/// Leaves a job and an event that have their turn but are paused, and one of each behind them.
+async fn store_lines(rig: &Rig) {
+    let api = rig.with("ringback-account", NEWER_ACCOUNT);
+    api.put("/queues/q", json!({"ordered": true, "maxPerSecond": 1, "paused": true})).await.is(200);
+    api.put("/destinations/ordered.test", json!({"paused": true})).await.is(200);
+    let endpoint = json!({"url": "https://ordered.test/", "events": ["b"], "ordered": true});
+    api.put("/endpoints/ordered", endpoint).await.is(201);
+    for _ in 0..2 {
+        api.schedule(job(rig, "/in-order", json!({"queue": "q", "queueKey": "k"}))).await;
+        api.post("/events", json!({"event": "b", "data": {}})).await.is(202);
+    }
+    rig.deliver().await;
+}
+
 /// Leaves a recovery, a receiver that is down with a job held for it, and endpoints that are failing and disabled.
 /// What is held fails before [`run_on`] would send it, so that makes no call for any of this.
 async fn store_outages(rig: &Rig) {
@@ -149,6 +163,7 @@ pub async fn build(rig: &Rig) -> (Value, String) {
     rig.jump(instant(&json!("2200-01-01T12:00Z")).since(rig.now()).as_secs());
     let api = rig.with("ringback-account", ACCOUNT);
     store_newer_formats(rig).await;
+    store_lines(rig).await;
     store_outages(rig).await;
     set_up_account(rig, &api).await;
     store_jobs(rig, &api).await;

@@ -18,7 +18,7 @@ use crate::access::Caller;
 use crate::extract::{Body, Id, IdempotencyHeader, IdempotentBody, Query};
 
 pub(super) fn render_job(details: JobDetails) -> Json<Job> {
-    Json(Job::new(&details.job, &details.headers))
+    Json(Job::new(&details.job, &details.headers, details.held_by.as_ref()))
 }
 
 /// Schedule a job
@@ -78,7 +78,7 @@ pub async fn list_jobs(
 ) -> ApiResult<Json<Page<JobSummary>>> {
     let (filter, paging) = query.into_parts();
     let page = app.engine.list_jobs(&caller.account, &filter, &paging).await?;
-    Ok(Json(Page::new(page, |job| job.into())))
+    Ok(Json(Page::new(page, |(job, held_by)| JobSummary::new(job, held_by.as_ref()))))
 }
 
 /// Read a job

@@ -8,6 +8,7 @@ mod events;
 mod jobs;
 mod outages;
 mod policies;
+mod queues;
 mod series;
 mod service;
 mod signing_secret;
@@ -64,6 +65,8 @@ pub fn all() -> OpenApiRouter<App> {
             destinations::change_destination,
             destinations::delete_destination
         ))
+        .routes(routes!(queues::list_queues))
+        .routes(routes!(queues::put_queue, queues::get_queue, queues::change_queue, queues::delete_queue))
         .routes(routes!(policies::get_policy, policies::put_policy, policies::change_policy))
         .routes(routes!(
             policies::get_deployment_policy,

@@ -91,5 +91,5 @@ pub async fn list_timers(
 ) -> ApiResult<Json<Page<JobSummary>>> {
     let prefix = query.prefix.map(|prefix| prefix.0);
     let page = app.engine.list_timers(&caller.account, prefix.as_deref(), &query.paging.into()).await?;
-    Ok(Json(Page::new(page, |job| job.into())))
+    Ok(Json(Page::new(page, |(job, held_by)| JobSummary::new(job, held_by.as_ref()))))
 }

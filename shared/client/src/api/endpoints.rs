@@ -123,6 +123,9 @@ pub struct Endpoint {
     pub disabled_reason: Option<DisabledReason>,
     /// `None` if the service is older than 0.2.
     pub health: Option<EndpointHealth>,
+    /// Whether it gets its events one at a time, in the order in which they were published.
+    #[serde(default)]
+    pub ordered: bool,
     pub retry: Option<RetryRule>,
     pub description: Option<String>,
     /// Only in the answer that made it.

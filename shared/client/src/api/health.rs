@@ -20,14 +20,14 @@ pub struct RetryRule {
     pub accept_on: Option<Vec<String>>,
 }
 
-words!(HoldKind { Destination = "destination", Outage = "outage", });
+words!(HoldKind { Destination = "destination", Outage = "outage", Queue = "queue", Order = "order", });
 
 /// What keeps a job or a delivery from being sent although it is due.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct HeldBy {
     pub kind: HoldKind,
-    /// The host of the destination or of the outage.
+    /// The host of the destination or of the outage, the name of the queue, or the id of the ordered endpoint.
     pub name: String,
 }
 

@@ -132,6 +132,8 @@ pub struct JobSummary {
     pub replay_of: Option<String>,
     /// The latest replay of this job.
     pub replayed_as: Option<String>,
+    pub queue: Option<String>,
+    pub queue_key: Option<String>,
     pub created_at_utc: Timestamp,
     pub completed_at_utc: Option<Timestamp>,
 }

@@ -69,6 +69,8 @@ pub struct Series {
     #[serde(flatten)]
     pub schedule: Schedule,
     pub timer_key: Option<String>,
+    pub queue: Option<String>,
+    pub queue_key: Option<String>,
     /// `None` once it has ended.
     pub current_job_id: Option<String>,
     /// Of the current occurrence, or of the last.

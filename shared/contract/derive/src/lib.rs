@@ -15,7 +15,7 @@ pub fn derive_from_fields(input: proc_macro::TokenStream) -> proc_macro::TokenSt
 struct StructOptions {
     snake_case: bool,
     allow_unknown: bool,
-    forbid: Option<Expr>,
+    forbid: Vec<Expr>,
     check: Option<Expr>,
     example: Option<Expr>,
 }
@@ -28,7 +28,7 @@ impl StructOptions {
                 match option.path.require_ident()?.to_string().as_str() {
                     "snake_case" => options.snake_case = true,
                     "allow_unknown" => options.allow_unknown = true,
-                    "forbid" => options.forbid = Some(option.value()?.parse()?),
+                    "forbid" => options.forbid.push(option.value()?.parse()?),
                     "check" => options.check = Some(option.value()?.parse()?),
                     "example" => options.example = Some(option.value()?.parse()?),
                     _ => {

@@ -121,6 +121,8 @@ impl From<DestinationLimit> for LimitPatch {
 }
 
 impl Clearable for LimitField {
+    const SCHEMA_NAME: Option<&'static str> = Some("LimitField");
+
     fn all() -> Vec<(&'static str, Self)> {
         vec![
             ("maxPerSecond", Self::MaxPerSecond),

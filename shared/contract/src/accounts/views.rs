@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use ringback_core::accounts::{self, Limit, Secret, SigningSecrets};
+use ringback_core::accounts::{self, Limit, Rate, Secret, SigningSecrets};
 use ringback_core::id::AccountId;
 use ringback_core::jobs::schedule::Zone;
 use ringback_core::time::Instant;
@@ -90,13 +90,16 @@ pub struct Destination {
     paused: bool,
 }
 
+/// The rate goes through its text, so that a whole rate reads back as `5`, not `5.0`.
+pub(crate) fn rate_as_number(rate: Rate) -> Option<serde_json::Number> {
+    rate.0.to_string().parse().ok()
+}
+
 impl Destination {
     pub fn new(destination: &accounts::Destination, limit: &Limit) -> Self {
-        // The rate goes through its text, so that a whole rate reads back as `5`, not `5.0`.
-        let max_per_second = limit.max_per_second.and_then(|rate| rate.0.to_string().parse().ok());
         Self {
             host: destination.to_string(),
-            max_per_second,
+            max_per_second: limit.max_per_second.and_then(rate_as_number),
             max_concurrent: limit.max_concurrent,
             paused: limit.paused,
         }

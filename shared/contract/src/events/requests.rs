@@ -154,6 +154,9 @@ struct EndpointFields {
     description: Option<Text<256>>,
     /// How its deliveries are retried. Each field wins over the policy's `eventRetry`.
     retry: Option<Nested<RetryOptions>>,
+    /// Sends its events one at a time, in the order in which they were published. Default false. A change applies to
+    /// what is published afterwards. An account may have five such endpoints.
+    ordered: Option<bool>,
 }
 
 impl EndpointFields {
@@ -165,6 +168,7 @@ impl EndpointFields {
             enabled: self.enabled,
             description: self.description.map(|text| text.0),
             retry: self.retry.map(Into::into),
+            ordered: self.ordered,
         }
     }
 }
@@ -189,7 +193,12 @@ impl From<NewEndpoint> for EndpointSpec {
 
 impl Clearable for EndpointField {
     fn all() -> Vec<(&'static str, Self)> {
-        vec![("events", Self::Events), ("description", Self::Description), ("retry", Self::Retry)]
+        vec![
+            ("events", Self::Events),
+            ("description", Self::Description),
+            ("retry", Self::Retry),
+            ("ordered", Self::Ordered),
+        ]
     }
 }
 

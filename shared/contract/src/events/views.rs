@@ -54,6 +54,7 @@ pub struct Endpoint {
     health: EndpointHealth,
     /// Its own rule, without the policy's.
     retry: Option<RetryRule>,
+    ordered: bool,
     description: Option<String>,
     /// Shown only in the answer that made it.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -78,6 +79,7 @@ impl Endpoint {
             disabled_reason: endpoint.disabled_reason().map(view::DisabledReason),
             health: failing.as_ref().into(),
             retry: endpoint.retry.as_ref().map(RetryRule::from),
+            ordered: endpoint.ordered,
             description: endpoint.description.clone(),
             secret: secret.map(|secret| secret.expose().to_owned()),
             overlap_ends_at_utc: endpoint.secrets.overlap_ends_at(now).map(utc),

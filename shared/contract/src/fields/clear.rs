@@ -7,6 +7,9 @@ use super::{FieldReader, FromField, List, NamedSchemas, RawField, ValueError};
 
 /// The fields that a PATCH can remove.
 pub trait Clearable: Copy {
+    /// A list that more than one PATCH takes needs a name in the OpenAPI document.
+    const SCHEMA_NAME: Option<&'static str> = None;
+
     /// Each of them, with its name on the wire.
     fn all() -> Vec<(&'static str, Self)>;
 }
@@ -29,6 +32,8 @@ fn names<T: Clearable>() -> Vec<&'static str> {
 }
 
 impl<T: Clearable> FromField for Name<T> {
+    const SCHEMA_NAME: Option<&'static str> = T::SCHEMA_NAME;
+
     fn read(raw: &RawField<'_>) -> Result<Self, ValueError> {
         let given = raw.string()?;
         let found = T::all().into_iter().find(|(name, _)| *name == given.trim());

@@ -14,6 +14,7 @@ pub(super) const ZONE_NEEDS_CALENDAR: &str =
     "applies only to `scheduleTimes` and `cron`; put an offset in `fireAtUtc` instead";
 pub(super) const DATES_NEED_CALENDAR: &str =
     "applies only to `scheduleTimes` and `cron`, as a date needs a time zone; write the rule as one of those";
+pub(super) const KEY_NEEDS_QUEUE: &str = "needs `queue`, the name of the queue that it is a key in";
 
 fn rule_field(rule: RuleKind) -> &'static str {
     match rule {
@@ -52,6 +53,10 @@ impl From<JobError> for FieldErrors {
             JobError::ZoneNeedsCalendar => Self::one("timeZone", ZONE_NEEDS_CALENDAR),
             JobError::DatesNeedCalendar => Self::one("excludeDates", DATES_NEED_CALENDAR),
             JobError::SeriesNeedsRule => Self::one("cron", "or another rule is required for a series"),
+            JobError::UnknownQueue(name) => {
+                Self::one("queue", format!("is `{name}`, which does not exist; PUT /queues/{name} makes it"))
+            }
+            JobError::KeyNeedsQueue => Self::one("queueKey", KEY_NEEDS_QUEUE),
             JobError::StartTooFarAhead => Self::one("fireAtUtc", "is more than 10 years ahead"),
             JobError::NeverFires(rule) => {
                 Self::one(rule_field(rule), "can never fire; check its days and months")

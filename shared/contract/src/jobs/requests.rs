@@ -1,8 +1,8 @@
 //! Requests that create, list and replay jobs.
 
-use ringback_core::accounts::Destination;
+use ringback_core::accounts::{Destination, QueueMembership};
 use ringback_core::delivery::{CallbackUrl, Method};
-use ringback_core::id::{Label, SeriesId};
+use ringback_core::id::{Label, QueueKey, QueueName, SeriesId};
 use ringback_core::jobs::{
     Body, CustomHeaders, DeadLetterFilter, JobFilter, JobSpec, JobStatus, RequestOptions, SeriesStatus,
 };
@@ -10,6 +10,7 @@ use ringback_core::paging::{BulkRequest, PageRequest};
 use ringback_core::time::Instant;
 use serde_json::{Value, json};
 
+use super::errors::KEY_NEEDS_QUEUE;
 use super::timing::TimingFields;
 use crate::fields::{
     FieldReader, FromField, FromFields, Integer, JsonText, List, NamedSchemas, Nested, PayloadText, RawField,
@@ -83,7 +84,21 @@ fn check_one_body(fields: &mut FieldReader<'_>) {
 }
 
 #[derive(FromFields)]
-#[fields(example = json!({
+pub(super) struct QueueFields {
+    /// The queue whose limits and order it is under. PUT /queues/{name} makes one.
+    pub queue: Option<QueueName>,
+    /// The queue's limits and order hold for each key by itself. Jobs with no key share one.
+    pub queue_key: Option<QueueKey>,
+}
+
+fn check_key_has_queue(fields: &mut FieldReader<'_>) {
+    if fields.has("queueKey") && !fields.has("queue") {
+        fields.reject("queueKey", KEY_NEEDS_QUEUE);
+    }
+}
+
+#[derive(FromFields)]
+#[fields(check = check_key_has_queue, example = json!({
     "name": "Reminder",
     "callbackUrl": "https://example.com/hooks/reminder",
     "delaySeconds": 3600,
@@ -96,11 +111,15 @@ pub struct NewJob {
     timing: TimingFields,
     #[fields(flatten)]
     options: OptionFields,
+    #[fields(flatten)]
+    queue: QueueFields,
 }
 
 impl From<NewJob> for JobSpec {
     fn from(job: NewJob) -> Self {
-        Self::new(job.callback_url, job.timing.into(), job.options.into())
+        let QueueFields { queue, queue_key } = job.queue;
+        let membership = queue.map(|name| QueueMembership::new(name, queue_key));
+        Self::new(job.callback_url, job.timing.into(), job.options.into()).in_queue(membership)
     }
 }
 

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use ringback_core::delivery::Holder;
 use ringback_core::jobs::schedule::{Preview, Recurrence, Rule};
-use ringback_core::jobs::{self, CustomHeaders};
+use ringback_core::jobs::{self, CustomHeaders, JobRequest};
 use ringback_core::payload::Payload;
 use ringback_core::time::Instant;
 use serde::Serialize;
@@ -57,6 +58,24 @@ impl From<&Recurrence> for Schedule {
     }
 }
 
+/// The queue that a job or a series names. Both are null if it names none.
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct InQueue {
+    queue: Option<String>,
+    queue_key: Option<String>,
+}
+
+impl From<&JobRequest> for InQueue {
+    fn from(request: &JobRequest) -> Self {
+        let member = request.queue.as_ref();
+        Self {
+            queue: member.map(|member| member.name.to_string()),
+            queue_key: member.and_then(|member| member.key.as_ref()).map(ToString::to_string),
+        }
+    }
+}
+
 /// A job as lists show it: without its payload, body and headers.
 #[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
@@ -88,6 +107,8 @@ pub struct JobSummary {
     idempotency_key: String,
     correlation_id: Option<String>,
     #[serde(flatten)]
+    queue: InQueue,
+    #[serde(flatten)]
     schedule: Schedule,
     series_id: Option<String>,
     occurrence_number: Option<u32>,
@@ -100,8 +121,8 @@ pub struct JobSummary {
     completed_at_utc: Option<Utc>,
 }
 
-impl From<&jobs::Job> for JobSummary {
-    fn from(job: &jobs::Job) -> Self {
+impl JobSummary {
+    pub fn new(job: &jobs::Job, held_by: Option<&Holder>) -> Self {
         let request = &job.request;
         let delivery = &job.delivery;
         let occurrence = job.occurrence();
@@ -113,7 +134,7 @@ impl From<&jobs::Job> for JobSummary {
             method: Method(request.method),
             fire_at_utc: utc(job.fire_at()),
             next_attempt_at_utc: job.next_attempt_at().map(utc),
-            held_by: job.held_by().as_ref().map(HeldBy::from),
+            held_by: held_by.map(HeldBy::from),
             attempt_count: delivery.attempt_count(),
             lateness_ms: delivery.attempts().first().map(|attempt| attempt.lateness_ms),
             last_status_code: delivery.attempts().last().and_then(|attempt| attempt.status),
@@ -126,6 +147,7 @@ impl From<&jobs::Job> for JobSummary {
             max_result_bytes: request.max_result_bytes(),
             idempotency_key: job.idempotency_key(),
             correlation_id: request.correlation_id.as_ref().map(|id| id.0.clone()),
+            queue: request.into(),
             schedule: occurrence.map(|occurrence| Schedule::from(&occurrence.recurrence)).unwrap_or_default(),
             series_id: occurrence.map(|occurrence| occurrence.series.to_string()),
             occurrence_number: occurrence.map(|occurrence| occurrence.number),
@@ -152,10 +174,10 @@ pub struct Job {
 
 impl Job {
     /// The job's payload must be loaded. `headers` are its headers, decrypted.
-    pub fn new(job: &jobs::Job, headers: &CustomHeaders) -> Self {
+    pub fn new(job: &jobs::Job, headers: &CustomHeaders, held_by: Option<&Holder>) -> Self {
         let body = job.request.body.as_ref();
         Self {
-            summary: JobSummary::from(job),
+            summary: JobSummary::new(job, held_by),
             headers: headers.redacted().map(|(name, value)| (name.to_owned(), value.to_owned())).collect(),
             payload: body.filter(|body| body.is_json).and_then(|body| raw_json(&body.payload)),
             body: body.filter(|body| !body.is_json).and_then(|body| body.payload.loaded()).map(str::to_owned),
@@ -171,7 +193,7 @@ pub struct CreatedJobs {
 
 impl CreatedJobs {
     pub fn new(jobs: &[jobs::Job]) -> Self {
-        Self { items: jobs.iter().map(JobSummary::from).collect() }
+        Self { items: jobs.iter().map(|job| JobSummary::new(job, job.held_by().as_ref())).collect() }
     }
 }
 
@@ -182,6 +204,8 @@ pub struct Series {
     name: Option<String>,
     status: SeriesStatus,
     callback_url: String,
+    #[serde(flatten)]
+    queue: InQueue,
     #[serde(flatten)]
     schedule: Schedule,
     timer_key: Option<String>,
@@ -201,6 +225,7 @@ impl Series {
             name: series.template.name.clone(),
             status: SeriesStatus(series.status()),
             callback_url: series.template.url.to_string(),
+            queue: (&series.template).into(),
             schedule: Schedule::from(&series.recurrence),
             timer_key: series.timer.as_ref().map(ToString::to_string),
             current_job_id: series.current().map(|id| id.to_string()),

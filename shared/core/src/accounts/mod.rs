@@ -1,8 +1,9 @@
-//! Accounts, with their API keys, signing secrets, destination limits and policies.
+//! Accounts, with their API keys, signing secrets, destination limits, queues and policies.
 
 mod api_key;
 mod destination;
 mod policy;
+mod queue;
 mod secret;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -12,6 +13,7 @@ use serde::{Deserialize, Serialize};
 pub use api_key::{ApiKey, ApiKeySpec, Scope, is_operator};
 pub use destination::{Destination, Limit, LimitField, LimitPatch, Rate};
 pub use policy::{OutageRules, OutageSettings, Policy, PolicyField, PolicyOwner, PolicyPatch, PolicyRecord};
+pub use queue::{MAX_QUEUES, Queue, QueueCount, QueueId, QueueMembership, QueuePatch, Queues};
 pub use secret::{Rotation, Secret, SigningSecrets};
 
 use crate::delivery::{CallbackUrl, LimiterSubject, Routing};
@@ -21,6 +23,8 @@ use crate::stored::{Format, UnknownFields};
 use crate::time::Instant;
 
 pub const MAX_ENDPOINTS: usize = 20;
+/// Each adds two items to the transaction that publishes an event.
+pub const MAX_ORDERED_ENDPOINTS: usize = 5;
 pub const MAX_DESTINATIONS: usize = 200;
 /// DynamoDB takes no item over 400 KB. An account comes near that only with every endpoint at its longest, in text
 /// that is not ASCII.
@@ -47,11 +51,11 @@ impl Account {
         Self { id, ..Self::default() }
     }
 
-    /// The oldest format that signs and retries this account's calls correctly.
+    /// The oldest format that signs, retries and orders this account's calls correctly.
     pub fn format(&self) -> Format {
         let secrets = self.endpoints.values().map(|endpoint| &endpoint.secrets).chain(&self.secrets);
-        let has_retry_rule = self.endpoints.values().any(|endpoint| endpoint.retry.is_some());
-        secrets.map(SigningSecrets::format).fold(Format::second_if(has_retry_rule), Format::max)
+        let has_rules = self.endpoints.values().any(|endpoint| endpoint.retry.is_some() || endpoint.ordered);
+        secrets.map(SigningSecrets::format).fold(Format::second_if(has_rules), Format::max)
     }
 
     pub fn fits_in_an_item(&self) -> bool {
@@ -95,6 +99,6 @@ impl Account {
         let limited = before.destinations.keys().cloned().map(LimiterSubject::Destination);
         let receivers = before.endpoints.values().map(|endpoint| Destination::receiver_of(&endpoint.url));
         let subjects = limited.chain(receivers.map(LimiterSubject::Outage));
-        subjects.filter(|subject| has_changed(subject.destination())).collect()
+        subjects.filter(|subject| subject.destination().is_some_and(has_changed)).collect()
     }
 }

@@ -1,8 +1,11 @@
-//! A limiter: one record from which all workers take permits, for a destination's limit or for a receiver's outage.
+//! A limiter: one record from which all workers take permits, for a destination's limit, a receiver's outage or a key
+//! of a queue. One that keeps an order gives a single turn instead.
 //!
 //! A delivery that gets no permit waits in the limiter's backlog, where the poller does not look. The limiter itself
 //! then becomes due, and the worker that is woken for it gives permits to the backlog, oldest first.
 
+mod admission;
+mod line;
 mod outages;
 mod subject;
 #[cfg(test)]
@@ -12,12 +15,15 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-pub use subject::{LimiterId, LimiterSubject};
+pub use admission::{Admission, Permit, Route, Served, Verdict};
+use line::Line;
+pub use line::{LineEntry, Place};
+pub use subject::{LimiterId, LimiterSubject, QueueLimiter};
 
 use super::OutageStatus;
 use super::outage::ReceiverState;
 use super::sweep::{Routing, SweepResult, SweepStep, Sweeps};
-use crate::accounts::{Destination, Limit};
+use crate::accounts::Limit;
 use crate::id::{AccountId, Token};
 use crate::stored::{Format, UnknownFields, is_default};
 use crate::time::{DAY, Instant, PreciseInstant, RETENTION, SECOND};
@@ -28,14 +34,6 @@ pub const PERMIT_HORIZON: Duration = Duration::from_secs(2);
 const MIN_CHECK_INTERVAL: Duration = Duration::from_millis(100);
 /// The backlog is checked no later than this, so that a changed limit applies within 30 s.
 const MAX_CHECK_INTERVAL: Duration = Duration::from_secs(20);
-
-/// Permission to start one call.
-#[derive(Clone, Copy, Debug)]
-pub struct Permit {
-    pub start_at: PreciseInstant,
-    /// Whether the call is the probe of a receiver that is down.
-    pub is_probe: bool,
-}
 
 /// The calls that one worker has under way. If the worker dies, they stop counting at `until`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -60,10 +58,14 @@ struct BacklogCheck {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Limiter {
     pub account: AccountId,
-    pub destination: Destination,
+    #[serde(rename = "destination")]
+    subject: LimiterSubject,
     /// Only the limiter of a receiver's outages has this.
     #[serde(default, skip_serializing_if = "is_default")]
     receiver: Option<ReceiverState>,
+    /// It stays empty unless the subject has a line.
+    #[serde(default, skip_serializing_if = "is_default")]
+    line: Line,
     /// When it was last woken because its account or its policy had changed.
     #[serde(default, skip_serializing_if = "is_default")]
     woken_at: Option<Instant>,
@@ -90,28 +92,13 @@ pub enum BacklogRead {
     Part,
 }
 
-pub struct PermitRequest<'a> {
-    /// Identifies the worker, so that it can release the permits later.
-    pub holder: &'a Token,
-    pub calls: usize,
-    /// The longest that any of the calls may last.
-    pub max_duration: Duration,
-    pub now: Instant,
-}
-
-/// The permits that one limiter can give.
-struct Offer {
-    starts: Vec<PreciseInstant>,
-    /// When to ask again for more.
-    ask_again_at: Instant,
-}
-
 impl Limiter {
     pub fn new(account: AccountId, subject: &LimiterSubject, now: Instant) -> Self {
         Self {
             account,
-            destination: subject.destination().clone(),
+            subject: subject.clone(),
             receiver: matches!(subject, LimiterSubject::Outage(_)).then(ReceiverState::default),
+            line: Line::default(),
             woken_at: None,
             last_start: None,
             in_flight: Vec::new(),
@@ -122,16 +109,13 @@ impl Limiter {
         }
     }
 
-    pub fn subject(&self) -> LimiterSubject {
-        match self.receiver {
-            Some(_) => LimiterSubject::Outage(self.destination.clone()),
-            None => LimiterSubject::Destination(self.destination.clone()),
-        }
+    pub fn subject(&self) -> &LimiterSubject {
+        &self.subject
     }
 
-    /// 0.1.0 would take the limiter of an outage for that of a deleted limit, and send all that it holds.
+    /// 0.1.0 knows only the limiters of destinations.
     pub fn format(&self) -> Format {
-        Format::second_if(self.receiver.is_some())
+        Format::second_if(!matches!(self.subject, LimiterSubject::Destination(_)))
     }
 
     /// When a worker must next look at it, to check the head of its backlog or to sweep.
@@ -141,104 +125,72 @@ impl Limiter {
     }
 
     pub fn has_backlog(&self) -> bool {
-        self.next_check.as_ref().is_some_and(|check| check.empty_since.is_none())
+        !self.line.is_empty() || self.next_check.as_ref().is_some_and(|check| check.empty_since.is_none())
     }
 
     pub fn retained_until(&self) -> Option<Instant> {
         let has_failures = self.receiver.as_ref().is_some_and(ReceiverState::has_failures);
-        self.next_check.is_none().then(|| self.touched_at + if has_failures { RETENTION } else { DAY })
+        let is_idle = self.next_check.is_none() && self.line.is_empty();
+        is_idle.then(|| self.touched_at + if has_failures { RETENTION } else { DAY })
     }
 
     /// How many more calls `limit` allows at once, whatever its rate.
-    pub fn room(&self, limit: &Limit, holder: Option<&Token>, now: Instant) -> usize {
-        let busy = self.calls_under_way(holder, now);
+    pub fn room(&self, limit: &Limit, now: Instant) -> usize {
+        let busy = self.calls_under_way(now);
         let room = limit.max_concurrent.map_or(usize::MAX, |max| (max as usize).saturating_sub(busy));
         if limit.paused { 0 } else { room }
     }
 
-    /// How many calls hold a permit, apart from those of `except`.
-    fn calls_under_way(&self, except: Option<&Token>, now: Instant) -> usize {
-        let counts = |calls: &&CallsInFlight| calls.until > now && Some(&calls.holder) != except;
-        self.in_flight.iter().filter(counts).map(|in_flight| in_flight.calls).sum()
+    /// How many calls hold a permit.
+    fn calls_under_way(&self, now: Instant) -> usize {
+        self.in_flight.iter().filter(|calls| calls.until > now).map(|in_flight| in_flight.calls).sum()
     }
 
-    /// Gives as many permits as `limit` allows. If that is fewer than were asked for, there is now a backlog.
-    ///
-    /// `also` is a second limiter that the calls are under, with its limit. Each permit is then taken from both, and
-    /// the rest wait in this one's backlog. So no delivery has a permit of one while it waits for the other.
-    pub fn acquire(
+    /// Records the permits that `holder` has been given, for calls that last no longer than `longest_call`.
+    fn record_permits(
         &mut self,
         limit: &Limit,
-        also: Option<(&mut Self, &Limit)>,
-        request: &PermitRequest<'_>,
-    ) -> Vec<Permit> {
-        let mut offer = self.offer(limit, request);
-        if let Some((other, other_limit)) = also.filter(|_| !offer.starts.is_empty()) {
-            let allowed = other.offer(other_limit, &PermitRequest { calls: offer.starts.len(), ..*request });
-            other.take(other_limit, &allowed.starts, request);
-            if allowed.starts.len() < offer.starts.len() {
-                offer.ask_again_at = allowed.ask_again_at;
-            }
-            offer.starts = allowed.starts;
-        }
-        self.take(limit, &offer.starts, request);
-
-        let now = request.now;
-        let is_probe = self.is_down();
-        // A probe that finds nobody there comes back into the backlog.
-        if offer.starts.len() < request.calls || (is_probe && !offer.starts.is_empty()) {
-            let at = self.next_check_of_outage(now).unwrap_or(offer.ask_again_at);
-            let at = if is_probe { at } else { at.min(offer.ask_again_at) };
-            self.plan_check(at.max(now + MIN_CHECK_INTERVAL), None);
-        }
-        offer.starts.into_iter().map(|start_at| Permit { start_at, is_probe }).collect()
-    }
-
-    fn offer(&self, limit: &Limit, request: &PermitRequest<'_>) -> Offer {
-        let now = request.now;
-        let room = self.room(limit, Some(request.holder), now);
-        let spacing = limit.spacing();
-        // The first permit leaves time to claim the delivery. Otherwise the first two calls could go out together.
-        let earliest = now.precise() + spacing.min(MIN_CHECK_INTERVAL / 2);
-        let first = self
-            .last_start
-            .filter(|_| !spacing.is_zero())
-            .map_or(earliest, |last| earliest.max(last + spacing));
-        let starts: Vec<_> = std::iter::successors(Some(first), |start| Some(*start + spacing))
-            .take(request.calls.min(room))
-            .take_while(|start| start.instant() <= now + PERMIT_HORIZON)
-            .collect();
-
-        let last_start = starts.last().copied().or(self.last_start);
-        let next_start = last_start.map_or(now, |last| (last + spacing).instant());
-        let at = if starts.len() == room { Instant::MAX } else { next_start - PERMIT_HORIZON * 3 / 4 };
-        Offer { starts, ask_again_at: at.min(now + MAX_CHECK_INTERVAL) }
-    }
-
-    /// Records the permits that start at `starts`, in place of any that their holder had.
-    fn take(&mut self, limit: &Limit, starts: &[PreciseInstant], request: &PermitRequest<'_>) {
-        let now = request.now;
+        holder: &Token,
+        calls: usize,
+        last_start: PreciseInstant,
+        longest_call: Duration,
+        now: Instant,
+    ) {
         self.touched_at = now;
-        self.in_flight.retain(|calls| calls.until > now && calls.holder != *request.holder);
-        let Some(last) = starts.last() else { return };
-        self.last_start = Some(*last);
+        self.in_flight.retain(|calls| calls.until > now);
+        self.last_start = Some(last_start);
         if limit.max_concurrent.is_some() {
+            let until = now + PERMIT_HORIZON + longest_call;
             self.in_flight.push(CallsInFlight {
-                holder: request.holder.clone(),
-                calls: starts.len(),
-                until: now + PERMIT_HORIZON + request.max_duration,
+                holder: holder.clone(),
+                calls,
+                until,
                 unknown: UnknownFields::default(),
             });
         }
-        let under_way = self.calls_under_way(None, now);
+        let under_way = self.calls_under_way(now);
         if let Some(outage) = self.outage_mut() {
             outage.note_permits(under_way, now);
         }
     }
 
+    /// Plans the next check of a backlog that is not empty. `ask_again_at` is when its limit may allow more.
+    fn plan_check_of_backlog(&mut self, ask_again_at: Option<Instant>, now: Instant) {
+        let by_limit = ask_again_at.unwrap_or(now + MAX_CHECK_INTERVAL);
+        let at = self.next_check_of_outage(now).unwrap_or(by_limit);
+        let at = if self.is_down() { at } else { at.min(by_limit) };
+        self.touched_at = now;
+        self.plan_check(at.max(now + MIN_CHECK_INTERVAL), None);
+    }
+
+    /// Has its backlog checked now, although no delivery has asked it for a permit.
+    pub fn start_checking(&mut self, now: Instant) {
+        self.plan_check(now, None);
+    }
+
     /// Plans the next check, now that every delivery that was read from the backlog has a permit. If nothing was
     /// read, its outage may be over.
-    pub fn finish_check(&mut self, read: BacklogRead, now: Instant) {
+    fn finish_check(&mut self, read: BacklogRead, now: Instant) {
         let empty_since = self.next_check.as_ref().and_then(|check| check.empty_since);
         // A worker can die between taking a permit and claiming its delivery, so the next check then comes soon.
         let empty_since = empty_since.filter(|_| read == BacklogRead::Nothing).unwrap_or(now);

@@ -4,6 +4,7 @@ pub mod address;
 mod attempt;
 mod call;
 mod callback_url;
+mod holder;
 mod limiter;
 mod outage;
 mod reply;
@@ -17,7 +18,11 @@ pub mod wake;
 pub use attempt::{Attempt, EXCERPT_BYTES, Failure, FailureCode};
 pub use call::{Call, Hop, Method};
 pub use callback_url::{CallbackUrl, ReceiverId, UrlError};
-pub use limiter::{BacklogRead, Limiter, LimiterId, LimiterSubject, PERMIT_HORIZON, Permit, PermitRequest};
+pub use holder::Holder;
+pub use limiter::{
+    Admission, BacklogRead, Limiter, LimiterId, LimiterSubject, LineEntry, PERMIT_HORIZON, Permit, Place,
+    QueueLimiter, Route, Served, Verdict,
+};
 pub use outage::{Outage, OutageDetails, OutageStatus, ProbeTurn, Sign};
 pub use reply::{NoResponse, Reach, Reply};
 pub use retry::{Retries, RetryRule, StatusPattern};

@@ -64,6 +64,9 @@ pub struct Outage {
     /// Whether a notice of its start has been published. Only then does its end get one.
     #[serde(default, skip_serializing_if = "is_default")]
     pub announced: bool,
+    /// The destination whose limit held its backlog up at the last check, when the outage itself would have admitted more.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub slowed_by: Option<Destination>,
     #[serde(flatten)]
     unknown: UnknownFields,
 }
@@ -147,10 +150,12 @@ impl ReceiverState {
             probes: 0,
             last_turn: None,
             announced: false,
+            slowed_by: None,
             unknown: UnknownFields::default(),
         });
         outage.recovery = None;
         outage.probes = 0;
+        outage.slowed_by = None;
         outage.next_probe_at = (at + FIRST_PROBE_INTERVAL).max(self.quiet_until.unwrap_or(at));
     }
 

@@ -1,8 +1,9 @@
 //! The state machine behind a job, and behind an event's delivery to one endpoint.
 //!
-//! The state is private to this file, so the methods here are the only transitions. Each one checks the state that
+//! The state is private to this module, so the methods here are the only transitions. Each one checks the state that
 //! it starts from. If it does not apply, it changes nothing and returns `false`.
 
+mod lines;
 #[cfg(test)]
 mod tests;
 
@@ -10,7 +11,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Attempt, Failure, FailureCode, LimiterId, Retries, Terms};
+use super::{Attempt, Failure, FailureCode, LimiterId, Place, Retries, Terms};
 use crate::id::Token;
 use crate::stored::{Format, UnknownFields, is_default};
 use crate::time::Instant;
@@ -109,6 +110,12 @@ pub struct Delivery {
     /// The latest probes that found nobody there. They do not count as attempts.
     #[serde(default, skip_serializing_if = "is_default")]
     free_probes: Vec<Attempt>,
+    /// Where it waits, while it is held in a line.
+    #[serde(default, skip_serializing_if = "is_default")]
+    place: Option<Place>,
+    /// Its place in an ordered line, which it keeps until it ends. Once it no longer waits there, it has the turn.
+    #[serde(default, skip_serializing_if = "is_default")]
+    order: Option<Place>,
     /// Whether it has been in a backlog since it last came due, and so is late on purpose.
     #[serde(default, skip_serializing_if = "is_default")]
     was_held: bool,
@@ -134,6 +141,8 @@ impl Delivery {
             state: State::Waiting { due },
             attempts: Vec::new(),
             free_probes: Vec::new(),
+            place: None,
+            order: None,
             was_held: false,
             earlier_attempts: 0,
             lost_attempts: 0,
@@ -166,7 +175,8 @@ impl Delivery {
 
     /// The oldest format that can read it.
     pub fn format(&self) -> Format {
-        Format::second_if(self.reason.as_ref().is_some_and(|reason| reason.code == FailureCode::ReceiverDown))
+        let was_down = self.reason.as_ref().is_some_and(|reason| reason.code == FailureCode::ReceiverDown);
+        Format::second_if(was_down || self.order.is_some())
     }
 
     /// Whether a limiter has kept it from starting when it was due.
@@ -287,10 +297,14 @@ impl Delivery {
         self.is_firing() && self.leave_if_ready(now, terms, |due| State::Waiting { due })
     }
 
-    /// Takes it out of the backlog that it is in.
+    /// Takes it out of the backlog or the line that it waits in.
     pub fn release(&mut self) -> bool {
         let State::Held { due, .. } = self.state else { return false };
+        if self.awaits_turn() {
+            self.order = None;
+        }
         self.state = State::Waiting { due };
+        self.place = None;
         self.was_held = true;
         true
     }
@@ -378,11 +392,11 @@ impl Delivery {
     }
 
     /// Moves a delivery that is ready for an attempt to another state. If a worker had claimed it, that worker's
-    /// lease has run out, so its attempt is counted as lost.
+    /// lease has run out, so its attempt is counted as lost. One that awaits its turn is not ready.
     fn leave_if_ready(&mut self, now: Instant, terms: &Terms, next: impl FnOnce(Instant) -> State) -> bool {
-        let Some(due) = self.due().filter(|_| self.next_step(now, terms) == NextStep::Start) else {
-            return false;
-        };
+        let is_ready = self.next_step(now, terms) == NextStep::Start && !self.awaits_turn();
+        let Some(due) = self.due().filter(|_| is_ready) else { return false };
+        self.place = None;
         self.lost_attempts += u32::from(self.is_firing());
         self.request_replaced = false;
         self.was_held = self.is_late_on_purpose();
@@ -409,12 +423,15 @@ impl Delivery {
         self.state = State::Ended { outcome, at: now };
         self.reason = reason;
         self.was_held = false;
+        self.place = None;
+        self.order = None;
     }
 
     /// Makes it wait for a new due time.
     fn wait_until(&mut self, due: Instant) {
         self.state = State::Waiting { due };
         self.was_held = false;
+        self.place = None;
     }
 }
 
@@ -429,11 +446,15 @@ impl Delivery {
         pending
     }
 
-    /// Makes it due at another instant if it is pending. That takes it out of any backlog.
+    /// Makes it due at another instant if it is pending. That takes it out of any backlog, but it keeps its
+    /// place in an order.
     pub(crate) fn reschedule(&mut self, due: Instant) -> bool {
         let pending = self.is_pending();
-        if pending {
-            self.wait_until(due);
+        let awaits_turn = self.awaits_turn();
+        match &mut self.state {
+            State::Held { due: held_due, .. } if awaits_turn => *held_due = due,
+            _ if pending => self.wait_until(due),
+            _ => {}
         }
         pending
     }
@@ -447,9 +468,10 @@ impl Delivery {
     }
 
     /// Starts a new round of attempts from any state, and keeps the history. An attempt that is under way becomes
-    /// the first of the new round.
+    /// the first of the new round. Otherwise it gives up its place in an order.
     pub(crate) fn restart(&mut self, now: Instant) {
         if !self.is_firing() {
+            self.give_up_order();
             self.wait_until(now);
         }
         self.earlier_attempts = self.attempt_count();

@@ -44,16 +44,16 @@ pub struct Wake {
     pub account: AccountId,
     pub receiver: ReceiverId,
     pub target: Target,
-    /// The due time that it was sent for. Once that has moved, the wake-up is stale.
+    /// The due time that it was sent for, or when it was sent if its delivery had been held until then.
     pub due: Instant,
     /// How often it came early and was sent again.
     pub hops: u8,
 }
 
 impl Wake {
-    /// The wake-up to send again when this one came before `due`. There is none if this one is stale, because
-    /// whoever moved the due time sent a new one. There is also none after ten hops: the poller rescues it then.
+    /// The wake-up to send again when this one came before `due`. There is none if this one was for an earlier
+    /// time, because whoever moved that sent a new one. There is also none after ten hops: the poller rescues it then.
     pub fn again(&self, due: Instant) -> Option<Self> {
-        (self.due == due && self.hops < 10).then(|| Self { hops: self.hops + 1, ..self.clone() })
+        (self.due >= due && self.hops < 10).then(|| Self { due, hops: self.hops + 1, ..self.clone() })
     }
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Event, EventPattern};
 use crate::accounts::{Secret, SigningSecrets};
-use crate::delivery::{CallbackUrl, RetryRule};
+use crate::delivery::{CallbackUrl, LimiterSubject, RetryRule};
 use crate::id::{EndpointId, Entropy, Token};
 use crate::stored::{UnknownFields, is_default};
 use crate::time::Instant;
@@ -22,6 +22,9 @@ pub struct Endpoint {
     disabled_reason: DisabledReason,
     #[serde(default, skip_serializing_if = "is_default")]
     pub retry: Option<RetryRule>,
+    /// Whether it gets its events one at a time, in the order in which they were published.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ordered: bool,
     pub description: Option<String>,
     pub secrets: SigningSecrets,
     /// A delivery is sent only while the endpoint has the epoch that the delivery was made under. Disabling the
@@ -50,6 +53,7 @@ pub struct EndpointPatch {
     pub enabled: Option<bool>,
     pub description: Option<String>,
     pub retry: Option<RetryRule>,
+    pub ordered: Option<bool>,
     pub clear: Vec<EndpointField>,
 }
 
@@ -59,6 +63,7 @@ pub enum EndpointField {
     Events,
     Description,
     Retry,
+    Ordered,
 }
 
 /// A whole endpoint, as a caller asks for it.
@@ -72,7 +77,7 @@ pub struct EndpointSpec {
 
 impl Endpoint {
     /// Builds the endpoint that `spec` asks for. One that replaces `old` keeps its creation time, its retry
-    /// rule unless `spec` has another, and its waiting deliveries if it stays enabled.
+    /// rule and `ordered` unless `spec` names them, and its waiting deliveries if it stays enabled.
     pub fn new(
         id: EndpointId,
         spec: &EndpointSpec,
@@ -89,6 +94,7 @@ impl Endpoint {
             disabled_at: None,
             disabled_reason: DisabledReason::default(),
             retry: old.and_then(|old| old.retry.clone()),
+            ordered: old.is_some_and(|old| old.ordered),
             description: None,
             secrets,
             epoch: old.map_or_else(|| Token::new(entropy), |old| old.epoch.clone()),
@@ -113,6 +119,11 @@ impl Endpoint {
 
     pub fn disabled_reason(&self) -> Option<DisabledReason> {
         (!self.enabled).then_some(self.disabled_reason)
+    }
+
+    /// The limiter that keeps the order of what is published for it now, if it is ordered.
+    pub fn order(&self) -> Option<LimiterSubject> {
+        self.ordered.then(|| LimiterSubject::EndpointOrder(self.id.clone(), self.epoch.clone()))
     }
 
     pub fn wants(&self, event: &Event) -> bool {
@@ -149,6 +160,7 @@ impl Endpoint {
                 EndpointField::Events => self.events = vec![EventPattern::everything()],
                 EndpointField::Description => self.description = None,
                 EndpointField::Retry => self.retry = None,
+                EndpointField::Ordered => self.ordered = false,
             }
         }
         match patch.enabled {
@@ -160,5 +172,6 @@ impl Endpoint {
         self.events = patch.events.as_ref().unwrap_or(&self.events).clone();
         self.description = patch.description.clone().or(self.description.take());
         self.retry = patch.retry.clone().or(self.retry.take());
+        self.ordered = patch.ordered.unwrap_or(self.ordered);
     }
 }

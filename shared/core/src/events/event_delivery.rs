@@ -4,7 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Endpoint, Event};
 use crate::accounts::{Account, Policy};
-use crate::delivery::{Delivery, EVENT_TIMEOUT, LimiterSubject, Outcome, Phase, ReceiverId, Retries, Terms};
+use crate::delivery::{
+    Delivery, EVENT_TIMEOUT, Holder, LimiterSubject, Outcome, Phase, ReceiverId, Retries, Terms,
+};
 use crate::id::{AccountId, EndpointId, EventId, Token};
 use crate::stored::{Format, UnknownFields, is_default};
 use crate::time::{Instant, RETENTION};
@@ -25,6 +27,9 @@ pub struct EventDelivery {
     pub endpoint: EndpointId,
     /// The endpoint's epoch when this round of attempts began.
     epoch: Token,
+    /// Whether the endpoint was ordered when this round began.
+    #[serde(default, skip_serializing_if = "is_default")]
+    ordered: bool,
     pub receiver: ReceiverId,
     pub delivery: Delivery,
     /// The length of the event's data, if that is large. A worker sets the memory aside before it reads the event.
@@ -41,6 +46,7 @@ impl EventDelivery {
             event: event.id,
             endpoint: endpoint.id.clone(),
             epoch: endpoint.epoch.clone(),
+            ordered: endpoint.ordered,
             receiver: endpoint.url.receiver(),
             delivery: Delivery::new(now),
             large_data_bytes: event.data.large_length(),
@@ -51,13 +57,21 @@ impl EventDelivery {
     /// Starts a new round of attempts, to the endpoint as it is now.
     pub fn restart(&mut self, endpoint: &Endpoint, now: Instant) {
         self.epoch = endpoint.epoch.clone();
+        self.ordered = endpoint.ordered;
         self.receiver = endpoint.url.receiver();
         self.delivery.restart(now);
     }
 
-    /// 0.1.0 may be unable to read an event with large data, and would then lose every attempt that it claims.
+    /// 0.1.0 may be unable to read an event with large data, and would then lose every attempt that it claims. It would
+    /// also ignore an order.
     pub fn format(&self) -> Format {
-        self.delivery.format().max(Format::second_if(self.large_data_bytes.is_some()))
+        self.delivery.format().max(Format::second_if(self.large_data_bytes.is_some() || self.ordered))
+    }
+
+    /// The limiter that keeps its order, if it has to keep one. Disabling the endpoint starts another line, so that what
+    /// has been cancelled holds up nothing that is published later.
+    pub fn order(&self) -> Option<LimiterSubject> {
+        self.ordered.then(|| LimiterSubject::EndpointOrder(self.endpoint.clone(), self.epoch.clone()))
     }
 
     /// Its endpoint, unless that has been disabled or deleted since this round began.
@@ -92,7 +106,10 @@ impl EventDelivery {
 
     pub fn into_details(self, account: &Account) -> DeliveryDetails {
         let held = self.delivery.held_by().zip(self.live_endpoint(account));
-        let held_by = held.and_then(|(limiter, endpoint)| LimiterSubject::with_id(limiter, &endpoint.url));
+        let held_by = held.and_then(|(limiter, endpoint)| {
+            let by_order = self.delivery.awaits_turn().then(|| Holder::EndpointOrder(endpoint.id.clone()));
+            by_order.or_else(|| Holder::at_host(limiter, &endpoint.url))
+        });
         DeliveryDetails { status: self.status(account), held_by, record: self }
     }
 }
@@ -109,5 +126,5 @@ pub struct DeliveryDetails {
     pub record: EventDelivery,
     pub status: DeliveryStatus,
     /// What keeps it from being sent although it is due.
-    pub held_by: Option<LimiterSubject>,
+    pub held_by: Option<Holder>,
 }

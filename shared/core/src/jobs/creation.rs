@@ -2,9 +2,9 @@
 
 use super::schedule::{Plan, Timing, Zone};
 use super::{CustomHeaders, Job, JobError, JobRequest, RequestOptions, Series};
-use crate::accounts::Policy;
+use crate::accounts::{Policy, QueueMembership};
 use crate::delivery::{CallbackUrl, RetryRule};
-use crate::id::{AccountId, Entropy, JobId, SeriesId, TimerKey};
+use crate::id::{AccountId, Entropy, JobId, QueueName, SeriesId, TimerKey};
 use crate::time::Instant;
 use crate::vault::Vault;
 
@@ -25,6 +25,19 @@ impl JobSpec {
         options.max_retries = options.max_retries.or_else(|| options.retry.as_ref()?.attempts());
         let has_own_limit = options.max_retries.is_some();
         Self { request: JobRequest::with_defaults(url).with_options(options), headers, timing, has_own_limit }
+    }
+
+    pub fn in_queue(mut self, queue: Option<QueueMembership>) -> Self {
+        self.request.queue = queue;
+        self
+    }
+
+    pub fn queue(&self) -> Option<&QueueMembership> {
+        self.request.queue.as_ref()
+    }
+
+    pub fn queue_name(&self) -> Option<&QueueName> {
+        self.queue().map(|queue| &queue.name)
     }
 
     /// How many attempts the request itself asks for, if it does.

@@ -2,6 +2,7 @@
 
 use super::HeadersTooLarge;
 use super::schedule::Start;
+use crate::id::QueueName;
 use crate::time::Instant;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +34,10 @@ pub enum JobError {
     DatesNeedCalendar,
     /// A series was to be changed into a job that does not recur.
     SeriesNeedsRule,
+    /// The account has no queue of this name.
+    UnknownQueue(QueueName),
+    /// A key was given for a series that is in no queue.
+    KeyNeedsQueue,
     StartTooFarAhead,
     NeverFires(RuleKind),
     FirstOccurrenceTooFarAhead {

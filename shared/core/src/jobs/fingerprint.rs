@@ -53,6 +53,7 @@ fn request(request: &JobRequest) -> String {
         report_result,
         retry,
         max_result_bytes,
+        queue,
         unknown: _,
     } = request;
     object([
@@ -68,6 +69,8 @@ fn request(request: &JobRequest) -> String {
         ("report_result", if_set(report_result.then_some(true))),
         ("retry", retry.as_ref().map(retry_rule)),
         ("max_result_bytes", if_set(*max_result_bytes)),
+        ("queue", if_set(queue.as_ref().map(|queue| queue.name.as_str()))),
+        ("queue_key", if_set(queue.as_ref().and_then(|queue| Some(queue.key.as_ref()?.as_str())))),
     ])
 }
 

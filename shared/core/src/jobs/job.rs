@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::JobRequest;
 use super::schedule::Recurrence;
 use crate::accounts::Policy;
-use crate::delivery::{Delivery, FailureCode, LimiterSubject, NextStep, Outcome, Phase, Retries, Terms};
+use crate::delivery::{Delivery, FailureCode, Holder, NextStep, Outcome, Phase, Retries, Terms};
 use crate::id::{AccountId, JobId, Label, SeriesId, TimerKey};
 use crate::stored::{Format, UnknownFields, is_default};
 use crate::time::{Instant, RETENTION};
@@ -152,7 +152,8 @@ impl Job {
     /// Whether an unfinished job has come due, so that changing its series must not drop it. One that was paused
     /// before it ever started has not.
     pub fn is_owed(&self, now: Instant) -> bool {
-        let is_due = self.fire_at <= now || self.delivery.held_by().is_some();
+        let is_due =
+            self.fire_at <= now || self.delivery.held_by().is_some() || self.delivery.order().is_some();
         self.delivery.has_started() || (is_due && !self.is_paused())
     }
 
@@ -188,8 +189,23 @@ impl Job {
     }
 
     /// What keeps it from being sent although it is due.
-    pub fn held_by(&self) -> Option<LimiterSubject> {
-        LimiterSubject::with_id(self.delivery.held_by().filter(|_| !self.is_paused())?, &self.request.url)
+    pub fn held_by(&self) -> Option<Holder> {
+        let limiter = self.delivery.held_by().filter(|_| !self.is_paused())?;
+        let by_queue = if self.delivery.awaits_turn() { Holder::QueueOrder } else { Holder::Queue };
+        Holder::at_host(limiter, &self.request.url)
+            .or_else(|| Some(by_queue(self.request.queue.as_ref()?.name.clone())))
+    }
+
+    /// Whether it was due as soon as it was created. It then takes its place in an ordered queue at once.
+    pub fn is_due_from_the_start(&self) -> bool {
+        self.fire_at <= self.id.created_at() && !self.is_paused()
+    }
+
+    /// Gives up its place in its queue if it waits for its series to be resumed, so that it holds up no other job.
+    pub fn make_way_if_paused(&mut self) {
+        if self.awaits_resume() {
+            self.delivery.give_up_order();
+        }
     }
 
     /// The oldest format that can handle it.
@@ -220,13 +236,16 @@ impl Job {
         if request.url != self.request.url
             || request.expires_after_seconds != self.request.expires_after_seconds
         {
-            self.delivery.release();
+            self.delivery.readmit();
         }
         self.request = request.under_timer(self.timer.as_ref());
     }
 
-    /// Plans a pending job for another instant.
-    pub(super) fn reschedule(&mut self, at: Instant) {
+    /// Plans a pending job for another instant. If that postpones it, it gives up its place in its queue.
+    pub(super) fn reschedule(&mut self, at: Instant, now: Instant) {
+        if self.delivery.due().is_some_and(|due| at > due.max(now)) {
+            self.delivery.give_up_order();
+        }
         if self.delivery.reschedule(at) {
             self.fire_at = at;
         }

@@ -18,7 +18,7 @@ pub use error::{JobError, RuleKind};
 pub use filter::{DeadLetterFilter, JobFilter};
 pub use headers::{CustomHeaders, HeadersTooLarge, MAX_HEADER_BYTES, REDACTED};
 pub use job::{Job, JobStatus, Occurrence};
-pub use patch::{JobPatch, RequestPatch, SeriesPatch};
+pub use patch::{JobPatch, QueueChanges, RequestPatch, SeriesPatch};
 pub use redefinition::{Redefinition, StartChange};
 pub use request::{Body, JobRequest, RequestField, RequestOptions};
 pub use series::{Series, SeriesStatus};

@@ -2,8 +2,9 @@
 
 use super::schedule::{Start, TimingPatch};
 use super::{CustomHeaders, Job, JobError, JobRequest, RequestField, RequestOptions};
+use crate::accounts::QueueMembership;
 use crate::delivery::CallbackUrl;
-use crate::id::{AccountId, Entropy};
+use crate::id::{AccountId, Entropy, QueueKey, QueueName};
 use crate::time::Instant;
 use crate::vault::Vault;
 
@@ -11,7 +12,34 @@ use crate::vault::Vault;
 pub struct RequestPatch {
     pub url: Option<CallbackUrl>,
     pub options: RequestOptions,
+    /// Only the patch of a series has any.
+    pub queue: QueueChanges,
     pub clear: Vec<RequestField>,
+}
+
+/// Changes to the queue and the key of a request. `None` leaves either as it is.
+#[derive(Default)]
+pub struct QueueChanges {
+    pub name: Option<QueueName>,
+    pub key: Option<QueueKey>,
+    /// This removes the key too.
+    pub clear_name: bool,
+    pub clear_key: bool,
+}
+
+impl QueueChanges {
+    fn apply(&self, old: Option<QueueMembership>) -> Option<QueueMembership> {
+        let new = || Some(QueueMembership::new(self.name.clone()?, None));
+        let mut member = old.filter(|_| !self.clear_name).or_else(new)?;
+        member.name = self.name.clone().unwrap_or(member.name);
+        member.key = self.key.clone().or(member.key.filter(|_| !self.clear_key));
+        Some(member)
+    }
+
+    /// Refuses a key for a request that is in no queue, now that these changes have been applied to it.
+    pub fn check(&self, changed: &JobRequest) -> Result<(), JobError> {
+        if self.key.is_some() && changed.queue.is_none() { Err(JobError::KeyNeedsQueue) } else { Ok(()) }
+    }
 }
 
 pub struct JobPatch {
@@ -38,6 +66,7 @@ impl RequestPatch {
         self.clear.iter().for_each(|field| changed.clear(*field));
         changed = changed.with_options(self.options.clone());
         changed.url = self.url.clone().unwrap_or(changed.url);
+        changed.queue = self.queue.apply(changed.queue);
 
         // Headers may hold credentials, so they do not follow the request to another origin.
         let keeps_headers = changed.headers.is_some() && changed.url.same_origin(&request.url);
@@ -75,7 +104,7 @@ impl Job {
             }
             occurrence.successor_after.get_or_insert(planned);
         }
-        self.reschedule(at);
+        self.reschedule(at, now);
         Ok(())
     }
 }

@@ -63,7 +63,7 @@ impl Series {
     /// Changes the series and its current occurrence, which stays the same job, and returns whether that made any
     /// difference. After an error, neither is usable.
     ///
-    /// An occurrence that is owed keeps its time and its identity, and only its successor follows the new rule. Any
+    /// An occurrence that is owed keeps its time, its identity and its queue, and only its successor follows the new rule. Any
     /// other moves to the first slot of the new rule, unless that has the same slots as the old one.
     pub fn redefine(
         &mut self,
@@ -81,6 +81,9 @@ impl Series {
         let keeps_key = old_job.is_owed(now) || self.occurrence_key() == old_series.occurrence_key();
         current_request.idempotency_key =
             if keeps_key { current.request.idempotency_key.clone() } else { self.occurrence_key() };
+        if old_job.is_owed(now) {
+            current_request.queue.clone_from(&current.request.queue);
+        }
         current.set_request(current_request);
         let has_changed = *self != old_series || *current != old_job;
         if has_changed && current.delivery.has_started() {
@@ -143,7 +146,7 @@ impl Series {
         } else if let Some(slot) = new_slot {
             new.check_end(slot)?;
             current.set_successor_after(None);
-            current.reschedule(slot);
+            current.reschedule(slot, now);
         } else if new.end_at != old.end_at {
             new.check_end(current.fire_at())?;
         }

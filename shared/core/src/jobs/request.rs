@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::CustomHeaders;
+use crate::accounts::QueueMembership;
 use crate::delivery::{CallbackUrl, Method, RetryRule};
 use crate::id::{AccountId, Entropy, Label, TimerKey};
 use crate::payload::Payload;
@@ -39,6 +40,8 @@ pub struct JobRequest {
     pub retry: Option<RetryRule>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) max_result_bytes: Option<u32>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub queue: Option<QueueMembership>,
     #[serde(flatten)]
     pub(super) unknown: UnknownFields,
 }
@@ -109,6 +112,7 @@ impl JobRequest {
             report_result: false,
             retry: None,
             max_result_bytes: None,
+            queue: None,
             unknown: UnknownFields::default(),
         }
     }
@@ -131,6 +135,7 @@ impl JobRequest {
             // Naming the default is the same as leaving it out.
             max_result_bytes: (options.max_result_bytes.or(self.max_result_bytes))
                 .filter(|bytes| *bytes != DEFAULT_RESULT_BYTES),
+            queue: self.queue,
             unknown: self.unknown,
         }
     }
@@ -160,10 +165,10 @@ impl JobRequest {
         self
     }
 
-    /// 0.1.0 would ignore a retry rule and a limit on the result. It would then retry what must not be retried, or
-    /// drop a result that was asked for.
+    /// 0.1.0 would ignore a retry rule, a limit on the result and a queue. It would then retry what must not be retried,
+    /// drop a result that was asked for, or break the queue's limits and order.
     pub fn format(&self) -> Format {
-        Format::second_if(self.retry.is_some() || self.max_result_bytes.is_some())
+        Format::second_if(self.retry.is_some() || self.max_result_bytes.is_some() || self.queue.is_some())
     }
 
     /// The longest response that `report_result` passes on.

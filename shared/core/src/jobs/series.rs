@@ -198,7 +198,7 @@ impl Series {
         if current.delivery.has_started() {
             current.delivery.reschedule(now);
         } else if let Some(slot) = self.recurrence.slot_for(self.number, now) {
-            current.reschedule(slot);
+            current.reschedule(slot, now);
         } else {
             self.stop(current, now);
         }

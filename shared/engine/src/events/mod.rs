@@ -6,6 +6,7 @@ mod replay;
 use futures::TryFutureExt;
 use futures::future::try_join3;
 use ringback_core::accounts::Account;
+use ringback_core::delivery::Holder;
 use ringback_core::events::{DeliveryDetails, Event, EventDelivery, EventFilter};
 use ringback_core::id::{AccountId, EventId};
 use ringback_core::paging::{Page, PageRequest};
@@ -25,6 +26,10 @@ impl EventDetails {
             event,
             deliveries: deliveries.into_iter().map(|delivery| delivery.into_details(account)).collect(),
         }
+    }
+
+    fn holders(&mut self) -> Vec<&mut Option<Holder>> {
+        self.deliveries.iter_mut().map(|delivery| &mut delivery.held_by).collect()
     }
 }
 
@@ -52,7 +57,13 @@ impl Engine {
             Ok((!filters_deliveries || details.deliveries.iter().any(matches)).then_some(details))
         };
         let query = ListQuery::events(&account.id, filter.name.as_ref(), filter.from, filter.to);
-        self.pager(&account.id, "/events").read(query, request, select).await
+        let mut page = self.pager(&account.id, "/events").read(query, request, select).await?;
+        self.look_behind_outages(
+            &account.id,
+            page.items.iter_mut().flat_map(EventDetails::holders).collect(),
+        )
+        .await?;
+        Ok(page)
     }
 
     async fn find_event(&self, account: &AccountId, id: EventId) -> Result<Event, Error> {
@@ -67,7 +78,9 @@ impl Engine {
             self.account(&event.account),
         )
         .await?;
-        Ok(EventDetails::new(event, deliveries, &account))
+        let mut details = EventDetails::new(event, deliveries, &account);
+        self.look_behind_outages(&account.id, details.holders()).await?;
+        Ok(details)
     }
 
     async fn readable_deliveries(&self, event: &Event) -> Result<Vec<EventDelivery>, StoreError> {

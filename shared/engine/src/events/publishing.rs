@@ -4,12 +4,14 @@ use std::future::ready;
 
 use ringback_contract::events::built_in;
 use ringback_core::accounts::Account;
+use ringback_core::delivery::wake::Target;
 use ringback_core::events::{Event, EventDelivery, EventSpec};
 use ringback_core::id::{AccountId, EndpointId, EventId};
 use ringback_store::{Key, Stored, Writes};
 
 use crate::endpoints::find_enabled_endpoint;
 use crate::idempotency::IdempotencyScope;
+use crate::lines::Joiner;
 use crate::{Engine, Error, IdempotencyKey};
 
 impl Engine {
@@ -54,7 +56,10 @@ impl Engine {
         let stage = || async {
             let account = self.account(account).await?;
             let mut writes = self.new_writes();
-            let event = self.stage_event(&mut writes, &account, id, spec.clone())?;
+            let (event, deliveries) = self.stage_event(&mut writes, &account, id, spec.clone())?;
+            for delivery in deliveries {
+                self.stage_round(&mut writes, None, delivery).await?;
+            }
             Ok((writes, event))
         };
         let (event, mut wakes) = self.create_if_missing(&Key::event(account, id), is_repeat, stage).await?;
@@ -68,6 +73,9 @@ impl Engine {
     }
 
     /// Adds events that Ringback itself publishes to `writes`, so that they are committed with their cause.
+    ///
+    /// At an ordered endpoint, they take their place when they are first woken. If they took it here, all the jobs of a
+    /// burst would contend for one line while they store their outcomes, and those that lost would be sent again.
     pub(crate) async fn stage_built_in_events(
         &self,
         writes: &mut Writes,
@@ -79,22 +87,49 @@ impl Engine {
         }
         let account = self.account(account).await?;
         let mut ids = self.new_ids();
-        specs.into_iter().try_for_each(|spec| self.stage_event(writes, &account, ids.take(), spec).map(drop))
+        for spec in specs {
+            for delivery in self.stage_event(writes, &account, ids.take(), spec)?.1 {
+                writes.create(delivery)?;
+            }
+        }
+        Ok(())
     }
 
-    /// Adds an event to `writes`, with a delivery for each endpoint that wants it.
+    /// Adds a delivery whose round of attempts begins now, with its place at the back of an ordered endpoint's line.
+    pub(super) async fn stage_round(
+        &self,
+        writes: &mut Writes,
+        old: Option<&Stored<EventDelivery>>,
+        mut record: EventDelivery,
+    ) -> Result<(), Error> {
+        if let Some(old) = old {
+            self.stage_line_changes(writes, &record.account, &old.delivery, &record.delivery).await?;
+        }
+        if let Some(order) = record.order() {
+            let joiner = Joiner {
+                target: Target::EventDelivery(record.event, record.endpoint.clone()),
+                deadline: Some(record.event_retained_until()),
+                delivery: &mut record.delivery,
+            };
+            Box::pin(self.stage_join(writes, &record.account, &order, joiner)).await?;
+        }
+        writes.put(old, record)?;
+        Ok(())
+    }
+
+    /// Adds an event to `writes`. Returns it with a delivery for each endpoint that wants it, which the caller must add.
     fn stage_event(
         &self,
         writes: &mut Writes,
         account: &Account,
         id: EventId,
         spec: EventSpec,
-    ) -> Result<Event, Error> {
+    ) -> Result<(Event, Vec<EventDelivery>), Error> {
         let now = self.clock.now();
         let event = spec.into_event(id, account.id.clone(), now);
-        for endpoint in account.endpoints.values().filter(|endpoint| endpoint.wants(&event)) {
-            writes.create(EventDelivery::new(&event, endpoint, now.instant()))?;
-        }
-        Ok(writes.create(event)?.value)
+        let endpoints = account.endpoints.values().filter(|endpoint| endpoint.wants(&event));
+        let deliveries =
+            endpoints.map(|endpoint| EventDelivery::new(&event, endpoint, now.instant())).collect();
+        Ok((writes.create(event)?.value, deliveries))
     }
 }

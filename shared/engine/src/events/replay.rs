@@ -33,7 +33,7 @@ impl Engine {
             let mut writes = self.new_writes();
             for endpoint in endpoints {
                 let old = deliveries.iter().find(|delivery| delivery.endpoint == endpoint.id);
-                self.stage_new_round(&mut writes, &event, endpoint, old)?;
+                self.stage_new_round(&mut writes, &event, endpoint, old).await?;
             }
             self.commit(writes).await
         })
@@ -41,7 +41,7 @@ impl Engine {
         self.event_details(&event).await
     }
 
-    /// Sends an endpoint the events that it wants and has missed. A dry run counts them, even if it is disabled.
+    /// Sends an endpoint the events that it wants and has missed, oldest first. A dry run counts them, even if it is disabled.
     pub async fn recover_endpoint(
         &self,
         account: &AccountId,
@@ -60,7 +60,7 @@ impl Engine {
         let replays = page
             .items
             .into_iter()
-            .map(|event| self.resend_if_missed(&account, endpoint, event, dry_run))
+            .map(|event| (endpoint.order(), self.resend_if_missed(&account, endpoint, event, dry_run)))
             .collect();
         self.run_replays(replays, page.next).await
     }
@@ -85,13 +85,13 @@ impl Engine {
                 return Ok(Some(Vec::new()));
             }
             let mut writes = self.new_writes();
-            self.stage_new_round(&mut writes, &event, endpoint, old.as_ref())?;
+            self.stage_new_round(&mut writes, &event, endpoint, old.as_ref()).await?;
             Ok(Some(self.commit_without_waking(writes).await?))
         })
         .await
     }
 
-    fn stage_new_round(
+    async fn stage_new_round(
         &self,
         writes: &mut Writes,
         event: &Event,
@@ -102,7 +102,6 @@ impl Engine {
         let mut delivery =
             old.map_or_else(|| EventDelivery::new(event, endpoint, now), |old| old.value.clone());
         delivery.restart(endpoint, now);
-        writes.put(old, delivery)?;
-        Ok(())
+        self.stage_round(writes, old, delivery).await
     }
 }

@@ -11,17 +11,24 @@ use ringback_store::{Key, Record, Stored, Writes};
 use crate::{Engine, Error};
 
 impl Engine {
-    /// Adds a changed job to `writes`. If the change ends the job, this also adds its events. Unless the job was
-    /// withdrawn, it then moves the job's series and timer on, or ends them. `reply` is the result of the call that
-    /// ended the job, if one did.
+    /// Adds a changed job to `writes`. With it go the changes to its queue's lines. If the change ends the job, this
+    /// also adds its events. Unless the job was withdrawn, it then moves the job's series and timer on, or ends them.
+    /// `reply` is the result of the call that ended the job, if one did.
     pub(crate) async fn stage_job_update(
         &self,
         writes: &mut Writes,
         old: &Stored<Job>,
-        job: Job,
+        mut job: Job,
         reply: Option<&Reply>,
     ) -> Result<Stored<Job>, Error> {
+        job.make_way_if_paused();
         let job = writes.replace(old, job)?;
+        self.stage_line_changes(writes, &job.account, &old.delivery, &job.delivery).await?;
+        let new_deadline = job.terms().not_after.filter(|deadline| old.terms().not_after != Some(*deadline));
+        if let Some(place) = job.delivery.place().filter(|_| new_deadline.is_some()) {
+            self.stage_line_update(writes, &job.account, place, |line| line.note_deadline(new_deadline))
+                .await?;
+        }
         let has_just_ended = old.delivery.ended().is_none() && job.delivery.ended().is_some();
         if !has_just_ended {
             return Ok(job);

@@ -6,15 +6,17 @@
 
 use futures::future::join_all;
 use ringback_contract::calls::is_reserved_header;
-use ringback_core::delivery::CallbackUrl;
-use ringback_core::delivery::wake::Wake;
-use ringback_core::id::{AccountId, IdSequence, JobId, SeriesId, TimerKey};
+use ringback_core::accounts::Queues;
+use ringback_core::delivery::wake::{Target, Wake};
+use ringback_core::delivery::{CallbackUrl, LimiterSubject};
+use ringback_core::id::{AccountId, IdSequence, JobId, QueueName, SeriesId, TimerKey};
 use ringback_core::jobs::{CustomHeaders, Job, JobBuilder, JobError, JobRequest, JobSpec};
 use ringback_core::time::Instant;
 use ringback_outbound::Purpose;
 use ringback_store::{Key, Writes};
 
 use crate::idempotency::IdempotencyScope;
+use crate::lines::{Joiner, run_in_line_order};
 use crate::{Engine, Error, IdempotencyKey, JobDetails};
 
 /// Where a requested job goes.
@@ -35,6 +37,11 @@ impl<'a> JobPlacement<'a> {
     }
 }
 
+fn check_known(name: Option<&QueueName>, queues: &Queues) -> Result<(), JobError> {
+    name.filter(|name| !queues.contains(name))
+        .map_or(Ok(()), |name| Err(JobError::UnknownQueue(name.clone())))
+}
+
 impl Engine {
     pub async fn create_job(
         &self,
@@ -43,7 +50,10 @@ impl Engine {
         key: Option<&IdempotencyKey>,
     ) -> Result<JobDetails, Error> {
         let scope = IdempotencyScope { account, operation: "/scheduled-jobs", subject: "" };
-        let check = |ids: IdSequence| async move { Ok(self.check_job(spec, ids.at).await?) };
+        let check = |ids: IdSequence| async move {
+            let queues = self.load_queues(account, spec.queue_name()).await?;
+            Ok(self.check_job(spec, &queues, ids.at).await?)
+        };
         let mut plan = self.plan_idempotently(key, scope, check).await?;
         let placement = JobPlacement::new(account, &mut plan.ids);
         let (job, wakes) = self.create_job_if_missing(spec, placement, plan.is_repeat).await?;
@@ -52,7 +62,7 @@ impl Engine {
     }
 
     /// Creates none of the jobs if any is invalid. After another error some may exist, and a repeat with the same
-    /// key creates the rest.
+    /// key creates the rest. Those that take their place in one ordered line are created in the order given.
     pub async fn create_jobs(
         &self,
         account: &AccountId,
@@ -60,21 +70,30 @@ impl Engine {
         key: Option<&IdempotencyKey>,
     ) -> Result<Vec<Job>, Error> {
         let scope = IdempotencyScope { account, operation: "/scheduled-jobs/batch", subject: "" };
+        let names: Vec<_> = specs.iter().filter_map(JobSpec::queue_name).collect();
+        let queues = &self.load_queues(account, names).await?;
         let check = |ids: IdSequence| async move {
-            let results = join_all(specs.iter().map(|spec| self.check_job(spec, ids.at))).await;
+            let results = join_all(specs.iter().map(|spec| self.check_job(spec, queues, ids.at))).await;
             let refused: Vec<_> =
                 (0..).zip(results).filter_map(|(index, result)| Some((index, result.err()?))).collect();
             if refused.is_empty() { Ok(()) } else { Err(Error::InvalidJobs(refused)) }
         };
         let mut plan = self.plan_idempotently(key, scope, check).await?;
         let create = |spec| {
-            self.create_job_if_missing(spec, JobPlacement::new(account, &mut plan.ids), plan.is_repeat)
+            let placement = JobPlacement::new(account, &mut plan.ids);
+            let line = self.line_joined_at_once(spec, queues, placement.created_at);
+            (line, self.create_job_if_missing(spec, placement, plan.is_repeat))
         };
-        let mut results = join_all(specs.iter().map(create)).await;
+        let mut results = run_in_line_order(specs.iter().map(create).collect(), specs.len()).await;
         // Sent together, the wake-ups fill their messages. They are sent even if some of the jobs failed.
         self.send_wakes(results.iter_mut().flatten().flat_map(|(_, wakes)| std::mem::take(wakes)).collect())
             .await;
         results.into_iter().map(|result| result.map(|(job, _)| job)).collect()
+    }
+
+    fn line_joined_at_once(&self, spec: &JobSpec, queues: &Queues, now: Instant) -> Option<LimiterSubject> {
+        let order = queues.order_of(spec.queue()?)?;
+        spec.plan(now, &self.settings.default_zone).is_ok_and(|plan| plan.first <= now).then_some(order)
     }
 
     async fn create_job_if_missing(
@@ -123,7 +142,8 @@ impl Engine {
         Ok(spec.seal(account, &policy, self.vault().await?, &*self.entropy))
     }
 
-    /// Adds a new job to `writes`. If its request is a copy, `copied_from` is the record that holds the payload.
+    /// Adds a new job to `writes`, with its place in an ordered queue if it is due already. If its request is a copy,
+    /// `copied_from` is the record that holds the payload.
     pub(crate) async fn stage_new_job(
         &self,
         writes: &mut Writes,
@@ -133,15 +153,31 @@ impl Engine {
         if let Some(source) = copied_from {
             self.store.load_if_external(source, job.request.payload_mut()).await?;
         }
+        if let Some(member) = job.request.queue.as_ref().filter(|_| job.is_due_from_the_start())
+            && let Some(order) = self.load_queues(&job.account, [&member.name]).await?.order_of(member)
+        {
+            let deadline = job.terms().not_after;
+            let joiner = Joiner { target: Target::Job(job.id), delivery: &mut job.delivery, deadline };
+            Box::pin(self.stage_join(writes, &job.account, &order, joiner)).await?;
+        }
         Ok(writes.create(job)?.value)
     }
 
-    /// Makes the checks that need the time, the settings or DNS.
-    async fn check_job(&self, spec: &JobSpec, now: Instant) -> Result<(), JobError> {
+    /// Makes the checks that need the time, the settings, the account's queues or DNS.
+    async fn check_job(&self, spec: &JobSpec, queues: &Queues, now: Instant) -> Result<(), JobError> {
+        check_known(spec.queue_name(), queues)?;
         self.check_spec_headers(spec)?;
         spec.timing().check_cron(None)?;
         spec.plan(now, &self.settings.default_zone)?;
         self.check_job_url(spec.url()).await
+    }
+
+    pub(crate) async fn check_queue(
+        &self,
+        account: &AccountId,
+        name: Option<&QueueName>,
+    ) -> Result<(), Error> {
+        Ok(check_known(name, &self.load_queues(account, name).await?)?)
     }
 
     pub(crate) fn check_spec_headers(&self, spec: &JobSpec) -> Result<(), JobError> {

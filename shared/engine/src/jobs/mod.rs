@@ -10,7 +10,7 @@ mod replay;
 
 use std::future::ready;
 
-use ringback_core::delivery::Attempt;
+use ringback_core::delivery::{Attempt, Holder};
 use ringback_core::id::{AccountId, JobId};
 use ringback_core::jobs::{CustomHeaders, Job, JobFilter};
 use ringback_core::paging::{Page, PageRequest};
@@ -27,6 +27,7 @@ use crate::{Engine, Error, Resource};
 pub struct JobDetails {
     pub job: Job,
     pub headers: CustomHeaders,
+    pub held_by: Option<Holder>,
 }
 
 /// A place in the list of a job's attempts. Free probes share a number, so the start is part of it.
@@ -63,10 +64,11 @@ impl Engine {
         account: &AccountId,
         filter: &JobFilter,
         request: &PageRequest,
-    ) -> Result<Page<Job>, Error> {
+    ) -> Result<Page<(Job, Option<Holder>)>, Error> {
         let select = |job: Stored<Job>| ready(Ok(filter.matches(&job).then_some(job.value)));
         let query = ListQuery::jobs(account, filter, self.now());
-        self.pager(account, "/scheduled-jobs").read(query, request, select).await
+        self.with_holders(account, self.pager(account, "/scheduled-jobs").read(query, request, select).await?)
+            .await
     }
 
     pub async fn list_attempts(
@@ -93,6 +95,8 @@ impl Engine {
     pub(crate) async fn job_details(&self, job: Job) -> Result<JobDetails, Error> {
         let job = self.store.with_payload(job).await?;
         let headers = job.request.open_headers(&job.account, self.vault().await?)?;
-        Ok(JobDetails { job, headers })
+        let mut held_by = job.held_by();
+        self.look_behind_outages(&job.account, vec![&mut held_by]).await?;
+        Ok(JobDetails { job, headers, held_by })
     }
 }

@@ -1,5 +1,6 @@
 //! Sending finished jobs again.
 
+use ringback_core::delivery::LimiterSubject;
 use ringback_core::delivery::wake::Wake;
 use ringback_core::id::{AccountId, IdSequence, JobId};
 use ringback_core::jobs::{DeadLetterFilter, Job, JobFilter, JobStatus, Timer};
@@ -56,9 +57,24 @@ impl Engine {
         let plan = self.plan_idempotently(key, scope, choose).await?;
         let (jobs, next) = plan.details;
         let mut ids = plan.ids;
-        let replays =
-            jobs.into_iter().map(|id| self.replay_unless_replayed(account, id, ids.take(), ids.at)).collect();
-        self.run_replays(replays, next).await
+        let orders = self.orders_of(account, &jobs).await?;
+        let replays = jobs.into_iter().map(|id| self.replay_unless_replayed(account, id, ids.take(), ids.at));
+        self.run_replays(orders.into_iter().zip(replays).collect(), next).await
+    }
+
+    /// For each of the jobs, the order that its replay joins.
+    async fn orders_of(
+        &self,
+        account: &AccountId,
+        ids: &[JobId],
+    ) -> Result<Vec<Option<LimiterSubject>>, Error> {
+        let keys: Vec<_> = ids.iter().map(|id| Key::job(account, *id)).collect();
+        let jobs = self.store.get_each::<Job>(keys.clone()).await?;
+        let members: Vec<_> =
+            keys.iter().map(|key| jobs.get(key)?.as_ref().ok()?.request.queue.as_ref()).collect();
+        let names: Vec<_> = members.iter().flatten().map(|member| &member.name).collect();
+        let queues = self.load_queues(account, names).await?;
+        Ok(members.into_iter().map(|member| queues.order_of(member?)).collect())
     }
 
     /// Returns the jobs to replay, and the cursor after them. The cursor also holds when the first page was asked for.

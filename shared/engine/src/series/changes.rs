@@ -59,6 +59,7 @@ impl Engine {
         patch: &SeriesPatch,
     ) -> Result<SeriesDetails, Error> {
         self.check_patched_url(&patch.request).await?;
+        self.check_queue(account, patch.request.queue.name.as_ref()).await?;
         let vault = self.vault().await?;
         self.retry_on_conflict(|| async {
             let (mut old, current) = self.find_series(account, id).await?;
@@ -75,6 +76,7 @@ impl Engine {
                 timing,
                 start_change,
             };
+            patch.request.queue.check(&redefinition.template)?;
             let now = self.now();
             let mut series = old.value.clone();
             let mut job = current.value.clone();

@@ -1,22 +1,59 @@
-//! Deliveries that have just come due: each is attempted, or joins the backlog of a limiter that has no permit for it.
+//! Taking permits for deliveries from all the limiters that they are under, in one write, and acting on the outcome.
 
+use std::collections::{BTreeMap, BTreeSet};
+
+use futures::FutureExt;
 use futures::future::{join, join_all};
-use ringback_core::accounts::Destination;
-use ringback_core::delivery::{Limiter, LimiterSubject, NextStep};
-use ringback_store::Stored;
+use ringback_core::accounts::{Destination, QueueMembership, Queues};
+use ringback_core::delivery::{
+    Admission, LEASE_MARGIN, Limiter, LimiterSubject, NextStep, Permit, Place, Route, Served, Verdict,
+};
+use ringback_core::id::Token;
+use ringback_store::{Key, Stored, Writes};
 
 use super::Batch;
-use super::limiter::Permits;
 use super::task::Task;
 use crate::Error;
 
-/// The limiters that a delivery is under.
-#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Route {
-    /// The limiter of its receiver's outages, if the policy looks after receivers. It holds nothing without an outage.
-    pub outage: Option<LimiterSubject>,
-    /// The limiter of the destination whose limit applies to it, if one does.
-    pub destination: Option<LimiterSubject>,
+/// One admission takes permits from about this many limiters at most. A transaction has room for 100 items.
+const MAX_LIMITERS_USED: usize = 24;
+
+/// All about a delivery that decides which limiters it is under. If that changes, it must be admitted again.
+#[derive(PartialEq)]
+pub(super) struct AdmittedAs(Route, Option<QueueMembership>, Option<Place>);
+
+/// A delivery that may start.
+pub(super) struct Admitted {
+    pub task: Task,
+    pub permit: Option<Permit>,
+    /// The limiters that must be told when its call has ended.
+    pub counted_by: Vec<LimiterSubject>,
+}
+
+/// Verdicts that have not been stored yet. They are for the first of the deliveries that were asked about.
+pub(super) struct Decision<'a> {
+    admission: Admission,
+    holder: Token,
+    source: Option<LimiterSubject>,
+    /// Each limiter but the source, as it is stored if it is, and as it went into the admission.
+    limiters: BTreeMap<LimiterSubject, (Option<Stored<Limiter>>, Limiter)>,
+    /// A delivery that stays in the backlog of the source has none, and nor has any after it.
+    pub verdicts: Vec<(&'a Task, Verdict)>,
+}
+
+/// What is to be done once a decision has been stored.
+pub(super) struct Decided {
+    /// Identifies this worker's permits.
+    pub holder: Token,
+    pub starting: Vec<Admitted>,
+    /// The deliveries that are to wait, by the limiter that they wait for.
+    pub waiting: BTreeMap<LimiterSubject, Vec<Task>>,
+}
+
+impl Decided {
+    pub fn count(&self) -> usize {
+        self.starting.len() + self.waiting.values().map(Vec::len).sum::<usize>()
+    }
 }
 
 impl Batch<'_> {
@@ -28,63 +65,126 @@ impl Batch<'_> {
         }
     }
 
-    /// Attempts those of `tasks` that may start now, and holds the rest. They all have the same route.
-    pub(super) async fn attempt_or_hold(&self, route: Route, mut tasks: Vec<Task>) {
-        tasks.sort_by_key(|task| task.delivery().due());
-        let admit = || self.admit(&route, &tasks);
-        match Box::pin(self.engine.retry_on_conflict(admit)).await {
-            Ok(None) => self.make_calls(&route, tasks, None).await,
-            Ok(Some(permits)) => {
-                let subject = &permits.subject;
-                let hold = |task: Task| async move {
-                    self.redeliver_task_on_error(&task, self.hold(&task, subject).await);
-                };
-                let rest = tasks.split_off(permits.given.len());
-                join(self.make_calls(&route, tasks, Some(&permits)), join_all(rest.into_iter().map(hold)))
-                    .await;
-            }
-            Err(error) => {
-                tasks.iter().for_each(|task| self.redeliver_task_on_error(task, Err(error.clone())))
-            }
-        }
+    pub(super) fn admitted_as(&self, task: &Task) -> AdmittedAs {
+        AdmittedAs(self.route(task), task.queue().cloned(), task.delivery().order().cloned())
     }
 
-    /// Takes permits for the first of `tasks`, and tells the limiter of the rest. `None` means that none is needed.
-    async fn admit(&self, route: &Route, tasks: &[Task]) -> Result<Option<Permits>, Error> {
-        let Some((old, mut limiter)) = self.limiter_in_charge(route).await? else { return Ok(None) };
-        let mut writes = self.engine.new_writes();
-        limiter.note_routing(&self.account.routing(&limiter.destination), self.engine.now());
-        let permits = if limiter.has_backlog() {
-            // New arrivals must not overtake the backlog.
-            self.no_permits(&limiter)
-        } else {
-            self.stage_permits(&mut writes, &mut limiter, tasks).await?
-        };
-        self.note_held(&mut limiter, tasks.get(permits.given.len()..).unwrap_or_default());
-        if old.as_deref() != Some(&limiter) {
-            writes.put(old.as_ref(), limiter)?;
-        }
-        self.engine.commit(writes).await.map(|()| Some(permits))
+    /// Reads the queues of `tasks` and of `limiter`. It is called after the tasks have been read, so that a queue
+    /// which is missing has certainly been deleted.
+    pub(super) async fn queues_of(&self, tasks: &[Task], limiter: Option<&Limiter>) -> Result<Queues, Error> {
+        let own = limiter.and_then(|limiter| limiter.subject().queue()).map(|id| &id.name);
+        let names: Vec<_> =
+            tasks.iter().filter_map(Task::queue).map(|member| &member.name).chain(own).collect();
+        self.engine.load_queues(&self.account.id, names).await
     }
 
-    /// The limiter in whose backlog a delivery on `route` waits. An outage comes before a destination's limit.
-    async fn limiter_in_charge(
+    /// Reads the limiters of `tasks`, and decides about one task after the other. `source` is the limiter in whose
+    /// backlog they wait, unless they have just come due.
+    pub(super) async fn decide<'a>(
         &self,
-        route: &Route,
-    ) -> Result<Option<(Option<Stored<Limiter>>, Limiter)>, Error> {
-        if let Some(subject) = &route.outage
-            && let Some(old) = self.engine.read_limiter(&self.account.id, subject).await?
-            && old.outage().is_some()
-        {
-            return Ok(Some((Some(old.clone()), old.value)));
+        source: Option<&Limiter>,
+        tasks: &'a [Task],
+        queues: &Queues,
+    ) -> Result<Decision<'a>, Error> {
+        let under =
+            |task: &Task| (task.queue().and_then(|member| queues.limiter_of(member)), self.route(task));
+        let under: Vec<_> = tasks.iter().map(under).collect();
+        let own = source.map(|source| source.subject().clone());
+        let subjects =
+            under.iter().flat_map(|(queue, route)| [queue, &route.outage, &route.destination]).flatten();
+        let others = subjects.filter(|subject| Some(*subject) != own.as_ref()).cloned().collect();
+        let limiters = self.read_limiters(others).await?;
+
+        let holder = self.engine.new_token();
+        let mut admission = Admission::new(holder.clone(), own.clone(), self.engine.now());
+        for limiter in limiters.values().map(|(_, limiter)| limiter).chain(source) {
+            admission.add(limiter.clone(), self.limit(limiter, queues));
         }
-        let Some(subject) = &route.destination else { return Ok(None) };
-        self.read_or_new_limiter(subject).await.map(Some)
+        let mut verdicts = Vec::new();
+        for (task, (queue, route)) in tasks.iter().zip(&under) {
+            if admission.limiters_used() >= MAX_LIMITERS_USED {
+                break;
+            }
+            match admission.admit(queue.as_ref(), route, task.terms(&self.account).timeout + LEASE_MARGIN) {
+                Verdict::WaitFor(subject) if Some(&subject) == own.as_ref() => break,
+                verdict => verdicts.push((task, verdict)),
+            }
+        }
+        Ok(Decision { admission, holder, source: own, limiters, verdicts })
     }
 
-    /// Puts a delivery into the backlog, unless it has got another route or deadline than the limiter was told of.
-    async fn hold(&self, task: &Task, subject: &LimiterSubject) -> Result<(), Error> {
-        let terms = |task: &Task| (self.route(task), task.terms(&self.account).not_after);
+    /// Reads limiters, and makes those that do not exist yet. That of a receiver is left out unless it has an outage.
+    async fn read_limiters(
+        &self,
+        subjects: BTreeSet<LimiterSubject>,
+    ) -> Result<BTreeMap<LimiterSubject, (Option<Stored<Limiter>>, Limiter)>, Error> {
+        let key = |subject: &LimiterSubject| Key::limiter(&self.account.id, &subject.id());
+        let keys: Vec<_> = subjects.iter().map(key).collect();
+        let mut stored = self.engine.store.get_each::<Limiter>(keys).await?;
+        let mut limiters = BTreeMap::new();
+        for subject in subjects {
+            let old = stored.remove(&key(&subject)).transpose()?;
+            let limiter = old.as_deref().cloned().unwrap_or_else(|| self.new_limiter(&subject));
+            if limiter.outage().is_some() || !matches!(subject, LimiterSubject::Outage(_)) {
+                limiters.insert(subject, (old, limiter));
+            }
+        }
+        Ok(limiters)
+    }
+
+    /// Adds the limiters that a decision has changed to `writes`. The source is returned instead, for the caller to add.
+    pub(super) fn stage_decision(
+        &self,
+        writes: &mut Writes,
+        Decision { admission, holder, source, limiters, verdicts }: Decision<'_>,
+        served: Option<Served>,
+    ) -> Result<(Decided, Option<Limiter>), Error> {
+        let mut changed = admission.finish(served);
+        let mut decided = Decided { holder, starting: Vec::new(), waiting: BTreeMap::new() };
+        for (task, verdict) in verdicts {
+            match verdict {
+                Verdict::WaitFor(subject) => decided.waiting.entry(subject).or_default().push(task.clone()),
+                Verdict::Start { permit, counted_by } => {
+                    if permit.is_some_and(|permit| permit.is_probe)
+                        && let Some(outage) =
+                            self.route(task).outage.and_then(|subject| changed.get_mut(&subject))
+                        && let Some(due) = task.delivery().due()
+                    {
+                        outage.note_probed(due, task.target(), self.engine.now());
+                    }
+                    decided.starting.push(Admitted { task: task.clone(), permit, counted_by });
+                }
+            }
+        }
+        for (subject, (old, before)) in limiters {
+            let Some(mut limiter) = changed.remove(&subject) else { continue };
+            self.note_routing(&mut limiter);
+            // A line is told of a delivery in the transaction by which that joins it.
+            if let Some(held) = decided.waiting.get(&subject).filter(|_| !subject.has_line()) {
+                self.note_held(&mut limiter, held);
+            }
+            if limiter != before {
+                writes.put(old.as_ref(), limiter)?;
+            }
+        }
+        Ok((decided, source.and_then(|subject| changed.remove(&subject))))
+    }
+
+    /// Makes the calls that have been admitted, and has the other deliveries wait.
+    pub(super) async fn carry_out(&self, Decided { holder, starting, waiting }: Decided, queues: &Queues) {
+        let have_wait = async |(subject, tasks): (&LimiterSubject, &Vec<Task>)| {
+            if subject.has_line() {
+                self.join_line(subject, tasks, queues).boxed().await;
+            } else {
+                join_all(tasks.iter().map(|task| self.hold(task, subject))).await;
+            }
+        };
+        join(self.make_calls(&holder, starting).boxed(), join_all(waiting.iter().map(have_wait))).await;
+    }
+
+    /// Puts a delivery into the backlog, unless it has changed in a way that the limiter was not told of.
+    async fn hold(&self, task: &Task, subject: &LimiterSubject) {
+        let terms = |task: &Task| (self.admitted_as(task), task.terms(&self.account).not_after);
         let admitted_on = terms(task);
         let held = self.update(task, |task, delivery| {
             let now = self.engine.now();
@@ -92,7 +192,9 @@ impl Batch<'_> {
                 && task.next_step(&self.account, now) == NextStep::Start
                 && delivery.hold(&subject.id(), now, &task.terms(&self.account))
         });
-        self.pass_on(&held.await?).await;
-        Ok(())
+        match held.await {
+            Ok(task) => self.pass_on(&task).await,
+            Err(error) => self.redeliver_task_on_error(task, Err(error)),
+        }
     }
 }

@@ -4,15 +4,16 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use futures::future::join3;
+use futures::future::{OptionFuture, join3};
+use ringback_core::accounts::{Limit, Queues};
 use ringback_core::delivery::wake::Wake;
-use ringback_core::delivery::{BacklogRead, Limiter, PERMIT_HORIZON, SweepResult, SweepStep};
+use ringback_core::delivery::{BacklogRead, Limiter, PERMIT_HORIZON, Served, SweepStep, Verdict};
 use ringback_core::time::Instant;
 use ringback_store::{Key, Stored};
 
 use super::Batch;
-use super::held::Held;
-use super::limiter::Permits;
+use super::admission::Decided;
+use super::held::{Held, targets_of};
 use super::task::Task;
 use crate::Error;
 use crate::counters::Count;
@@ -23,9 +24,20 @@ const MAX_HEAD_READ: usize = 250;
 /// Of the deliveries that were due at the same instant, at least this many take turns as probes, which is enough
 /// for 20 hours. The index gives them no order, so a turn is found by reading them all.
 const TURNS_IN_AN_INSTANT: usize = 250;
-/// One step of a sweep reads this many pages, each of at most this many deliveries.
-const PAGES_IN_A_STEP: usize = 8;
-const SWEEP_PAGE_SIZE: usize = 250;
+
+/// What is left to do once the check of a limiter has been stored.
+#[derive(Default)]
+pub(super) struct Check {
+    pub decided: Option<Decided>,
+    pub queues: Queues,
+    pub step: Option<SweepStep>,
+}
+
+/// About the most permits that `limit` can give in one check, when it has `room` for more calls.
+pub(super) fn permits_to_expect(limit: &Limit, room: usize) -> usize {
+    let by_rate = limit.max_per_second.map(|rate| (rate.0 * PERMIT_HORIZON.as_secs_f64()) as usize + 1);
+    by_rate.unwrap_or(usize::MAX).min(room)
+}
 
 impl Batch<'_> {
     pub(super) async fn drain_backlog(&self, key: &Key, wakes: &[Wake]) {
@@ -39,26 +51,28 @@ impl Batch<'_> {
             self.engine.send_wakes(wakes.iter().find_map(|wake| wake.again(due)).into_iter().collect()).await;
             return Ok(());
         }
-        let (mut head, read) = self.head_of_backlog(&limiter).await?;
-        if let Some(probe) = self.next_probe(&limiter, &head.staying).await? {
-            head.staying.retain(|task| task.key() != probe.key());
-            head.staying.insert(0, probe);
-        }
-        let check = || self.check_backlog(key, &head.staying, read);
         // Without a result, another worker has handled the backlog in the meantime.
-        let Some((permits, step)) = self.engine.retry_on_conflict(check).await? else {
-            self.remove_from_backlog(&limiter, head).await;
-            return Ok(());
+        let (check, head) = if limiter.subject().has_line() {
+            (self.engine.retry_on_conflict(|| Box::pin(self.check_line(key))).await?, Held::default())
+        } else {
+            let (mut head, read) = self.head_of_backlog(&limiter).await?;
+            if let Some(probe) = self.next_probe(&limiter, &head.staying).await? {
+                head.staying.retain(|task| task.key() != probe.key());
+                head.staying.insert(0, probe);
+            }
+            let check = || Box::pin(self.check_backlog(key, &head.staying, read));
+            (self.engine.retry_on_conflict(check).await?, head)
         };
-        let sweep = async {
-            let Some(step) = &step else { return Ok(()) };
-            self.sweep(&limiter, step).await
-        };
-        let staying = std::mem::take(&mut head.staying);
-        let route = staying.first().map(|task| self.route(task)).unwrap_or_default();
-        let calls = self.make_calls(&route, staying, Some(&permits));
-        let ((), (), swept) = join3(calls, self.remove_from_backlog(&limiter, head), sweep).await;
-        swept
+        let Check { decided, queues, step } = check.unwrap_or_default();
+        let calls = OptionFuture::from(decided.map(|decided| self.carry_out(decided, &queues)));
+        let sweep = OptionFuture::from(step.as_ref().map(|step| self.sweep(&limiter, step)));
+        let (_, (), swept) = join3(calls, self.remove_from_backlog(&limiter, head), sweep).await;
+        swept.unwrap_or(Ok(()))
+    }
+
+    pub(super) async fn read_if_due(&self, key: &Key) -> Result<Option<Stored<Limiter>>, Error> {
+        let is_due = |limiter: &Stored<Limiter>| limiter.due().is_some_and(|due| due <= self.engine.now());
+        Ok(self.engine.store.get::<Limiter>(key).await?.filter(is_due))
     }
 
     /// Takes all that is due from the limiter in one write, so its due time moves ahead and its next wake-up is sent.
@@ -67,44 +81,54 @@ impl Batch<'_> {
         key: &Key,
         head: &[Task],
         read: BacklogRead,
-    ) -> Result<Option<(Permits, Option<SweepStep>)>, Error> {
-        let is_due = |limiter: &Stored<Limiter>| limiter.due().is_some_and(|due| due <= self.engine.now());
-        let Some(old) = self.engine.store.get::<Limiter>(key).await?.filter(is_due) else { return Ok(None) };
+    ) -> Result<Option<Check>, Error> {
+        let Some(old) = self.read_if_due(key).await? else { return Ok(None) };
         let mut limiter = old.value.clone();
-        let mut writes = self.engine.new_writes();
         if self.policy.outage_rules().is_none() {
             limiter.end_outage();
         }
-        let permits = self.stage_permits(&mut writes, &mut limiter, head).await?;
-        let now = self.engine.now();
-        if permits.given.len() == head.len() && !permits.given.iter().any(|permit| permit.is_probe) {
-            limiter.finish_check(read, now);
-        }
+        let queues = self.queues_of(head, Some(&limiter)).await?;
+        let decision = self.decide(Some(&limiter), head, &queues).await?;
+        let read = if decision.verdicts.len() < head.len() { BacklogRead::Part } else { read };
+        let mut writes = self.engine.new_writes();
+        let (decided, checked) = self.stage_decision(&mut writes, decision, Some(Served::Backlog(read)))?;
+        let mut limiter = checked.unwrap_or(limiter);
         self.check_by_hold_deadline(&mut limiter, head);
-        limiter.note_routing(&self.account.routing(&limiter.destination), now);
-        let step = limiter.begin_sweep_step(now);
+        self.note_routing(&mut limiter);
+        let step = limiter.begin_sweep_step(self.engine.now());
         self.commit_limiter(writes, Some(&old), &mut limiter).await?;
         self.counters.add(Count::ReceiverDown, u64::from(limiter.is_down() && limiter.has_backlog()));
-        Ok(Some((permits, step)))
+        Ok(Some(Check { decided: Some(decided), queues, step }))
     }
 
-    /// Reads about as many of the oldest deliveries as could get a permit now, or more if none of those stays.
+    /// Reads about as many of the oldest deliveries as could get a permit now, or more if those are of no use.
     async fn head_of_backlog(&self, limiter: &Limiter) -> Result<(Held, BacklogRead), Error> {
-        let limit = self.limit(limiter);
-        let by_rate = limit.max_per_second.map(|rate| (rate.0 * PERMIT_HORIZON.as_secs_f64()) as usize + 1);
+        let limit = self.limit(limiter, &self.queues_of(&[], Some(limiter)).await?);
         // A recovery widens only once its window has been filled, and calls may end before the permits are taken. So
         // enough are read for the whole window.
         let window = limit.max_concurrent.filter(|_| limiter.outage().is_some());
-        let room =
-            window.map_or_else(|| limiter.room(&limit, None, self.engine.now()), |calls| calls as usize);
+        let room = window.map_or_else(|| limiter.room(&limit, self.engine.now()), |calls| calls as usize);
         let most = self.calls_per_backlog.clamp(MIN_HEAD_READ, MAX_HEAD_READ);
-        let count = by_rate.unwrap_or(usize::MAX).min(room).clamp(MIN_HEAD_READ, most);
-        match self.read_head(limiter, count).await? {
-            (held, BacklogRead::Part) if held.staying.is_empty() && count < most => {
-                self.read_head(limiter, most).await
-            }
-            head => Ok(head),
+        let count = permits_to_expect(&limit, room).clamp(MIN_HEAD_READ, most);
+        let (held, read) = self.read_head(limiter, count).await?;
+        if read == BacklogRead::Part
+            && count < most
+            && self.leaves_permits_unused(limiter, &held.staying).await?
+        {
+            return self.read_head(limiter, most).await;
         }
+        Ok((held, read))
+    }
+
+    /// Whether none of the head stays, or its queues would refuse so much of it that the limiter had permits left.
+    async fn leaves_permits_unused(&self, limiter: &Limiter, head: &[Task]) -> Result<bool, Error> {
+        if limiter.subject().destination().is_none() || head.iter().all(|task| task.queue().is_none()) {
+            return Ok(head.is_empty());
+        }
+        let queues = self.queues_of(head, None).await?;
+        let verdicts = Box::pin(self.decide(Some(limiter), head, &queues)).await?.verdicts;
+        Ok(verdicts.len() == head.len()
+            && verdicts.iter().any(|(_, verdict)| matches!(verdict, Verdict::WaitFor(_))))
     }
 
     async fn read_head(&self, limiter: &Limiter, count: usize) -> Result<(Held, BacklogRead), Error> {
@@ -115,7 +139,7 @@ impl Batch<'_> {
             _ => BacklogRead::Part,
         };
         wakes.truncate(count);
-        Ok((self.load_held(limiter, &wakes).await?, read))
+        Ok((self.load_held(limiter, &targets_of(wakes)).await?, read))
     }
 
     /// If a probe is due, the delivery whose turn it is. With none, it is that of the oldest.
@@ -129,7 +153,7 @@ impl Batch<'_> {
             later = self.read_backlog(limiter, rest_of_round, MIN_HEAD_READ).await?;
         }
         later.truncate(MIN_HEAD_READ);
-        let next_in_round = self.load_held(limiter, &later).await?.staying.into_iter().next();
+        let next_in_round = self.load_held(limiter, &targets_of(later)).await?.staying.into_iter().next();
         // A new round begins with the oldest, unless that has just had its turn.
         Ok(next_in_round.or_else(|| head.iter().find(|task| task.target() != turn.target).cloned()))
     }
@@ -141,27 +165,5 @@ impl Batch<'_> {
         count: usize,
     ) -> Result<Vec<Wake>, Error> {
         Ok(self.engine.store.backlog_head(&self.account.id, &limiter.subject().id(), due, count).await?)
-    }
-
-    /// Makes one step of a sweep, and stores how far it got.
-    async fn sweep(&self, limiter: &Limiter, step: &SweepStep) -> Result<(), Error> {
-        let subject = limiter.subject();
-        let mut result = SweepResult { next: step.from.clone(), ..SweepResult::default() };
-        for _ in 0..PAGES_IN_A_STEP {
-            let from = result.next.as_ref();
-            let page = self
-                .engine
-                .store
-                .backlog_page(&self.account.id, &subject.id(), from, SWEEP_PAGE_SIZE)
-                .await?;
-            let held = self.load_held(limiter, &page.wakes).await?;
-            result.add_page(page.wakes.len(), self.earliest_deadline(&held.staying), page.next);
-            self.remove_from_backlog(limiter, held).await;
-            if result.next.is_none() {
-                break;
-            }
-        }
-        let finish = |limiter: &mut Limiter| limiter.finish_sweep_step(step, &result, self.engine.now());
-        self.engine.change_limiter(&self.account.id, &subject, finish).await.map(drop)
     }
 }

@@ -7,15 +7,14 @@ use std::collections::BTreeMap;
 
 use futures::StreamExt;
 use futures::channel::mpsc;
-use futures::future::{OptionFuture, join, join_all, join3};
+use futures::future::{join, join_all, join3};
 use ringback_core::accounts::PolicyOwner;
-use ringback_core::delivery::{LimiterSubject, Sign};
+use ringback_core::delivery::{Limiter, LimiterSubject, Sign};
 use ringback_core::events::HealthSign;
 use ringback_core::id::{EndpointId, Token};
 
 use super::Batch;
-use super::admission::Route;
-use super::limiter::Permits;
+use super::admission::Admitted;
 use super::task::Task;
 use crate::Error;
 
@@ -35,56 +34,72 @@ struct InUse<'a> {
     calls: usize,
 }
 
+/// An attempt that is over, with the limiters that are to hear of it.
+struct Ended {
+    counted_by: Vec<LimiterSubject>,
+    outage: Option<LimiterSubject>,
+    feedback: Feedback,
+}
+
 impl Batch<'_> {
-    /// Makes one attempt for each of `tasks`, which all have the same route, or for as many as have a permit.
-    pub(super) async fn make_calls(&self, route: &Route, mut tasks: Vec<Task>, permits: Option<&Permits>) {
-        tasks.truncate(permits.map_or(usize::MAX, |permits| permits.given.len()));
-        let mut remaining = tasks.len();
+    /// Makes one attempt for each of `calls`, whose permits `holder` has taken.
+    pub(super) async fn make_calls(&self, holder: &Token, calls: Vec<Admitted>) {
+        let mut under_way = BTreeMap::<LimiterSubject, usize>::new();
+        for subject in calls.iter().flat_map(|call| &call.counted_by) {
+            *under_way.entry(subject.clone()).or_default() += 1;
+        }
         let (call_ended, ended_calls) = mpsc::unbounded();
-        let calls = tasks.into_iter().enumerate().map(move |(index, task)| {
+        let calls = calls.into_iter().map(move |Admitted { task, permit, counted_by }| {
             let call_ended = call_ended.clone();
             async move {
-                let permit = permits.and_then(|permits| permits.given.get(index).copied());
-                let _ = call_ended.unbounded_send(self.attempt(task, permit).await);
+                let outage = self.route(&task).outage;
+                let feedback = self.attempt(task, permit).await;
+                let _ = call_ended.unbounded_send(Ended { counted_by, outage, feedback });
             }
         });
         let feed_back = async {
             // Calls that end while one group is being dealt with make up the next.
             let mut ended_calls = ended_calls.ready_chunks(usize::from(u16::MAX));
             while let Some(ended) = ended_calls.next().await {
-                remaining -= ended.len();
-                Box::pin(self.feed_back(route, permits, remaining, ended)).await;
+                let mut in_use = BTreeMap::new();
+                for subject in ended.iter().flat_map(|call| &call.counted_by) {
+                    let calls = under_way.entry(subject.clone()).or_default();
+                    *calls = calls.saturating_sub(1);
+                    in_use.insert(subject.clone(), InUse { holder, calls: *calls });
+                }
+                Box::pin(self.feed_back(in_use, ended)).await;
             }
         };
         join(join_all(calls), feed_back).await;
     }
 
-    async fn feed_back(
-        &self,
-        route: &Route,
-        permits: Option<&Permits>,
-        remaining: usize,
-        ended: Vec<Feedback>,
-    ) {
-        let in_use = permits.map(|permits| InUse { holder: &permits.holder, calls: remaining });
-        let limits_concurrency =
-            |subject: &&LimiterSubject| self.destination_limit(subject).max_concurrent.is_some();
-        let destination = route.destination.as_ref().filter(limits_concurrency);
-        let release = destination.zip(in_use).map(|(subject, in_use)| {
-            self.engine.change_limiter(&self.account.id, subject, move |limiter| {
-                limiter.release(in_use.holder, in_use.calls, self.engine.now());
-            })
-        });
-        let observe = route.outage.as_ref().map(|subject| {
-            let in_use = in_use.filter(|_| permits.is_some_and(|permits| permits.subject == *subject));
-            let ended = &ended;
-            self.engine.retry_on_conflict(move || self.observe_receiver(subject, in_use, ended))
-        });
-        let signs = ended.iter().filter_map(|feedback| feedback.endpoint.clone()).collect();
+    /// `in_use` has the limiters that have counted any of the calls that have `ended`.
+    async fn feed_back(&self, mut in_use: BTreeMap<LimiterSubject, InUse<'_>>, ended: Vec<Ended>) {
+        let signs = ended.iter().filter_map(|call| call.feedback.endpoint.clone()).collect();
+        let mut by_receiver = BTreeMap::<LimiterSubject, (Option<InUse<'_>>, Vec<Feedback>)>::new();
+        for Ended { outage, feedback, .. } in ended {
+            let Some(outage) = outage else { continue };
+            by_receiver
+                .entry(outage)
+                .or_insert_with_key(|outage| (in_use.remove(outage), Vec::new()))
+                .1
+                .push(feedback);
+        }
+        let mut observations = Vec::new();
+        for (subject, (in_use, ended)) in &by_receiver {
+            observations
+                .push(self.engine.retry_on_conflict(move || self.observe_receiver(subject, *in_use, ended)));
+        }
+        let mut releases = Vec::new();
+        for (subject, InUse { holder, calls }) in &in_use {
+            let release = move |limiter: &mut Limiter| limiter.release(holder, *calls, self.engine.now());
+            releases.push(self.engine.change_limiter(&self.account.id, subject, release));
+        }
         let (released, observed, ()) =
-            join3(OptionFuture::from(release), OptionFuture::from(observe), self.observe_endpoints(signs))
-                .await;
-        for error in [released.and_then(Result::err), observed.and_then(Result::err)].into_iter().flatten() {
+            join3(join_all(releases), join_all(observations), self.observe_endpoints(signs)).await;
+        for error in
+            released.into_iter().filter_map(Result::err).chain(observed.into_iter().filter_map(Result::err))
+        {
             tracing::warn!(account = %self.account.id, %error, "a limiter was not told that calls have ended; their permits will lapse");
         }
     }

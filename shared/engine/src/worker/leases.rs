@@ -44,12 +44,12 @@ impl Batch<'_> {
         if !self.congestion.outcomes_stored_by(wait_until).await {
             return Ok(None);
         }
-        let terms = |task: &Task| (self.route(task), task.terms(&self.account).timeout);
+        let terms = |task: &Task| (self.admitted_as(task), task.terms(&self.account).timeout);
         let admitted_on = terms(task);
         let backlog = task.delivery().held_by();
         let claim = self.new_update(task, None, |task: &Task, delivery: &mut Delivery| {
             let now = self.engine.now();
-            // Give up if, since it was admitted, the delivery has got another route or time-out, or joined a backlog.
+            // Give up if, since it was admitted, the delivery has got other limiters or another time-out, or joined a backlog.
             let moved =
                 terms(task) != admitted_on || delivery.held_by().is_some_and(|id| Some(id) != backlog);
             if moved || task.next_step(&self.account, now) != NextStep::Start || !self.has_time_for(task) {

@@ -1,16 +1,20 @@
 //! The worker. For each wake-up it claims the delivery, makes the call, and settles it by storing the outcome.
 
 mod admission;
+mod arrivals;
 mod attempt;
 mod backlog;
 mod congestion;
 mod feedback;
 mod held;
+mod joining;
 mod leases;
 mod limiter;
+mod line;
 mod memory;
 mod outbox;
 mod report;
+mod sweep;
 mod task;
 mod updates;
 mod waves;
@@ -31,7 +35,6 @@ use ringback_store::{Key, StoreError};
 
 use crate::counters::Counters;
 use crate::{Engine, Error};
-use admission::Route;
 use congestion::Congestion;
 use memory::MemoryBudget;
 use outbox::with_outbox;
@@ -211,7 +214,7 @@ impl Batch<'_> {
     async fn run(&self, tasks: Vec<(Key, Result<Task, Error>)>, wakes: &BTreeMap<Key, Vec<Wake>>) {
         let mut early = Vec::new();
         let mut to_abandon = Vec::new();
-        let mut ready = BTreeMap::<Route, Vec<Task>>::new();
+        let mut ready = Vec::new();
         for (key, task) in tasks {
             let Some(task) = self.redeliver_on_error(&key, task) else { continue };
             match task.next_step(&self.account, self.engine.now()) {
@@ -220,14 +223,14 @@ impl Batch<'_> {
                 }
                 NextStep::Nothing => {}
                 NextStep::Abandon(..) => to_abandon.push(task),
-                // It is in a backlog, so it is started when its limiter is woken.
+                // It is in a backlog, so it is started when its limiter is woken or its turn comes.
                 NextStep::Start if task.delivery().held_by().is_some() => {}
-                NextStep::Start => ready.entry(self.route(&task)).or_default().push(task),
+                NextStep::Start => ready.push(task),
             }
         }
         let limiters = wakes.iter().filter(|(_, wakes)| wakes.iter().any(is_for_limiter));
         let calls = join(
-            join_all(ready.into_iter().map(|(route, tasks)| self.attempt_or_hold(route, tasks))),
+            self.admit_arrivals(ready),
             join_all(limiters.map(|(key, wakes)| self.drain_backlog(key, wakes))),
         );
         let abandoned = join_all(to_abandon.into_iter().map(|task| self.abandon(task)));

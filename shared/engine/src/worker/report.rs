@@ -75,7 +75,7 @@ impl Batch<'_> {
 
     pub(super) fn report_outage_change(&self, before: Option<&Limiter>, after: &Limiter) {
         let account = &self.account.id;
-        let host = &after.destination;
+        let Some(host) = after.subject().destination() else { return };
         match (before.and_then(Limiter::outage), after.outage()) {
             (None, Some(outage)) => {
                 self.counters.add(Count::Outages, 1);
@@ -118,6 +118,10 @@ impl Batch<'_> {
                 log_about!(after, Level::WARN, attempts, error, "event delivery failed");
             }
         }
+    }
+
+    pub(super) fn redeliver_tasks(&self, tasks: &[Task], error: &Error) {
+        tasks.iter().for_each(|task| self.redeliver_task_on_error(task, Err(error.clone())));
     }
 
     /// Logs an error with the ids of the task, and has the task's message delivered again. A task that has been erased

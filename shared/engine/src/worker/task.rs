@@ -2,18 +2,19 @@
 
 use futures::future::try_join;
 use ringback_contract::calls::{Signing, event_call, job_call};
-use ringback_core::accounts::{Account, Policy};
+use ringback_core::accounts::{Account, Policy, QueueMembership, Queues};
 use ringback_core::delivery::wake::{Target, Wake};
 use ringback_core::delivery::{
-    Call, CallbackUrl, Delivery, Failure, NextStep, Outcome, Phase, Reply, Retries, Terms,
+    Call, CallbackUrl, Delivery, Failure, LimiterSubject, LineEntry, NextStep, Outcome, Phase, Reply,
+    Retries, Terms,
 };
 use ringback_core::events::{Event, EventDelivery, HealthSign};
-use ringback_core::id::EndpointId;
+use ringback_core::id::{AccountId, EndpointId};
 use ringback_core::jobs::Job;
 use ringback_core::payload::Payload;
 use ringback_core::time::Instant;
 use ringback_core::vault::Vault;
-use ringback_store::{Key, Record, StoreError, Stored};
+use ringback_store::{Key, Record, StoreError, Stored, Writes};
 
 use crate::{Engine, Error};
 
@@ -35,9 +36,16 @@ pub enum Prepared {
 impl Task {
     /// Reads the deliveries that `wakes` name, if they exist. One that cannot be read does not spoil the others.
     pub async fn load(engine: &Engine, wakes: &[Wake]) -> Result<Vec<(Key, Result<Self, Error>)>, Error> {
+        Self::load_targets(engine, wakes.iter().map(|wake| (&wake.account, &wake.target)).collect()).await
+    }
+
+    pub async fn load_targets(
+        engine: &Engine,
+        targets: Vec<(&AccountId, &Target)>,
+    ) -> Result<Vec<(Key, Result<Self, Error>)>, Error> {
         let keys = |wanted: fn(&Target) -> bool| -> Vec<_> {
-            let wakes = wakes.iter().filter(|wake| wanted(&wake.target));
-            wakes.map(|wake| Key::of(&wake.account, &wake.target)).collect()
+            let targets = targets.iter().filter(|(_, target)| wanted(target));
+            targets.map(|(account, target)| Key::of(account, target)).collect()
         };
         let (jobs, events) = try_join(
             engine.store.get_each(keys(|target| matches!(target, Target::Job(_)))),
@@ -49,10 +57,12 @@ impl Task {
         Ok(jobs.chain(events).map(|(key, task)| (key, task.map_err(Error::from))).collect())
     }
 
-    pub async fn reload(&self, engine: &Engine) -> Result<Option<Self>, Error> {
-        Ok(match self {
-            Self::Job(_) => engine.store.get(&self.key()).await?.map(Box::new).map(Self::Job),
-            Self::Event(_) => engine.store.get(&self.key()).await?.map(Box::new).map(Self::Event),
+    pub async fn read(engine: &Engine, account: &AccountId, target: &Target) -> Result<Option<Self>, Error> {
+        let key = Key::of(account, target);
+        Ok(match target {
+            Target::Job(_) => engine.store.get(&key).await?.map(Box::new).map(Self::Job),
+            Target::EventDelivery(..) => engine.store.get(&key).await?.map(Box::new).map(Self::Event),
+            Target::Limiter(_) => None,
         })
     }
 
@@ -123,6 +133,23 @@ impl Task {
         matches!(self, Self::Job(job) if job.is_paused())
     }
 
+    /// The queue that it is under. A job whose series is paused is about to step aside, so it counts as under none.
+    pub fn queue(&self) -> Option<&QueueMembership> {
+        match self {
+            Self::Job(job) if !job.is_paused() => job.request.queue.as_ref(),
+            _ => None,
+        }
+    }
+
+    /// The limiter of the order that it has to keep, if it has no place there yet.
+    pub fn order_to_join(&self, queues: &Queues) -> Option<LimiterSubject> {
+        let order = match self {
+            Self::Job(_) => queues.order_of(self.queue()?),
+            Self::Event(record) => record.order(),
+        };
+        order.filter(|order| !self.delivery().is_in_line_of(order))
+    }
+
     /// Where it is sent. An event's delivery that has been withdrawn has no such place.
     pub fn url<'a>(&'a self, account: &'a Account) -> Option<&'a CallbackUrl> {
         match self {
@@ -152,23 +179,59 @@ impl Task {
         reply: Option<&Reply>,
     ) -> Result<Self, Error> {
         let mut writes = engine.new_writes();
-        let is_claimed = delivery.is_firing();
-        let written = match self {
+        let written = self.stage(engine, &mut writes, delivery, reply).await?;
+        if written.delivery().is_firing() {
+            writes.forget_wake(&self.target());
+        }
+        engine.commit(writes).await.map(|()| written)
+    }
+
+    /// Adds a new state of the delivery to `writes`, with all that follows from it.
+    pub async fn stage(
+        &self,
+        engine: &Engine,
+        writes: &mut Writes,
+        delivery: Delivery,
+        reply: Option<&Reply>,
+    ) -> Result<Self, Error> {
+        match self {
             Self::Job(old) => {
                 let mut job = old.value.clone();
                 job.delivery = delivery;
-                Self::Job(Box::new(engine.stage_job_update(&mut writes, old, job, reply).await?))
+                Ok(Self::Job(Box::new(engine.stage_job_update(writes, old, job, reply).await?)))
+            }
+            Self::Event(old) => {
+                engine.stage_line_changes(writes, &old.account, &old.delivery, &delivery).await?;
+                self.replace(writes, delivery)
+            }
+        }
+    }
+
+    /// Adds the state of a delivery that has been served at the front of a line, and removes its entry. That ends no
+    /// delivery, so nothing else follows from it.
+    pub fn stage_at_front(
+        &self,
+        writes: &mut Writes,
+        entry: &Stored<LineEntry>,
+        delivery: Delivery,
+    ) -> Result<Self, Error> {
+        writes.delete(entry);
+        self.replace(writes, delivery)
+    }
+
+    fn replace(&self, writes: &mut Writes, delivery: Delivery) -> Result<Self, Error> {
+        Ok(match self {
+            Self::Job(old) => {
+                let mut job = old.value.clone();
+                job.delivery = delivery;
+                Self::Job(Box::new(writes.replace(old, job)?))
             }
             Self::Event(old) => {
                 let mut record = old.value.clone();
                 record.delivery = delivery;
                 Self::Event(Box::new(writes.replace(old, record)?))
             }
-        };
-        if is_claimed {
-            writes.forget_wakes();
-        }
-        engine.commit(writes).await.map(|()| written)
+        })
     }
 
     /// Loads the payload and signs the call.

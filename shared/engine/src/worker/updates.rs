@@ -112,7 +112,7 @@ impl<T: Fn(&Task, &mut Delivery) -> bool> Update<'_, T> {
 
     /// Reads the task again, and applies the change to that.
     pub async fn try_again(&self) -> Result<Task, Error> {
-        let current = self.task.reload(self.batch.engine).await?;
+        let current = Task::read(self.batch.engine, &self.batch.account.id, &self.task.target()).await?;
         // It has been ended by someone else, and then erased.
         self.apply(current.ok_or(Error::NotFound(Resource::Job))?).await
     }

@@ -104,7 +104,7 @@ impl Writes {
             // By then the whole of this transaction is certain to show.
             self.overwrite(ObjectCheck::new(name.clone(), self.begun_at + MINUTE))?;
         } else if *payload == Payload::External {
-            self.actions.push(Action::DeletePayload(key.external_payload()));
+            self.actions.push(Action::Delete(key.external_payload()));
         }
         Ok(())
     }

@@ -1,7 +1,7 @@
-//! Limiters, and the lists of those that have an outage.
+//! Limiters, the entries of their lines, and the lists of those that have an outage.
 
 use ringback_core::accounts::Destination;
-use ringback_core::delivery::Limiter;
+use ringback_core::delivery::{Limiter, LineEntry};
 use ringback_core::id::AccountId;
 use ringback_core::stored::Format;
 use ringback_core::time::Instant;
@@ -33,18 +33,26 @@ impl Record for Limiter {
     }
 
     fn index_rows(&self) -> Vec<IndexRow> {
-        if self.outage().is_none() {
-            return Vec::new();
-        }
+        let Some(receiver) = self.outage().and(self.subject().destination()) else { return Vec::new() };
         let key = self.key();
         vec![
-            outages_of(&self.account).row(&key, self.destination.to_string()),
-            all_outages().row(&key, format!("{} {}", self.account, self.destination)),
+            outages_of(&self.account).row(&key, receiver.to_string()),
+            all_outages().row(&key, format!("{} {receiver}", self.account)),
         ]
     }
 
     fn retained_until(&self) -> Option<Instant> {
         self.retained_until()
+    }
+}
+
+impl Record for LineEntry {
+    fn key(&self) -> Key {
+        Key::line_entry(&self.account, &self.place)
+    }
+
+    fn format(&self) -> Format {
+        Format::SECOND
     }
 }
 

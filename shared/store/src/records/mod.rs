@@ -6,6 +6,7 @@ mod events;
 mod jobs;
 mod limiters;
 mod objects;
+mod queues;
 mod thresholds;
 
 use ringback_core::id::AccountId;

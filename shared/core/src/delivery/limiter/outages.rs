@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{Limiter, MAX_CHECK_INTERVAL};
-use crate::accounts::{Limit, OutageRules};
+use crate::accounts::{Destination, Limit, OutageRules};
 use crate::delivery::outage::MAX_PROBE_INTERVAL;
 use crate::delivery::wake::Target;
 use crate::delivery::{Outage, OutageDetails, OutageStatus, Sign};
@@ -22,7 +22,11 @@ impl Limiter {
 
     pub fn outage_details(&self) -> Option<OutageDetails> {
         let outage = self.outage()?.clone();
-        Some(OutageDetails { account: self.account.clone(), receiver: self.destination.clone(), outage })
+        Some(OutageDetails {
+            account: self.account.clone(),
+            receiver: self.subject.destination()?.clone(),
+            outage,
+        })
     }
 
     pub(super) fn outage_mut(&mut self) -> Option<&mut Outage> {
@@ -72,6 +76,13 @@ impl Limiter {
         }
     }
 
+    /// Takes note of the destination whose limit keeps its outage from admitting what it would, or that none does.
+    pub(super) fn note_slowed_by(&mut self, destination: Option<Destination>) {
+        if let Some(outage) = self.outage_mut() {
+            outage.slowed_by = destination;
+        }
+    }
+
     /// Takes note that the start of its outage is being published.
     pub fn note_announced(&mut self) {
         if let Some(outage) = self.outage_mut() {
@@ -82,7 +93,7 @@ impl Limiter {
     /// Takes note that a probe has come back into the backlog, which may have looked empty without it.
     pub fn note_probe_returned(&mut self, now: Instant) {
         if !self.has_backlog() {
-            self.plan_check(now, None);
+            self.start_checking(now);
         }
     }
 
@@ -109,7 +120,7 @@ impl Limiter {
             OutageStatus::Down => {
                 self.next_check.as_ref().map_or(empty_since, |check| check.at.min(empty_since)) + MAX_IDLE
             }
-            OutageStatus::Recovering if self.calls_under_way(None, now) == 0 => now,
+            OutageStatus::Recovering if self.calls_under_way(now) == 0 => now,
             OutageStatus::Recovering => empty_since + MAX_WAIT_FOR_CALLS,
         };
         if now >= ends_at {

@@ -1,7 +1,8 @@
 use super::*;
-use crate::accounts::{OutageRules, Rate};
+use crate::accounts::{Destination, OutageRules, Queue, Rate};
 use crate::delivery::{Failure, FailureCode, Sign};
-use crate::testing::at;
+use crate::id::{QueueKey, QueueName};
+use crate::testing::{Counter, at};
 use crate::time::{HOUR, MINUTE};
 
 fn host() -> Destination {
@@ -13,14 +14,42 @@ fn limiter() -> (Limiter, Instant) {
     (Limiter::new(AccountId::default(), &LimiterSubject::Destination(host()), now), now)
 }
 
-/// When the permits start, in milliseconds from `now`.
+/// Asks for permits for `calls` deliveries that are under all of `limiters`, and come from the backlog of the first.
+/// Returns when they start, in milliseconds from `now`.
+fn acquire_all(
+    limiters: &mut [(&mut Limiter, &Limit)],
+    holder: &str,
+    calls: usize,
+    now: Instant,
+) -> Vec<u128> {
+    let mut admission = Admission::new(Token(holder.into()), Some(limiters[0].0.subject.clone()), now);
+    let (mut queue, mut route) = (None, Route::default());
+    for (limiter, limit) in &*limiters {
+        admission.add((*limiter).clone(), (*limit).clone());
+        *match limiter.subject {
+            LimiterSubject::Outage(_) => &mut route.outage,
+            LimiterSubject::Destination(_) => &mut route.destination,
+            _ => &mut queue,
+        } = Some(limiter.subject.clone());
+    }
+    let start = |_| match admission.admit(queue.as_ref(), &route, SECOND * 45) {
+        Verdict::Start { permit, .. } => Some(permit.unwrap().start_at.since(now.precise()).as_millis()),
+        Verdict::WaitFor(_) => None,
+    };
+    let starts = (0..calls).map_while(start).collect();
+    let mut changed = admission.finish(None);
+    limiters.iter_mut().for_each(|(limiter, _)| **limiter = changed.remove(&limiter.subject).unwrap());
+    starts
+}
+
 fn acquire(limiter: &mut Limiter, limit: &Limit, holder: &str, calls: usize, now: Instant) -> Vec<u128> {
-    let permits = limiter.acquire(
-        limit,
-        None,
-        &PermitRequest { holder: &Token(holder.into()), calls, max_duration: SECOND * 45, now },
-    );
-    permits.iter().map(|permit| permit.start_at.since(now.precise()).as_millis()).collect()
+    acquire_all(&mut [(limiter, limit)], holder, calls, now)
+}
+
+fn limiter_of_key(key: &str, now: Instant) -> Limiter {
+    let queue =
+        Queue::new(AccountId::default(), QueueName::parse("q").unwrap(), false, now, &Counter::default());
+    Limiter::new(AccountId::default(), &queue.limiter(QueueLimiter::Key(QueueKey::parse(key).ok())), now)
 }
 
 #[test]
@@ -148,16 +177,17 @@ fn under_two_limits_a_permit_is_taken_from_both_or_from_neither() {
     let (mut destination, _) = limiter();
     let now = now + MINUTE;
     let mut acquire = |outage: &mut Limiter, limit: Limit| {
-        let request = PermitRequest { holder: &Token("a".into()), calls: 9, max_duration: MINUTE, now };
         let own = outage.outage_limit(now).unwrap();
-        let permits = outage.acquire(&own, Some((&mut destination, &limit)), &request).len();
-        (permits, outage.calls_under_way(None, now), destination.calls_under_way(None, now))
+        let permits = acquire_all(&mut [(outage, &own), (&mut destination, &limit)], "a", 9, now).len();
+        (permits, outage.calls_under_way(now), destination.calls_under_way(now))
     };
     assert_eq!(acquire(&mut outage, Limit::new(None, Some(3), true)), (0, 0, 0));
     assert!(outage.outage().unwrap().is_probe_due(now));
     outage.observe(&Sign::Life, &RULES, now);
     assert_eq!(acquire(&mut outage, Limit::new(None, Some(3), false)), (3, 3, 3));
-    assert_eq!(acquire(&mut outage, Limit::new(None, Some(8), false)), (5, 5, 5));
+    assert_eq!(outage.outage().unwrap().slowed_by, Some(host()));
+    assert_eq!(acquire(&mut outage, Limit::new(None, Some(8), false)), (2, 5, 5));
+    assert_eq!(outage.outage().unwrap().slowed_by, None);
     assert!(outage.has_backlog() && !destination.has_backlog());
 }
 
@@ -170,4 +200,37 @@ fn an_outage_that_holds_nothing_is_over_after_an_hour() {
         limiter.outage().is_none().then_some(now)
     });
     assert_eq!(ended_at, Some(start + HOUR));
+}
+
+#[test]
+fn a_slow_key_does_not_use_up_the_time_of_a_faster_destination() {
+    let (mut destination, now) = limiter();
+    let (slow, fast) = (Limit::new(Some(Rate(1.0)), None, false), Limit::new(Some(Rate(100.0)), None, false));
+    let mut starts = |key| {
+        let mut key = limiter_of_key(key, now);
+        acquire_all(&mut [(&mut key, &slow), (&mut destination, &fast)], "a", 9, now)
+    };
+    assert_eq!([starts("a"), starts("b"), starts("c")], [[50], [60], [70]]);
+    assert_eq!(acquire(&mut limiter_of_key("a", now), &slow, "a", 9, now), [50, 1050]);
+}
+
+#[test]
+fn a_key_whose_line_has_emptied_is_never_due_again() {
+    let now = at("2027-01-01T00:00Z");
+    let mut key = limiter_of_key("a", now);
+    let place = key.take_place(now);
+    key.note_deadline(Some(now + HOUR));
+    key.expect_permit(&Limit::default(), now);
+    assert_eq!((key.due(), key.retained_until()), (Some(now), None));
+    key.advance_line(place.number + 1, now);
+    assert_eq!((key.due(), key.retained_until()), (None, Some(now + DAY)));
+}
+
+#[test]
+fn the_limiter_of_a_destination_is_stored_as_0_1_0_reads_it() {
+    let (limiter, now) = limiter();
+    assert_eq!(serde_json::json!(limiter)["destination"], "a.test:443");
+    for limiter in [limiter, down().0, limiter_of_key("a", now)] {
+        assert_eq!(serde_json::from_value::<Limiter>(serde_json::json!(limiter)).unwrap(), limiter);
+    }
 }

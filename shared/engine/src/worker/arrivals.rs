@@ -1,0 +1,78 @@
+//! Deliveries that have just come due. Each takes its place in the order that it has to keep, and is then attempted, or
+//! waits for a limiter that has no permit for it.
+
+use std::collections::BTreeMap;
+
+use futures::future::{join, join_all};
+use ringback_core::accounts::Queues;
+use ringback_core::delivery::LimiterSubject;
+
+use super::Batch;
+use super::task::Task;
+
+impl Batch<'_> {
+    pub(super) async fn admit_arrivals(&self, tasks: Vec<Task>) {
+        // A delivery that is in no queue does not wait for queues to be read.
+        let (queued, others): (Vec<_>, Vec<_>) = tasks.into_iter().partition(|task| task.queue().is_some());
+        let admit = async |tasks: Vec<Task>| match self.queues_of(&tasks, None).await {
+            Ok(queues) => self.order_and_admit(tasks, &queues).await,
+            Err(error) => self.redeliver_tasks(&tasks, &error),
+        };
+        join(admit(queued), admit(others)).await;
+    }
+
+    async fn order_and_admit(&self, mut tasks: Vec<Task>, queues: &Queues) {
+        tasks.sort_by_key(|task| (task.delivery().due(), task.target()));
+        let mut to_join = BTreeMap::<LimiterSubject, Vec<Task>>::new();
+        let mut ready = Vec::new();
+        for task in tasks {
+            match task.order_to_join(queues) {
+                Some(order) => to_join.entry(order).or_default().push(task),
+                None => ready.push(task),
+            }
+        }
+        let join_and_admit = async {
+            let joined =
+                join_all(to_join.iter().map(|(order, tasks)| self.join_line(order, tasks, queues))).await;
+            let with_turn = joined.into_iter().flatten().filter(|task| task.delivery().turn().is_some());
+            self.admit_in_groups(with_turn.collect(), queues).await;
+        };
+        join(self.admit_in_groups(ready, queues), join_and_admit).await;
+    }
+
+    /// Deliveries that share a limiter are admitted together, so that they share its write and do not contend for it.
+    async fn admit_in_groups(&self, tasks: Vec<Task>, queues: &Queues) {
+        let mut groups = BTreeMap::<_, Vec<Task>>::new();
+        for task in tasks {
+            let route = self.route(&task);
+            let key = task
+                .queue()
+                .and_then(|member| queues.limiter_of(member))
+                .filter(|_| route.destination.is_none());
+            groups.entry((route, key)).or_default().push(task);
+        }
+        join_all(groups.into_values().map(|tasks| self.admit_group(tasks, queues))).await;
+    }
+
+    async fn admit_group(&self, tasks: Vec<Task>, queues: &Queues) {
+        let mut decisions = Vec::new();
+        let mut undecided = tasks.as_slice();
+        // One round is enough, unless the tasks are under more limiters than fit in a transaction.
+        while !undecided.is_empty() {
+            let admit = || async {
+                let mut writes = self.engine.new_writes();
+                let decision = self.decide(None, undecided, queues).await?;
+                let (decided, _) = self.stage_decision(&mut writes, decision, None)?;
+                self.engine.commit(writes).await.map(|()| decided)
+            };
+            match Box::pin(self.engine.retry_on_conflict(admit)).await {
+                Ok(decided) => {
+                    undecided = undecided.get(decided.count()..).unwrap_or_default();
+                    decisions.push(decided);
+                }
+                Err(error) => self.redeliver_tasks(std::mem::take(&mut undecided), &error),
+            }
+        }
+        join_all(decisions.into_iter().map(|decided| self.carry_out(decided, queues))).await;
+    }
+}

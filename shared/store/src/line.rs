@@ -1,0 +1,72 @@
+//! Reading a limiter's line, whose entries are items beside the limiter's own.
+
+use ringback_core::delivery::{LineEntry, Place, SweepCursor};
+use ringback_core::id::AccountId;
+use serde_json::json;
+
+use crate::item::string;
+use crate::{Key, Store, StoreError, Stored};
+
+pub struct LinePage {
+    pub entries: Vec<Stored<LineEntry>>,
+    pub next: Option<SweepCursor>,
+}
+
+impl Store {
+    /// Up to `count` entries whose numbers follow each other without a gap, starting at `front`.
+    ///
+    /// A consistent query can show one item of a transaction before it shows another. So what lies beyond a gap is left
+    /// out, and is read again later.
+    pub async fn front_of_line(
+        &self,
+        account: &AccountId,
+        front: &Place,
+        count: usize,
+    ) -> Result<Vec<Stored<LineEntry>>, StoreError> {
+        let entries = self.line_entries(account, front, count).await?.into_iter().zip(front.number..);
+        Ok(entries.map_while(|(entry, number)| (entry.place.number == number).then_some(entry)).collect())
+    }
+
+    /// Up to `count` entries from `cursor` on, or else from `front` on.
+    pub async fn line_page(
+        &self,
+        account: &AccountId,
+        front: &Place,
+        cursor: Option<&SweepCursor>,
+        count: usize,
+    ) -> Result<LinePage, StoreError> {
+        let number = cursor.and_then(|cursor| cursor.0.as_u64()).unwrap_or(front.number);
+        let entries = self.line_entries(account, &Place { number, ..front.clone() }, count).await?;
+        let last = entries.last().filter(|_| entries.len() >= count);
+        Ok(LinePage { next: last.map(|last| SweepCursor(json!(last.place.number + 1))), entries })
+    }
+
+    async fn line_entries(
+        &self,
+        account: &AccountId,
+        from: &Place,
+        count: usize,
+    ) -> Result<Vec<Stored<LineEntry>>, StoreError> {
+        let Key { pk, sk } = Key::line_entry(account, from);
+        let mut items = Vec::new();
+        let mut start = None;
+        loop {
+            let request = self
+                .client
+                .query()
+                .table_name(&*self.table)
+                .key_condition_expression("pk = :pk AND sk >= :from")
+                .expression_attribute_values(":pk", string(&pk))
+                .expression_attribute_values(":from", string(&sk))
+                .consistent_read(true)
+                .set_exclusive_start_key(start)
+                .limit(i32::try_from(count - items.len()).unwrap_or(i32::MAX));
+            let output = self.send(|| request.send()).await?;
+            items.extend(output.items.unwrap_or_default());
+            start = output.last_evaluated_key;
+            if start.is_none() || items.len() >= count {
+                return items.into_iter().map(Stored::decode).collect();
+            }
+        }
+    }
+}
