@@ -298,6 +298,10 @@ Resources:
                 Effect: Allow
                 Action: dynamodb:Query
                 Resource:
+                  # The jobs that a queue holds are counted here.
+                  - !Sub
+                    - arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${TableName}/index/due
+                    - TableName: !If [NewTable, !Ref Table, !Ref ExistingTable]
                   - !Sub
                     - arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${TableName}/index/list
                     - TableName: !If [NewTable, !Ref Table, !Ref ExistingTable]
@@ -508,8 +512,10 @@ Resources:
                 Effect: Allow
                 Action:
                   - dynamodb:BatchGetItem
+                  - dynamodb:DeleteItem
                   - dynamodb:GetItem
                   - dynamodb:PutItem
+                  - dynamodb:Query
                   - dynamodb:UpdateItem
                 Resource: !Sub
                   - arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${TableName}

@@ -2,7 +2,7 @@ locals {
   items = {
     api      = ["BatchGetItem", "DeleteItem", "GetItem", "PutItem", "Query", "UpdateItem"]
     poller   = ["BatchGetItem", "DeleteItem", "GetItem", "PutItem"]
-    delivery = ["BatchGetItem", "GetItem", "PutItem", "UpdateItem"]
+    delivery = ["BatchGetItem", "DeleteItem", "GetItem", "PutItem", "Query", "UpdateItem"]
   }
 
   objects = {
@@ -14,7 +14,7 @@ locals {
   # A statement whose Sid starts with Lambda is used by Lambda itself, not by our code.
   statements = {
     api = {
-      Indexes = { Action = ["dynamodb:Query"], Resource = formatlist("${local.table_arn}/index/%s", ["list", "group", "label"]) }
+      Indexes = { Action = ["dynamodb:Query"], Resource = formatlist("${local.table_arn}/index/%s", ["due", "list", "group", "label"]) }
       Queue   = { Action = ["sqs:SendMessage"], Resource = [aws_sqs_queue.due.arn] }
       Keys    = { Action = ["secretsmanager:GetSecretValue"], Resource = [local.operator_key_arn, local.encryption_key_arn] }
     }

@@ -59,6 +59,11 @@ ADMITS = {
     "PUT /destinations/{host}": "manage",
     "PATCH /destinations/{host}": "manage",
     "DELETE /destinations/{host}": "manage",
+    "GET /queues": "read",
+    "GET /queues/{name}": "read",
+    "PUT /queues/{name}": "manage",
+    "PATCH /queues/{name}": "manage",
+    "DELETE /queues/{name}": "manage",
     "GET /policy": "read",
     "PUT /policy": "manage",
     "PATCH /policy": "manage",
@@ -113,6 +118,8 @@ def bodies(url: str) -> dict[str, Any]:
         "PUT /timers/{key}": job,
         "PUT /destinations/{host}": {"maxConcurrent": 7},
         "PATCH /destinations/{host}": {"maxConcurrent": 8},
+        "PUT /queues/{name}": {"maxConcurrent": 7},
+        "PATCH /queues/{name}": {"maxConcurrent": 8},
         "PUT /policy": {"disableAfterSeconds": 600},
         "PATCH /policy": {"disableAfterSeconds": 700},
         "PUT /deployment/policy": {},
@@ -166,6 +173,7 @@ class Tenant:
         waiting = {"name": name, "delaySeconds": 86_400}
         api.call("PUT", f"/timers/{name}", {"callbackUrl": url, **waiting})
         api.call("PUT", f"/destinations/{name}.test", {"maxPerSecond": 5})
+        api.call("PUT", f"/queues/{name}", {"maxPerSecond": 5})
         api.call("PUT", "/thresholds/balance", {"balance": "31337", "threshold": "20"})
         for kind in ["keys", "groups"]:
             api.call("PUT", f"/thresholds/{kind}/{name}", examples["PUT /thresholds/keys/{id}"])
@@ -177,6 +185,7 @@ class Tenant:
             "/endpoints": name,
             "/events": event,
             "/outages": self.take_receiver_down(),
+            "/queues": name,
             "/scheduled-jobs": api.schedule(url, payload=[1], headers={"A": "b"}, **waiting)["id"],
             "/series": api.schedule(url, recurrenceSeconds=60, **waiting)["seriesId"],
             "/thresholds/groups": name,

@@ -86,6 +86,13 @@ def tour(aws, stack, api, receiver, slow_work):
     api.call("POST", "/scheduled-jobs/batch", {"jobs": jobs}, **limited)
     receiver.wait("/held", 3)
 
+    # The line of a key is read from the table, and its entries are deleted.
+    api.call("PUT", "/queues/tour", {"ordered": True})
+    jobs = [{"callbackUrl": f"{receiver.url}/line", "queue": "tour"}] * 3
+    api.call("POST", "/scheduled-jobs/batch", {"jobs": jobs})
+    api.call("GET", "/queues/tour")
+    receiver.wait("/line", 3)
+
 
 @pytest.mark.parametrize("function", FUNCTIONS)
 def test_a_role_grants_exactly_what_its_function_uses(aws, tour, function):
