@@ -75,9 +75,10 @@ async fn held_by(rig: &Rig, path: &str) -> Value {
 fn assert_keys_are_idle(rig: &Rig) {
     for item in rig.tap.items() {
         assert!(!text(&item["sk"]["S"]).starts_with("at#"), "{item}");
-        let is_of_a_key = ["{\"Key\":", "{\"Order\":", "EndpointOrder"]
-            .iter()
-            .any(|kind| item["doc"]["S"].as_str().is_some_and(|doc| doc.contains(kind)));
+        let is_of_a_key = text(&item["pk"]["S"]).contains("#gate#")
+            && ["{\"Key\":", "{\"Order\":", "EndpointOrder"]
+                .iter()
+                .any(|kind| item["doc"]["S"].as_str().is_some_and(|doc| doc.contains(kind)));
         assert!(!is_of_a_key || item["duePk"].is_null() && item["ttl"].is_object(), "{item}");
     }
 }

@@ -14,6 +14,8 @@ pub struct Audit {
     pub series: Vec<Value>,
     pub thresholds: Vec<Value>,
     pub endpoints: Vec<Value>,
+    /// Each as it is read by its name.
+    pub queues: Vec<Value>,
 }
 
 /// What the operator can read, in a seed that has policies.
@@ -48,15 +50,24 @@ impl Audit {
         let jobs = join_all(list(Op::ListJobs).await.into_iter().map(with_attempts)).await;
         let events = join_all(list(Op::ListEvents).await.into_iter().map(whole)).await;
         let has_series = jobs.iter().any(|job| job["seriesId"].is_string());
-        let has_reported = (caller.world().history().exchanges.iter())
-            .any(|exchange| exchange.account == caller.account && exchange.op == Op::ReportThreshold);
+        let has_sent = |op| {
+            let history = caller.world().history();
+            history.exchanges.iter().any(|exchange| exchange.account == caller.account && exchange.op == op)
+        };
+        let queues = if has_sent(Op::PutQueue) { list(Op::ListQueues).await } else { Vec::new() };
+        let with_count = async |queue: Value| caller.ask(Op::GetQueue, text(&queue["name"])).await.reply;
         Self {
             account: caller.account,
             jobs,
             events,
             endpoints: list(Op::ListEndpoints).await,
+            queues: join_all(queues.into_iter().map(with_count)).await,
             series: if has_series { list(Op::ListSeries).await } else { Vec::new() },
-            thresholds: if has_reported { list(Op::ListThresholds).await } else { Vec::new() },
+            thresholds: if has_sent(Op::ReportThreshold) {
+                list(Op::ListThresholds).await
+            } else {
+                Vec::new()
+            },
         }
     }
 }

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::sync::Arc;
 
 use axum::body::{Body, to_bytes};
-use ringback_test_support::noise;
+use ringback_test_support::{merged, noise};
 use serde_json::{Value, json};
 use tower::ServiceExt;
 
@@ -44,7 +44,8 @@ impl Caller {
             caller.send(Op::CreateKey, "", json!({"scopes": ["read", "write", "endpoints", "manage"]})).await;
         caller.key = Some(text(&key.reply["key"]).to_owned());
         caller.send(Op::RotateSecret, "", json!({"secret": secret(account, 0)})).await;
-        caller.send(Op::PutEndpoint, MAIN, caller.endpoint(GOOD, MAIN, "*")).await;
+        let ordered = json!({"ordered": caller.world().chance(0.15)});
+        caller.send(Op::PutEndpoint, MAIN, merged(caller.endpoint(GOOD, MAIN, "*"), ordered)).await;
         caller
     }
 

@@ -39,6 +39,8 @@ faults! {
     WriteReplyLost = 0.03,
     TransactionConflict = 0.03,
     IndexLag = 0.03,
+    /// A consistent query leaves out an entry of a line that a transaction has just written.
+    TransactionPartlyVisible = 0.2,
     ShortPage = 0.1,
     EmptyPage = 0.01,
     UnprocessedKeys = 0.05,

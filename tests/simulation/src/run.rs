@@ -72,6 +72,7 @@ async fn live(world: &Arc<World>) {
     let operator_audit = OptionFuture::from(operator.as_ref().map(OperatorAudit::take)).await;
     checks::all(world, &audits, operator_audit.as_ref(), calm);
     OptionFuture::from(erasure.map(stories::Erasure::check)).await;
+    checks::check_keys_are_idle(&service);
     checks::check_objects(&service).await;
     if world.chance(0.12) {
         retention::pass_a_month(&service, &callers[0], &audits[0]).await;

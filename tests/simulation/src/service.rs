@@ -15,7 +15,7 @@ use ringback_outbound::Outbound;
 use ringback_queue::Sqs;
 use ringback_store::Store;
 
-use crate::aws::{self, Bucket, Queue, Table};
+use crate::aws::{self, Bucket, Queue, Table, Work};
 use crate::faults::{Fault, MAX_SKEW};
 use crate::process::{Function, Process};
 use crate::receivers::Receivers;
@@ -185,15 +185,13 @@ impl Service {
         }
     }
 
-    /// Waits until nothing is due within a day and no outage is left, or until a correct service would certainly have finished.
+    /// Waits until nothing is due within a day and no outage or line is left, or until a correct service would certainly have finished.
     pub async fn drain(&self) {
         let give_up = self.world.now() + LONGEST_DRAIN;
-        let is_busy = || {
-            self.table
-                .work()
-                .iter()
-                .any(|work| work.is_outage || !work.is_limiter && work.due < self.world.now() + DAY)
-        };
+        let is_unfinished =
+            |work: &Work| work.is_outage || !work.is_limiter && work.due < self.world.now() + DAY;
+        let is_busy =
+            || self.table.work().iter().any(is_unfinished) || !self.table.traces_of_keys().is_empty();
         while is_busy() && self.world.now() < give_up {
             sleep(MINUTE).await;
         }

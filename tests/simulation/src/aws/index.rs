@@ -144,9 +144,11 @@ impl Indexes {
             limit = world.between(1..=limit.min(rows.len() as i64));
         }
         rows.truncate(limit as usize);
-        match rows.last().filter(|_| rows.len() == limit as usize) {
-            Some(last) => json!({"Items": rows, "LastEvaluatedKey": only(last, &schema.keys)}),
-            None => json!({"Items": rows}),
+        let mut answer =
+            if request["Select"] == "COUNT" { json!({"Count": rows.len()}) } else { json!({"Items": rows}) };
+        if let Some(last) = rows.last().filter(|_| rows.len() == limit as usize) {
+            answer["LastEvaluatedKey"] = only(last, &schema.keys);
         }
+        answer
     }
 }

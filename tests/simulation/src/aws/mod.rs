@@ -21,7 +21,7 @@ use tokio::sync::oneshot;
 
 pub use bucket::Bucket;
 pub use queue::Queue;
-pub use table::Table;
+pub use table::{Table, Work};
 
 use crate::process::Process;
 use crate::world::World;

@@ -21,6 +21,8 @@ use crate::world::{Millis, SECOND, World};
 
 struct State {
     items: BTreeMap<Key, Value>,
+    /// When each entry of a line was created.
+    entries: BTreeMap<Key, Millis>,
     indexes: Indexes,
     /// The client tokens of the transactions that have been applied.
     applied: BTreeSet<String>,
@@ -68,6 +70,7 @@ impl Table {
     pub fn new(world: Arc<World>) -> Arc<Self> {
         let state = State {
             items: BTreeMap::new(),
+            entries: BTreeMap::new(),
             indexes: Indexes::new(),
             applied: BTreeSet::new(),
             away_until: 0,
@@ -93,6 +96,23 @@ impl Table {
             })
         };
         self.state().items.iter().filter_map(work).collect()
+    }
+
+    /// The entries of lines, and the limiters of keys that are due or would be kept for ever.
+    pub fn traces_of_keys(&self) -> Vec<Key> {
+        let state = self.state();
+        let is_busy_key = |item: &Value| {
+            let is_key = [r#"{"Key":"#, r#"{"Order":"#, r#"{"EndpointOrder":"#]
+                .iter()
+                .any(|kind| text(&item["doc"]["S"]).contains(kind));
+            is_key && (item.get("duePk").is_some() || item.get(TTL_ATTRIBUTE).is_none())
+        };
+        let limiters = state
+            .items
+            .iter()
+            .filter(|((pk, _), item)| pk.contains("#gate#") && is_busy_key(item))
+            .map(|(key, _)| key);
+        limiters.chain(state.entries.keys()).cloned().collect()
     }
 
     /// The objects that items name, apart from those of items that have passed their TTL.
@@ -180,6 +200,11 @@ impl Table {
             let document = new.as_ref().map_or("deleted", |item| text(&item["doc"]["S"]));
             self.world.log(|| format!("{sender} {operation} {} {} {document}", key.0, key.1));
             let old = state.items.remove(&key);
+            if new.is_none() {
+                state.entries.remove(&key);
+            } else if key.1.starts_with("at#") {
+                state.entries.entry(key.clone()).or_insert(self.world.now());
+            }
             state.indexes.change(&self.world, old.as_ref(), new.as_ref());
             state.items.extend(new.map(|item| (key, item)));
         }
@@ -204,6 +229,26 @@ impl Table {
         }
         if partial {
             answer["UnprocessedKeys"] = left;
+        }
+        answer
+    }
+
+    fn query_table(&self, sender: &Process, mut request: Value) -> Value {
+        assert_eq!(request["ConsistentRead"], true, "stale reads of items are not simulated");
+        let world = &self.world;
+        if world.injects(Fault::ShortPage) {
+            request["Limit"] = 1.into();
+        }
+        let mut answer = self.read("Query", &request);
+        let is_new = |item: &Value| {
+            self.state().entries.get(&key_of(item)).is_some_and(|at| world.now() - at < 5 * SECOND)
+        };
+        if let Some(items) = answer["Items"].as_array_mut()
+            && let Some(index) = items.iter().position(is_new)
+            && world.injects(Fault::TransactionPartlyVisible)
+        {
+            sender.meet_storage_fault();
+            items.remove(index);
         }
         answer
     }
@@ -235,7 +280,7 @@ impl Table {
 
 #[async_trait]
 impl Backend for Table {
-    async fn serve(self: Arc<Self>, sender: &Process, operation: &str, mut request: Value) -> Reply {
+    async fn serve(self: Arc<Self>, sender: &Process, operation: &str, request: Value) -> Reply {
         let world = &self.world;
         let is_write = !matches!(operation, "GetItem" | "BatchGetItem" | "Query");
         world.saw("storage requests", 1);
@@ -261,12 +306,7 @@ impl Backend for Table {
             "Query" if request.get("IndexName").is_some() => {
                 Reply::ok(&self.state().indexes.query(world, &request))
             }
-            "Query" => {
-                if world.injects(Fault::ShortPage) {
-                    request["Limit"] = 1.into();
-                }
-                Reply::ok(&self.read(operation, &request))
-            }
+            "Query" => Reply::ok(&self.query_table(sender, request)),
             "PutItem" | "UpdateItem" | "DeleteItem" | "TransactWriteItems" => {
                 let reply = self.write(&sender.name, operation, &request);
                 if world.injects(Fault::WriteReplyLost) {

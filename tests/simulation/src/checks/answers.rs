@@ -33,6 +33,7 @@ impl Case<'_> {
                     | Op::ProbeOutage
                     | Op::DeleteEndpoint
                     | Op::DeleteThreshold
+                    | Op::DeleteQueue
                     | Op::DeleteDestination,
                 ) => true,
                 (Some(409), _) => exchange.reply["code"] == "wrong_state",

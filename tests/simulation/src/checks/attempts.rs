@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::Case;
 use super::promise::{ATTEMPT_LIMITS, DUPLICATES, FINISHES, KEPT, NOT_EARLY, ON_TIME, RECORD, RELEASED};
+use crate::faults::{Fault, MAX_SKEW};
 use crate::history::{Call, instant, items, text};
 use crate::receivers::ASKED_WAIT;
 use crate::world::{MINUTE, Millis, SECOND};
@@ -44,6 +45,8 @@ pub struct Delivery<'a> {
     pub hastened: bool,
     /// Whether it may have waited behind a limit.
     pub was_limited: bool,
+    /// When its turn may have come, if it had to wait for others. Its lateness counts from the last of these.
+    pub turns: Vec<Millis>,
 }
 
 /// The attempts of a job or a delivery that the service has counted. A probe that it took as free has the number of the
@@ -67,6 +70,11 @@ impl Case<'_> {
     /// Whether this call may have been a free probe, which is not an attempt.
     pub(super) fn may_be_free(&self, call: &Call) -> bool {
         call.found_nobody() && self.held_until(&[&call.host], call.process.started, call.at).is_some()
+    }
+
+    /// How far the clocks of two functions can differ.
+    pub(super) fn clock_error(&self) -> Millis {
+        if self.world.fault_profile.has(Fault::ClockSkew) { 2 * MAX_SKEW } else { 0 }
     }
 
     pub(super) fn check_delivery(&self, delivery: &Delivery<'_>) {
@@ -104,7 +112,7 @@ impl Case<'_> {
 
     fn check_record(
         &self,
-        Delivery { name, calls, attempts, hosts, timeout, was_limited, .. }: &Delivery<'_>,
+        Delivery { name, calls, attempts, hosts, timeout, was_limited, turns, .. }: &Delivery<'_>,
     ) {
         let world = self.world;
         let tells_of = |attempt: &Value, call: &Call| {
@@ -118,7 +126,9 @@ impl Case<'_> {
 
             let started = instant(text(&attempt["startedAtUtc"]));
             let late = attempt["latenessMs"].as_i64().unwrap();
-            let due = started - late;
+            let turn = turns.iter().copied().filter(|turn| *turn <= started + self.clock_error()).max();
+            let due = (started - late).max(turn.unwrap_or_default());
+            let late = started - due;
             let outage_end = self.held_until(hosts, due, started);
             world.saw("calls held by an outage", usize::from(outage_end.is_some() && late > MINUTE));
             world.saw("probes that counted", usize::from(attempt["probe"] == true));

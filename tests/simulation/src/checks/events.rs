@@ -12,12 +12,12 @@ use crate::world::{Millis, SECOND};
 
 const WAITS: [Millis; 5] = [5, 30, 120, 600, 3600];
 
-fn disables(change: &Exchange) -> bool {
+pub(super) fn disables(change: &Exchange) -> bool {
     change.op == Op::DeleteEndpoint || change.body["enabled"] == false
 }
 
 impl<'a> Case<'a> {
-    fn changes(&self, endpoint: &str) -> Vec<&'a Exchange> {
+    pub(super) fn changes(&self, endpoint: &str) -> Vec<&'a Exchange> {
         self.acts(&[Op::PutEndpoint, Op::PatchEndpoint, Op::DeleteEndpoint], endpoint)
     }
 
@@ -95,7 +95,8 @@ impl<'a> Case<'a> {
         };
         let has_moved =
             text(&moved.body["url"]).contains(GOOD) && instant(text(&event["occurred_at"])) < moved.sent;
-        if was_held && has_moved && self.world.fault_profile.has_only_receiver_faults() {
+        let is_ordered = moved.body["ordered"] == true;
+        if was_held && has_moved && !is_ordered && self.world.fault_profile.has_only_receiver_faults() {
             self.world.saw("held events that moved", 1);
             let in_time = calls.first().is_some_and(|call| call.at <= moved.answered + 30 * SECOND);
             self.world.require(in_time, FOLLOWS, || format!("{name} still waited after {moved}"));
@@ -154,6 +155,7 @@ impl<'a> Case<'a> {
             restarts: restarts.len(),
             hastened: false,
             was_limited: changes.iter().any(|change| self.is_limited(&change.body["url"])),
+            turns: self.turns_at_endpoint(endpoint),
         });
     }
 }

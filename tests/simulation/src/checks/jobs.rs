@@ -138,7 +138,9 @@ impl<'a> Case<'a> {
                 .iter()
                 .map(|request| &request.body)
                 .chain([fields])
-                .any(|fields| self.is_limited(&fields["callbackUrl"])),
+                .any(|fields| self.is_limited(&fields["callbackUrl"]))
+                || self.is_limited_by_queue(job),
+            turns: self.turns_in_queue(job),
         });
         let explained = match text(&job["status"]) {
             "Cancelled" => self.may_have_been_stopped(job) || self.may_have_been_passed_over(job),

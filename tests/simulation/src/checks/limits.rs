@@ -46,7 +46,7 @@ impl Case<'_> {
         }
     }
 
-    fn check_rate(&self, calls: &[&Call], spacing: Millis) {
+    pub(super) fn check_rate(&self, calls: &[&Call], spacing: Millis) {
         let mut prompt: Vec<_> = calls.iter().filter(|call| call.prompt).collect();
         prompt.sort_by_key(|call| call.clock());
         self.world.saw("calls under a rate", prompt.len());
@@ -57,7 +57,7 @@ impl Case<'_> {
         }
     }
 
-    fn check_cap(&self, calls: &[&Call], cap: usize) {
+    pub(super) fn check_cap(&self, calls: &[&Call], cap: usize) {
         let has_room = |call: &&&Call| !call.process.froze() && call.at - call.process.started < PERMIT_KEPT;
         let calls: Vec<_> = calls.iter().filter(has_room).collect();
         self.world.saw("calls under a cap", calls.len());

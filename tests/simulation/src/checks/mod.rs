@@ -7,14 +7,17 @@ mod events;
 mod jobs;
 mod limits;
 mod notices;
+mod order;
 mod outages;
 mod payloads;
+mod queues;
 mod series;
 mod thresholds;
 
 use std::ops::Range;
 
 pub use payloads::check_objects;
+pub use queues::check_keys_are_idle;
 
 use crate::audit::{Audit, OperatorAudit};
 use crate::history::{Call, Downtime, Exchange, Op};
@@ -37,7 +40,9 @@ pub mod promise {
     pub const CROSSING: &str = "one event for each crossing";
     pub const RESULT: &str = "one event for each result";
     pub const PRIVATE: &str = "no account sees another's data";
-    pub const LIMITS: &str = "destination limits hold";
+    pub const LIMITS: &str = "the limits of destinations and queues hold";
+    pub const ORDER: &str = "order holds";
+    pub const UNSTUCK: &str = "no key is left stuck";
     pub const NOTICE: &str = "each notice is published once";
     pub const RELEASED: &str = "nothing stays held after its outage";
     pub const SPARED: &str = "a receiver that is down gets only probes";
@@ -86,6 +91,8 @@ pub fn all(world: &World, audits: &[Audit], operator: Option<&OperatorAudit>, ca
         case.check_events();
         case.check_thresholds();
         case.check_limits();
+        case.check_queues();
+        case.check_ordered_endpoints();
         case.check_outages();
         case.check_notices();
     }

@@ -1,5 +1,5 @@
 //! The bucket holds the object of each record that needs one, and no other. Callers cannot see an object that is left
-//! behind, so this is the one check that reads the table.
+//! behind, so this check reads the table.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;

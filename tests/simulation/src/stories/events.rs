@@ -12,7 +12,8 @@ use crate::world::{START, rfc3339};
 impl Story<'_> {
     /// Makes the story's endpoint, which wants only the story's events.
     pub(super) async fn subscribe(&self, host: &str) {
-        let endpoint = self.caller.endpoint(host, &self.name, &format!("{}.*", self.name));
+        let mut endpoint = self.caller.endpoint(host, &self.name, &format!("{}.*", self.name));
+        endpoint["ordered"] = self.is_queued.into();
         self.caller.send_until_certain(Op::PutEndpoint, &self.name, endpoint).await;
     }
 
@@ -23,7 +24,7 @@ impl Story<'_> {
     }
 
     /// Disables or deletes the endpoint while an event is published, and brings it back.
-    async fn interrupt(&self, host: &str) {
+    pub(super) async fn interrupt(&self, host: &str) {
         let world = self.world;
         let caller = self.caller;
         let id = &self.name;

@@ -39,6 +39,8 @@ impl Story<'_> {
             "timeoutSeconds": world.pick(&[5, 15, 40]),
             "reportResult": world.chance(0.15),
             "expiresAfterSeconds": world.chance(0.1).then(|| world.between(5..=200)),
+            "queue": self.is_queued.then_some(&self.name),
+            "queueKey": self.is_queued.then(|| world.pick(&["one", "one", "one", "two"])),
             "idempotencyKey": world.chance(0.3).then(|| caller.tag()),
         });
         merged(job, timing)

@@ -6,10 +6,12 @@ mod events;
 mod jobs;
 mod limits;
 mod outages;
+mod queues;
 mod series;
 mod thresholds;
 
 use futures::future::join_all;
+use ringback_test_support::merged;
 use serde_json::Value;
 
 pub use erasure::{Erasure, erase_a_job};
@@ -26,6 +28,8 @@ pub struct Story<'a> {
     world: &'a World,
     /// Names its timer, endpoint, threshold or host. A story of the other account has the same one.
     name: String,
+    /// Whether its jobs are in a queue of its own, and its endpoint is ordered.
+    is_queued: bool,
 }
 
 /// Runs stories that begin within two minutes of now, or of `later`. With policies, the first is about an outage.
@@ -33,21 +37,28 @@ pub async fn tell(callers: &[Caller], with_policies: bool, later: Millis) {
     let world = callers[0].world();
     let tell_one = async |index: i64| {
         let [caller, stranger] = [index, index + 1].map(|index| &callers[index as usize % 2]);
-        let story = Story { caller, stranger, world, name: format!("story{}", index / 2) };
+        let plot = world.between(0..=17);
+        let is_queued = plot >= 15 || world.chance(0.25);
+        let story = Story { caller, stranger, world, name: format!("story{}", index / 2), is_queued };
         let wait = if world.chance(0.3) { later - world.now() } else { 0 };
         sleep(wait + world.between(0..=2 * MINUTE)).await;
-        match world.between(0..=14) {
-            _ if with_policies && index == 0 => story.outage().await,
-            0 if world.fault_profile.has(Fault::TableAtCapacity) => story.throttled_burst().await,
-            0..=2 => story.one_job().await,
-            3 => story.batch().await,
-            4..=5 => story.series().await,
-            6..=7 => story.timer().await,
-            8..=9 => story.endpoint().await,
-            10 => story.threshold().await,
-            11..=12 => story.edited_series().await,
-            _ => story.limited_destination().await,
-        }
+        let tell = async {
+            match plot {
+                _ if with_policies && index == 0 => story.outage().await,
+                0 if world.fault_profile.has(Fault::TableAtCapacity) => story.throttled_burst().await,
+                0..=2 => story.one_job().await,
+                3 => story.batch().await,
+                4..=5 => story.series().await,
+                6..=7 => story.timer().await,
+                8..=9 => story.endpoint().await,
+                10 => story.threshold().await,
+                11..=12 => story.edited_series().await,
+                13..=14 => story.limited_destination().await,
+                15..=16 => story.busy_queue().await,
+                _ => story.ordered_endpoint().await,
+            }
+        };
+        if is_queued { story.with_queue(tell).await } else { tell.await }
     };
     join_all((0..world.between(3..=6)).map(|index| Box::pin(tell_one(index)))).await;
 }
@@ -69,9 +80,4 @@ impl Story<'_> {
             None => self.wait_a_while().await,
         }
     }
-}
-
-fn merged(mut base: Value, more: Value) -> Value {
-    base.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
-    base
 }

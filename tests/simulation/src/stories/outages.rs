@@ -73,8 +73,8 @@ impl Story<'_> {
 
     /// Creates jobs for the receiver, and publishes an event to it. Returns the ids of the jobs.
     async fn add_work(&self, host: &str) -> Vec<String> {
-        let jobs: Vec<_> =
-            (0..self.world.between(2..=5)).map(|_| self.job_for(host, self.some_time())).collect();
+        let timing = || if self.is_queued && self.world.chance(0.6) { json!({}) } else { self.some_time() };
+        let jobs: Vec<_> = (0..self.world.between(2..=5)).map(|_| self.job_for(host, timing())).collect();
         let created = self.caller.create(Op::CreateBatch, "", json!({"jobs": jobs})).await.reply;
         self.publish().await;
         items(&created["items"]).iter().map(|job| text(&job["id"]).to_owned()).collect()
