@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
-use dynoxide::actions::transact_write_items::{TransactPut, TransactWriteItem, TransactWriteItemsRequest};
+use dynoxide::actions::transact_write_items::{TransactWriteItem, TransactWriteItemsRequest};
 use dynoxide::actions::{
     batch_get_item, create_table, delete_item, get_item, put_item, query, scan, transact_write_items,
     update_item, update_time_to_live,
@@ -17,8 +17,8 @@ use dynoxide::storage::{ScanParams, Storage};
 use dynoxide::{AttributeValue, DynoxideError, Item};
 use futures::FutureExt;
 use ringback_store::{TABLE_SCHEMA, TTL_ATTRIBUTE};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::disk::Disk;
@@ -52,16 +52,6 @@ impl std::fmt::Debug for Database {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Database").finish_non_exhaustive()
     }
-}
-
-/// A `PutItem` that returns no values, and so means the same inside a transaction.
-#[derive(Deserialize)]
-#[serde(rename_all = "PascalCase", deny_unknown_fields)]
-struct PlainPut {
-    table_name: String,
-    item: Item,
-    condition_expression: Option<String>,
-    expression_attribute_values: Option<Item>,
 }
 
 pub(crate) struct Swept {
@@ -152,32 +142,12 @@ impl Database {
         Ok(response)
     }
 
-    /// Applies concurrent `PutItem` requests in one commit, as they mostly touch the same pages. If any of them
-    /// would fail, none is applied, and each is then tried by itself.
-    pub(crate) fn put_all(&self, bodies: &[&[u8]]) -> Vec<WireResponse> {
-        if bodies.len() > 1 && self.put_together(bodies).is_some() {
-            self.writes.fetch_add(1, Ordering::SeqCst);
-            return vec![(200, b"{}".to_vec()); bodies.len()];
-        }
-        bodies.iter().map(|body| self.handle("PutItem", body)).collect()
-    }
-
-    fn put_together(&self, bodies: &[&[u8]]) -> Option<()> {
-        let action = |body: &&[u8]| {
-            let PlainPut { table_name, item, condition_expression, expression_attribute_values } =
-                serde_json::from_slice(body).ok()?;
-            let put = TransactPut {
-                table_name,
-                item,
-                condition_expression,
-                expression_attribute_values,
-                ..Default::default()
-            };
-            Some(TransactWriteItem { put: Some(put), ..Default::default() })
-        };
-        let transact_items = bodies.iter().map(action).collect::<Option<_>>()?;
+    /// Applies the actions of several requests in one commit, and returns whether it could.
+    pub(crate) fn commit_together(&self, transact_items: Vec<TransactWriteItem>) -> bool {
         let request = TransactWriteItemsRequest { transact_items, ..Default::default() };
-        finish(transact_write_items::execute(&*lock(&self.storage), request)).ok().map(drop)
+        let is_applied = finish(transact_write_items::execute(&*lock(&self.storage), request)).is_ok();
+        self.writes.fetch_add(u64::from(is_applied), Ordering::SeqCst);
+        is_applied
     }
 
     /// Deletes what has passed its TTL among the next few items.

@@ -2,6 +2,7 @@
 
 mod database;
 mod disk;
+mod group_commit;
 #[cfg(test)]
 mod tests;
 mod threads;

@@ -22,8 +22,27 @@ fn text(database: &Database, key: &str) -> Value {
 
 fn create_all(database: &Database, items: &[(&str, &str)]) -> Vec<u16> {
     let bodies: Vec<_> = items.iter().map(|(key, text)| creation(key, text).to_string()).collect();
-    let bodies: Vec<_> = bodies.iter().map(String::as_bytes).collect();
-    database.put_all(&bodies).into_iter().map(|(status, _)| status).collect()
+    write_all(database, "PutItem", &bodies)
+}
+
+fn write_all(database: &Database, operation: &str, bodies: &[String]) -> Vec<u16> {
+    let requests: Vec<_> = bodies.iter().map(|body| (operation, body.as_bytes())).collect();
+    database.write_all(&requests).into_iter().map(|(status, _)| status).collect()
+}
+
+#[test]
+fn transactions_share_commits_of_up_to_a_hundred_items_and_each_stays_all_or_nothing() {
+    let database = Database::in_memory().unwrap();
+    let transaction = |keys: [String; 3]| {
+        json!({"TransactItems": keys.map(|key| json!({"Put": creation(&key, "1")})), "ClientRequestToken": "t"}).to_string()
+    };
+    let bodies: Vec<_> =
+        (0..40).map(|number| transaction(["a", "b", "c"].map(|key| format!("{key}{number}")))).collect();
+    assert_eq!((write_all(&database, "TransactWriteItems", &bodies), database.writes()), (vec![200; 40], 2));
+
+    let bodies = [["x", "a0", "y"], ["p", "q", "r"]].map(|keys| transaction(keys.map(str::to_owned)));
+    assert_eq!(write_all(&database, "TransactWriteItems", &bodies), [400, 200]);
+    assert_eq!(["x", "y", "p"].map(|key| text(&database, key)), [Value::Null, Value::Null, json!("1")]);
 }
 
 #[test]

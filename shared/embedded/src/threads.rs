@@ -8,6 +8,7 @@ use aws_smithy_runtime_api::client::orchestrator::HttpRequest;
 use tokio::sync::oneshot;
 
 use crate::database::{Database, Swept, WireResponse};
+use crate::group_commit::{WireRequest, can_share_a_commit};
 
 /// The most requests taken as one batch. A larger batch would save little, and would delay its first request.
 const MAX_BATCH: usize = 32;
@@ -28,29 +29,26 @@ pub(crate) fn start(database: &Arc<Database>) -> std::io::Result<mpsc::Sender<Wo
     Ok(work)
 }
 
-fn body(request: &HttpRequest) -> &[u8] {
-    request.body().bytes().unwrap_or_default()
+fn wire(request: &HttpRequest) -> WireRequest<'_> {
+    (request.headers().get("x-amz-target").unwrap_or_default(), request.body().bytes().unwrap_or_default())
 }
 
-/// Requests that wait together are concurrent, so they may be answered in any order: the puts go last.
+/// Requests that wait together are concurrent, so they may be answered in any order: the writes go last.
 fn serve(database: &Database, inbox: &mpsc::Receiver<Work>) {
     while let Ok(first) = inbox.recv() {
-        let mut puts = Vec::new();
+        let mut writes = Vec::new();
         for work in std::iter::once(first).chain(inbox.try_iter()).take(MAX_BATCH) {
             match work {
                 Work::Sweep(after, answer) => drop(answer.send(database.sweep(after))),
-                Work::Request(request, answer) => {
-                    let target = request.headers().get("x-amz-target").unwrap_or_default();
-                    if target.ends_with(".PutItem") {
-                        puts.push((request, answer));
-                    } else {
-                        let _ = answer.send(database.handle(target, body(&request)));
-                    }
-                }
+                Work::Request(request, answer) => match wire(&request) {
+                    (target, _) if can_share_a_commit(target) => writes.push((request, answer)),
+                    (target, body) => drop(answer.send(database.handle(target, body))),
+                },
             }
         }
-        let outcomes = database.put_all(&puts.iter().map(|(request, _)| body(request)).collect::<Vec<_>>());
-        for ((_, answer), outcome) in puts.into_iter().zip(outcomes) {
+        let outcomes =
+            database.write_all(&writes.iter().map(|(request, _)| wire(request)).collect::<Vec<_>>());
+        for ((_, answer), outcome) in writes.into_iter().zip(outcomes) {
             let _ = answer.send(outcome);
         }
     }
