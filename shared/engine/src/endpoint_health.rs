@@ -14,6 +14,7 @@ use ringback_core::id::{AccountId, EndpointId};
 use ringback_core::paging::{Page, PageRequest};
 use ringback_store::{Key, ListQuery, Stored, Writes, skip_unreadable};
 
+use crate::events::Joining;
 use crate::{Engine, Error};
 
 impl Engine {
@@ -135,7 +136,7 @@ impl Engine {
         }
         if let Some(listener) = policy.notice_account_besides(account) {
             let specs = changes.iter().map(|change| notices::endpoint_changed(account, &called.id, change));
-            self.stage_built_in_events(&mut writes, listener, specs.collect()).await?;
+            self.stage_built_in_events(&mut writes, listener, specs.collect(), Joining::AtOnce).await?;
         }
         self.commit(writes).await?;
         self.wake_limiters(account, affected).await;

@@ -120,6 +120,10 @@ impl Error {
     pub(crate) fn is_unavailable(&self) -> bool {
         matches!(self, Self::Store(StoreError::Unavailable(_) | StoreError::ObjectsUnavailable(_)))
     }
+
+    pub(crate) fn is_temporary(&self) -> bool {
+        self.is_conflict() || self.is_unavailable()
+    }
 }
 
 impl From<JobError> for Error {

@@ -148,7 +148,7 @@ impl Engine {
         let Some(target) = &entry.target else { return Ok(false) };
         let Some(task) = Task::read(self, &entry.account, target).await? else { return Ok(false) };
         let mut delivery = task.delivery().clone();
-        let takes_turn = delivery.take_turn(&entry.place);
+        let takes_turn = delivery.take_turn(&entry.place, self.now());
         if takes_turn {
             task.stage_at_front(writes, entry, delivery)?;
         }

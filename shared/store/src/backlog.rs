@@ -14,7 +14,7 @@ use crate::{DuePartition, DuePosition, DueRow, Store, StoreError};
 
 /// What a [`SweepCursor`] holds. It is stored, so its fields are frozen.
 #[derive(Default, Serialize, Deserialize)]
-struct Place {
+struct Position {
     shard: usize,
     after: Option<DuePosition>,
 }
@@ -68,16 +68,16 @@ impl Store {
         limit: usize,
     ) -> Result<BacklogPage, StoreError> {
         // Starting again is always safe, so a cursor that a later release wrote is no error.
-        let Place { shard, after } =
-            from.and_then(|from| Place::deserialize(&from.0).ok()).unwrap_or_default();
+        let Position { shard, after } =
+            from.and_then(|from| Position::deserialize(&from.0).ok()).unwrap_or_default();
         let mut partitions = DuePartition::backlog(account, limiter).skip(shard);
         let Some(partition) = partitions.next() else {
             return Ok(BacklogPage { wakes: Vec::new(), next: None });
         };
         let page = self.due_page(&partition, Instant::MIN..=Instant::MAX, after.as_ref(), limit).await?;
         let next = match page.next {
-            Some(position) => Some(Place { shard, after: Some(position) }),
-            None => partitions.next().map(|_| Place { shard: shard + 1, after: None }),
+            Some(position) => Some(Position { shard, after: Some(position) }),
+            None => partitions.next().map(|_| Position { shard: shard + 1, after: None }),
         };
         Ok(BacklogPage {
             wakes: page.rows.iter().filter_map(DueRow::wake).collect(),

@@ -75,7 +75,7 @@ impl DueEntry {
         delivery: &Delivery,
         receiver: ReceiverId,
     ) -> Option<Self> {
-        let mut due = Self::at(key, delivery.due()?, receiver);
+        let mut due = Self::at(key, delivery.listed_at()?, receiver);
         if let Some(limiter) = delivery.held_by() {
             due.partition =
                 DuePartition::Backlog(account.clone(), limiter.clone(), key.shard(BACKLOG_SHARDS));

@@ -167,10 +167,7 @@ impl Writes {
         let unmoved = old.filter(|old| old.partition == partition && old.at == entry.at);
         let wake = entry.wake(key).filter(|wake| unmoved.is_none() && wake.due <= self.wake_until);
         let queued = unmoved.map_or(wake.is_some(), |old| old.queued);
-        // The wake-up that had it held may still be in a worker's hands, and this one must not look like its duplicate.
-        let was_held = old.is_some_and(|old| old.partition != partition);
-        let not_before = if was_held { self.begun_at } else { Instant::MIN };
-        self.wakes.extend(wake.map(|wake| Wake { due: wake.due.max(not_before), ..wake }));
+        self.wakes.extend(wake);
         item.extend([
             ("duePk".to_owned(), string(&partition)),
             ("dueAt".to_owned(), number(entry.at.millis())),
@@ -214,15 +211,38 @@ mod tests {
         }
     }
 
+    fn new_writes(revision: &str) -> Writes {
+        Writes::new(Token(revision.to_owned()), Instant::MIN, Duration::ZERO, true)
+    }
+
+    /// The format of each put, and the revision that it expects.
+    fn puts(writes: &Writes) -> Vec<(i64, Option<&str>)> {
+        let puts = writes.actions.iter().filter_map(|action| match action {
+            Action::Put(item, expected) => {
+                Some((number_of(item, "v")?, expected.as_ref().map(|token| &*token.0)))
+            }
+            _ => None,
+        });
+        puts.collect()
+    }
+
     #[test]
     fn an_item_states_a_newer_format_only_while_it_uses_something_newer() {
-        let mut writes = Writes::new(Token("revision".to_owned()), Instant::MIN, Duration::ZERO, true);
         let mut stored = None;
-        for read_only in [false, true, false] {
+        for (revision, read_only, format) in [("a", false, 1), ("b", true, 2), ("c", false, 1)] {
+            let mut writes = new_writes(revision);
             stored = Some(writes.put(stored.as_ref(), Restricted { read_only }).unwrap());
+            assert_eq!(puts(&writes)[0].0, format);
         }
-        let format =
-            |action: &Action| if let Action::Put(item, _) = action { number_of(item, "v") } else { None };
-        assert_eq!(writes.actions.iter().filter_map(format).collect::<Vec<_>>(), [1, 2, 1]);
+    }
+
+    #[test]
+    fn a_record_that_is_changed_twice_is_written_once_on_the_first_condition() {
+        let old = new_writes("read").create(Restricted { read_only: false }).unwrap();
+        let mut writes = new_writes("own");
+        writes.replace(&old, Restricted { read_only: false }).unwrap();
+        let staged = writes.staged::<Restricted>(&old.key()).unwrap().unwrap();
+        writes.replace(&staged, Restricted { read_only: true }).unwrap();
+        assert_eq!(puts(&writes), [(2, Some("read"))]);
     }
 }

@@ -137,7 +137,7 @@ async fn what_has_left_a_backlog_is_rescued_if_need_be_without_ringing_the_alarm
     rig.put("/policy", json!({"outage": {"enabled": false}})).await.is(200);
     rig.work(rig.take_due()).await;
     assert_eq!(rig.take_due().len(), jobs.len(), "these wake-ups are lost");
-    let metrics = rig.run_for(5).await;
+    let metrics = rig.run_for(2 * MINUTE).await;
     assert_all(&rig, &jobs, json!({"status": "Done"})).await;
     assert!(metrics.lateness_ms.is_empty() && !metrics.counts.contains_key(&Count::Rescued));
 }

@@ -110,3 +110,65 @@ async fn many_keys_fill_a_destinations_rate_and_keep_their_own() {
     assert!(writes < 10 * 200, "{writes} writes: jobs are being moved to and fro");
     assert_keys_are_idle(&rig);
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_key_that_waits_for_its_rate_keeps_no_room_at_its_destination() {
+    let rig = rig_with(json!({"maxPerSecond": 1})).await;
+    rig.put("/destinations/receiver.test", json!({"maxConcurrent": 1})).await.is(200);
+    add_batches(&rig, &names("a", 30), json!({})).await;
+    rig.run_for(1).await;
+    crate::destinations::add_many(&rig, 20).await;
+    rig.run_for(4).await;
+    assert_eq!(rig.receiver.count() - received_of(&rig, "a").len(), 20);
+    assert!((4..=6).contains(&received_of(&rig, "a").len()));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_fast_key_fills_a_destination_that_has_little_room() {
+    let rig = rig_with(json!({"maxPerSecond": 200})).await;
+    rig.put("/destinations/receiver.test", json!({"maxConcurrent": 10})).await.is(200);
+    rig.receiver.script("/hook", [Reply { after: Duration::from_millis(20), ..200.into() }]);
+    add_batches(&rig, &names("a", 200), json!({})).await;
+    rig.run_for(4).await;
+    assert_eq!(rig.receiver.count(), 200);
+}
+
+#[tokio::test(start_paused = true)]
+async fn more_paused_queues_than_fit_in_a_transaction_hold_up_nothing_else_at_a_destination() {
+    let rig = Rig::new();
+    rig.put("/destinations/receiver.test", json!({"paused": true})).await.is(200);
+    let queues = names("q", 120);
+    for queue in &queues {
+        rig.put(&format!("/queues/{queue}"), json!({})).await.is(200);
+        rig.add(json!({"queue": queue})).await;
+    }
+    rig.run_for(1).await;
+    rig.add(json!({"body": "other"})).await;
+    for queue in &queues {
+        rig.patch(&format!("/queues/{queue}"), json!({"paused": true})).await.is(200);
+        rig.add(json!({"queue": queue})).await;
+    }
+    rig.patch("/destinations/receiver.test", json!({"paused": false})).await.is(200);
+    rig.run_for(5).await;
+    assert_eq!(received(&rig), ["other"]);
+    assert_eq!(rig.read("/queues/q119").await["held"], 2);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_probe_whose_key_is_busy_waits_there_and_leaves_the_rest_with_their_outage() {
+    let rig = rig_with(json!({"maxConcurrent": 1})).await;
+    rig.put("/policy", json!({"outage": {"afterFailures": 2}})).await.is(200);
+    rig.receiver.script("/down", [503]);
+    add_batches(&rig, &names("a", 60), json!({"callbackUrl": "https://down.test/down", "maxRetries": 1}))
+        .await;
+    rig.run_for(20).await;
+    assert_eq!(rig.receiver.count(), 2);
+    rig.receiver.script("/hook", [Reply::after(13)]);
+    add(&rig, "a slow", json!({})).await;
+    let look = async {
+        tokio::time::sleep(Duration::from_secs(12)).await;
+        assert_eq!(rig.read("/queues/q").await["held"], 1);
+    };
+    tokio::join!(rig.run_for(15), look);
+    assert_eq!(rig.receiver.count(), 4, "the probe follows as soon as its key has room");
+}

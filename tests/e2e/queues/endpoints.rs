@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use ringback_core::delivery::wake::{Target, Wake};
+
 use super::*;
 
 async fn rig_with_endpoint(replies: impl IntoIterator<Item = u16>) -> Rig {
@@ -115,4 +117,27 @@ async fn an_account_has_five_ordered_endpoints() {
     assert_eq!(rig.receiver.count(), 40);
     rig.delete("/endpoints/e19").await.is(200);
     rig.post("/endpoints", endpoint(true)).await.problem(422, "limit_reached");
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_results_of_an_ordered_key_keep_its_order_however_late_their_wake_ups_are() {
+    let rig = rig_with_endpoint([200]).await;
+    rig.put("/queues/q", json!({"ordered": true})).await.is(200);
+    add_batches(&rig, &names("a", 5), json!({"reportResult": true})).await;
+    let is_for_a_job = |wake: &Wake| matches!(wake.target, Target::Job(_));
+    let mut for_events = Vec::new();
+    while rig.receiver.count() < 5 {
+        let (for_jobs, others): (Vec<_>, Vec<_>) = rig.take_due().into_iter().partition(is_for_a_job);
+        for_events.extend(others);
+        rig.work(for_jobs).await;
+    }
+    for_events.extend(rig.take_due());
+    for wake in for_events.into_iter().rev() {
+        rig.work(vec![wake]).await;
+    }
+    rig.run_for(1).await;
+    let calls = rig.receiver.calls();
+    let ended: Vec<_> = calls[..5].iter().map(|call| json!(call.header("ringback-job-id"))).collect();
+    let reported: Vec<_> = calls[5..].iter().map(|call| call.json()["data"]["request_id"].take()).collect();
+    assert_eq!(reported, ended);
 }

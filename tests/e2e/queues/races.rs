@@ -74,9 +74,10 @@ async fn callers_that_share_a_key_each_keep_their_own_order() {
 async fn a_turn_whose_wake_up_is_lost_is_rescued() {
     let rig = ordered().await;
     add_each(&rig, ["a1", "a2", "a3"]).await;
-    rig.tick().await;
+    rig.jump(HOUR);
     rig.work(rig.take_due()).await;
-    assert_eq!(rig.take_due().len(), 1);
+    // While the queue is busy, a rescue goes by age. So that must count from the turn, and not from an hour ago.
+    assert_eq!(rig.take_due().iter().map(|wake| wake.due).collect::<Vec<_>>(), [rig.now()]);
     rig.advance(MINUTE).await;
     assert_eq!(received(&rig), ["a1", "a2", "a3"]);
 }

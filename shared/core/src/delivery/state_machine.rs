@@ -116,6 +116,9 @@ pub struct Delivery {
     /// Its place in an ordered line, which it keeps until it ends. Once it no longer waits there, it has the turn.
     #[serde(default, skip_serializing_if = "is_default")]
     order: Option<Place>,
+    /// When it was last let out of a backlog or a line, unless it has had a new due time since.
+    #[serde(default, skip_serializing_if = "is_default")]
+    released_at: Option<Instant>,
     /// Whether it has been in a backlog since it last came due, and so is late on purpose.
     #[serde(default, skip_serializing_if = "is_default")]
     was_held: bool,
@@ -143,6 +146,7 @@ impl Delivery {
             free_probes: Vec::new(),
             place: None,
             order: None,
+            released_at: None,
             was_held: false,
             earlier_attempts: 0,
             lost_attempts: 0,
@@ -198,6 +202,13 @@ impl Delivery {
             State::Waiting { due } | State::Held { due, .. } | State::Firing { due, .. } => Some(due),
             State::Ended { .. } => None,
         }
+    }
+
+    /// Where the due index lists it. One that has been let out of a backlog counts from then, so that its wake-up is not
+    /// taken for a duplicate of the first, and is rescued as promptly as a new one if it is lost.
+    pub fn listed_at(&self) -> Option<Instant> {
+        let released_at = self.released_at.filter(|_| self.held_by().is_none());
+        self.due().map(|due| due.max(released_at.unwrap_or(due)))
     }
 
     pub fn is_pending(&self) -> bool {
@@ -298,13 +309,14 @@ impl Delivery {
     }
 
     /// Takes it out of the backlog or the line that it waits in.
-    pub fn release(&mut self) -> bool {
+    pub fn release(&mut self, now: Instant) -> bool {
         let State::Held { due, .. } = self.state else { return false };
         if self.awaits_turn() {
             self.order = None;
         }
         self.state = State::Waiting { due };
         self.place = None;
+        self.released_at = Some(now);
         self.was_held = true;
         true
     }
@@ -423,6 +435,7 @@ impl Delivery {
         self.state = State::Ended { outcome, at: now };
         self.reason = reason;
         self.was_held = false;
+        self.released_at = None;
         self.place = None;
         self.order = None;
     }
@@ -431,6 +444,7 @@ impl Delivery {
     fn wait_until(&mut self, due: Instant) {
         self.state = State::Waiting { due };
         self.was_held = false;
+        self.released_at = None;
         self.place = None;
     }
 }
@@ -471,7 +485,7 @@ impl Delivery {
     /// the first of the new round. Otherwise it gives up its place in an order.
     pub(crate) fn restart(&mut self, now: Instant) {
         if !self.is_firing() {
-            self.give_up_order();
+            self.give_up_order(now);
             self.wait_until(now);
         }
         self.earlier_attempts = self.attempt_count();

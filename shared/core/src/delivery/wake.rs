@@ -44,7 +44,7 @@ pub struct Wake {
     pub account: AccountId,
     pub receiver: ReceiverId,
     pub target: Target,
-    /// The due time that it was sent for, or when it was sent if its delivery had been held until then.
+    /// The due time that it was sent for, or when its delivery was let out of a backlog.
     pub due: Instant,
     /// How often it came early and was sent again.
     pub hops: u8,

@@ -202,9 +202,9 @@ impl Job {
     }
 
     /// Gives up its place in its queue if it waits for its series to be resumed, so that it holds up no other job.
-    pub fn make_way_if_paused(&mut self) {
+    pub fn make_way_if_paused(&mut self, now: Instant) {
         if self.awaits_resume() {
-            self.delivery.give_up_order();
+            self.delivery.give_up_order(now);
         }
     }
 
@@ -231,12 +231,12 @@ impl Job {
         }
     }
 
-    pub(super) fn set_request(&mut self, request: JobRequest) {
+    pub(super) fn set_request(&mut self, request: JobRequest, now: Instant) {
         // A job in a backlog leaves it if its limit or its deadline may have changed, and is then admitted afresh.
         if request.url != self.request.url
             || request.expires_after_seconds != self.request.expires_after_seconds
         {
-            self.delivery.readmit();
+            self.delivery.readmit(now);
         }
         self.request = request.under_timer(self.timer.as_ref());
     }
@@ -244,7 +244,7 @@ impl Job {
     /// Plans a pending job for another instant. If that postpones it, it gives up its place in its queue.
     pub(super) fn reschedule(&mut self, at: Instant, now: Instant) {
         if self.delivery.due().is_some_and(|due| at > due.max(now)) {
-            self.delivery.give_up_order();
+            self.delivery.give_up_order(now);
         }
         if self.delivery.reschedule(at) {
             self.fire_at = at;

@@ -94,7 +94,7 @@ impl Job {
         if request.max_retries <= made {
             return Err(JobError::NoAttemptsLeft { made });
         }
-        self.set_request(request);
+        self.set_request(request, now);
         let Some(start) = start else { return Ok(()) };
         let at = start.resolve(now)?;
         let planned = self.fire_at();

@@ -84,7 +84,7 @@ impl Series {
         if old_job.is_owed(now) {
             current_request.queue.clone_from(&current.request.queue);
         }
-        current.set_request(current_request);
+        current.set_request(current_request, now);
         let has_changed = *self != old_series || *current != old_job;
         if has_changed && current.delivery.has_started() {
             current.retry_with_new_request(now);

@@ -12,6 +12,8 @@ use ringback_core::id::{AccountId, EventId};
 use ringback_core::paging::{Page, PageRequest};
 use ringback_store::{Key, ListQuery, StoreError, Stored, skip_unreadable};
 
+pub(crate) use publishing::Joining;
+
 use crate::{Engine, Error, Resource};
 
 pub struct EventDetails {

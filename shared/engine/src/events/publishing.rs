@@ -14,6 +14,16 @@ use crate::idempotency::IdempotencyScope;
 use crate::lines::Joiner;
 use crate::{Engine, Error, IdempotencyKey};
 
+/// When an event that Ringback itself publishes takes its place at an ordered endpoint.
+#[derive(Clone, Copy)]
+pub(crate) enum Joining {
+    /// In the transaction that publishes it.
+    AtOnce,
+    /// When its delivery is first woken, together with all that are woken with it. This is for the ends of jobs that keep no
+    /// order. Otherwise a whole burst of them would contend for one line while they store their outcomes.
+    WhenWoken,
+}
+
 impl Engine {
     /// Returns the event with its data loaded.
     pub async fn publish_event(
@@ -73,14 +83,12 @@ impl Engine {
     }
 
     /// Adds events that Ringback itself publishes to `writes`, so that they are committed with their cause.
-    ///
-    /// At an ordered endpoint, they take their place when they are first woken. If they took it here, all the jobs of a
-    /// burst would contend for one line while they store their outcomes, and those that lost would be sent again.
     pub(crate) async fn stage_built_in_events(
         &self,
         writes: &mut Writes,
         account: &AccountId,
         specs: Vec<EventSpec>,
+        joining: Joining,
     ) -> Result<(), Error> {
         if specs.is_empty() {
             return Ok(());
@@ -89,7 +97,10 @@ impl Engine {
         let mut ids = self.new_ids();
         for spec in specs {
             for delivery in self.stage_event(writes, &account, ids.take(), spec)?.1 {
-                writes.create(delivery)?;
+                match joining {
+                    Joining::AtOnce => self.stage_round(writes, None, delivery).await?,
+                    Joining::WhenWoken => drop(writes.create(delivery)?),
+                }
             }
         }
         Ok(())

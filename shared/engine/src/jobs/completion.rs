@@ -1,6 +1,6 @@
 //! Where a job ends.
 //!
-//! Every write to an existing job goes through [`Engine::stage_job_update`]. So however the job ends, by a call, an
+//! Every write that can end a job goes through [`Engine::stage_job_update`]. So however the job ends, by a call, an
 //! expiry or a cancel, all that follows from its end is part of the same transaction.
 
 use ringback_contract::events::{built_in, notices};
@@ -8,6 +8,7 @@ use ringback_core::delivery::Reply;
 use ringback_core::jobs::{Job, Series, Timer};
 use ringback_store::{Key, Record, Stored, Writes};
 
+use crate::events::Joining;
 use crate::{Engine, Error};
 
 impl Engine {
@@ -21,7 +22,7 @@ impl Engine {
         mut job: Job,
         reply: Option<&Reply>,
     ) -> Result<Stored<Job>, Error> {
-        job.make_way_if_paused();
+        job.make_way_if_paused(self.now());
         let job = writes.replace(old, job)?;
         self.stage_line_changes(writes, &job.account, &old.delivery, &job.delivery).await?;
         let new_deadline = job.terms().not_after.filter(|deadline| old.terms().not_after != Some(*deadline));
@@ -33,12 +34,13 @@ impl Engine {
         if !has_just_ended {
             return Ok(job);
         }
-        self.stage_built_in_events(writes, &job.account, built_in::job_ended(&job, reply)).await?;
+        let joining = if old.delivery.order().is_some() { Joining::AtOnce } else { Joining::WhenWoken };
+        self.stage_built_in_events(writes, &job.account, built_in::job_ended(&job, reply), joining).await?;
         if let Some(copy) = notices::dead_letter(&job)
             && let Some(listener) =
                 self.effective_policy(&job.account).await?.notice_account_besides(&job.account)
         {
-            self.stage_built_in_events(writes, listener, vec![copy]).await?;
+            self.stage_built_in_events(writes, listener, vec![copy], joining).await?;
         }
         // Whoever withdrew a job has already changed its series and timer, which may belong to another job by now.
         if !job.is_withdrawn() {

@@ -1,6 +1,6 @@
 //! Operations on jobs. This file reads them.
 //!
-//! A job is first written in [`creation`], and every later write to it but its erasure goes through [`completion`].
+//! A job is first written in [`creation`], and every write that can end it goes through [`completion`].
 
 mod changes;
 mod completion;

@@ -78,14 +78,14 @@ impl Tick<'_> {
             let tasks: BTreeMap<_, _> = Task::load(self.engine, wakes).await?.into_iter().collect();
             let is_lost = |wake: &&Wake| match tasks.get(&Key::of(&wake.account, &wake.target)) {
                 Some(Ok(task)) => {
-                    task.delivery().due() == Some(wake.due)
+                    task.delivery().listed_at() == Some(wake.due)
                         && task.delivery().is_unattended(self.engine.now())
                 }
                 // A worker of a newer release may be able to read it.
                 Some(Err(_)) => true,
                 None => matches!(wake.target, Target::Limiter(_)),
             };
-            // What has left a backlog keeps its old due time, so it looks overdue even while its wake-up is on its way.
+            // What has been held is not counted. If it was claimed straight from a backlog, it looks overdue at once.
             let was_held = |wake: &Wake| {
                 let task = tasks.get(&Key::of(&wake.account, &wake.target));
                 matches!(task, Some(Ok(task)) if task.delivery().is_late_on_purpose())

@@ -8,6 +8,7 @@ use ringback_store::{DuePartition, Record, StoreError, Stored, skip_unreadable};
 
 use super::{Tick, TickError};
 use crate::Error;
+use crate::events::Joining;
 
 const PAGE_SIZE: usize = 100;
 
@@ -73,7 +74,9 @@ impl Tick<'_> {
         let mut writes = self.engine.new_writes();
         if threshold.evaluate() {
             let alerts = built_in::threshold_alert(&threshold).into_iter().collect();
-            self.engine.stage_built_in_events(&mut writes, &threshold.account, alerts).await?;
+            self.engine
+                .stage_built_in_events(&mut writes, &threshold.account, alerts, Joining::AtOnce)
+                .await?;
         }
         writes.replace(stored, threshold)?;
         self.engine.commit(writes).await

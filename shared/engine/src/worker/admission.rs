@@ -15,7 +15,7 @@ use super::Batch;
 use super::task::Task;
 use crate::Error;
 
-/// One admission takes permits from about this many limiters at most. A transaction has room for 100 items.
+/// One admission gives or refuses permits of about this many limiters at most. A transaction has room for 100 items.
 const MAX_LIMITERS_USED: usize = 24;
 
 /// All about a delivery that decides which limiters it is under. If that changes, it must be admitted again.

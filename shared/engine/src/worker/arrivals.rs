@@ -4,11 +4,14 @@
 use std::collections::BTreeMap;
 
 use futures::future::{join, join_all};
+use futures::{StreamExt, stream};
 use ringback_core::accounts::Queues;
 use ringback_core::delivery::LimiterSubject;
 
 use super::Batch;
+use super::admission::Decided;
 use super::task::Task;
+use crate::Error;
 
 impl Batch<'_> {
     pub(super) async fn admit_arrivals(&self, tasks: Vec<Task>) {
@@ -54,25 +57,27 @@ impl Batch<'_> {
         join_all(groups.into_values().map(|tasks| self.admit_group(tasks, queues))).await;
     }
 
+    /// One admission is enough, unless the tasks are under more limiters than fit in a transaction. A permit is for a
+    /// certain instant, so the calls of one admission do not wait for the next.
     async fn admit_group(&self, tasks: Vec<Task>, queues: &Queues) {
-        let mut decisions = Vec::new();
-        let mut undecided = tasks.as_slice();
-        // One round is enough, unless the tasks are under more limiters than fit in a transaction.
-        while !undecided.is_empty() {
-            let admit = || async {
-                let mut writes = self.engine.new_writes();
-                let decision = self.decide(None, undecided, queues).await?;
-                let (decided, _) = self.stage_decision(&mut writes, decision, None)?;
-                self.engine.commit(writes).await.map(|()| decided)
-            };
-            match Box::pin(self.engine.retry_on_conflict(admit)).await {
-                Ok(decided) => {
-                    undecided = undecided.get(decided.count()..).unwrap_or_default();
-                    decisions.push(decided);
-                }
-                Err(error) => self.redeliver_tasks(std::mem::take(&mut undecided), &error),
-            }
-        }
-        join_all(decisions.into_iter().map(|decided| self.carry_out(decided, queues))).await;
+        let tasks = &tasks;
+        let admit_next = |decided_so_far: usize| async move {
+            let undecided = tasks.get(decided_so_far..).filter(|rest| !rest.is_empty())?;
+            let admit = || Box::pin(self.admit(undecided, queues));
+            let outcome = self.engine.retry_on_conflict(admit).await;
+            let decided = outcome.inspect_err(|error| self.redeliver_tasks(undecided, error)).ok()?;
+            let count = decided.count();
+            Some((decided, decided_so_far + count))
+        };
+        stream::unfold(0, admit_next)
+            .for_each_concurrent(None, |decided| self.carry_out(decided, queues))
+            .await;
+    }
+
+    async fn admit(&self, tasks: &[Task], queues: &Queues) -> Result<Decided, Error> {
+        let mut writes = self.engine.new_writes();
+        let decision = self.decide(None, tasks, queues).await?;
+        let (decided, _) = self.stage_decision(&mut writes, decision, None)?;
+        self.engine.commit(writes).await.map(|()| decided)
     }
 }

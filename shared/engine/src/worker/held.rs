@@ -121,7 +121,9 @@ impl Batch<'_> {
             if subject.keeps_order() {
                 return self.abandon(task).await;
             }
-            let evicted = self.update(&task, |_, delivery| delivery.waits_for(subject) && delivery.release());
+            let evicted = self.update(&task, |_, delivery| {
+                delivery.waits_for(subject) && delivery.release(self.engine.now())
+            });
             self.redeliver_task_on_error(&task, evicted.await.map(drop));
         };
         stream::iter(tasks).for_each_concurrent(CONCURRENT_REMOVALS, evict).await;

@@ -97,9 +97,9 @@ impl Batch<'_> {
         .await
     }
 
-    /// Stores the outcome of a call. If storage refuses it, this goes on trying for as long as the invocation lasts,
-    /// or without one for as long as the lease does. If it was the table that refused, the worker claims
-    /// nothing meanwhile.
+    /// Stores the outcome of a call. If storage refuses it or its line is contended, this goes on trying for as long as
+    /// the invocation lasts, or without one for as long as the lease does. If it was the table that refused, the worker
+    /// claims nothing meanwhile.
     pub(super) async fn settle(
         &self,
         claimed: &Task,
@@ -116,7 +116,7 @@ impl Batch<'_> {
             )
         });
         let refusal = match settle.try_once().await {
-            Err(error) if error.is_unavailable() => error,
+            Err(error) if error.is_temporary() => error,
             settled => return settled,
         };
         let _holds_back_claims = is_tables_refusal(&refusal).then(|| self.congestion.note_unstored_outcome());

@@ -9,6 +9,7 @@ use ringback_store::{Stored, Writes};
 use super::Batch;
 use super::task::Task;
 use crate::Error;
+use crate::events::Joining;
 
 impl Batch<'_> {
     /// Returns the stored limiter, and a copy to change or else a new one.
@@ -65,7 +66,9 @@ impl Batch<'_> {
                 (Some(ended), None) if ended.outage.announced => Some(notices::outage_ended(&ended)),
                 _ => None,
             };
-            self.engine.stage_built_in_events(&mut writes, listener, notice.into_iter().collect()).await?;
+            self.engine
+                .stage_built_in_events(&mut writes, listener, notice.into_iter().collect(), Joining::AtOnce)
+                .await?;
         }
         writes.put(old, limiter.clone())?;
         self.engine.commit(writes).await?;

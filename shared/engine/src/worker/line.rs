@@ -24,17 +24,17 @@ impl Batch<'_> {
         let Some(old) = self.read_if_due(key).await? else { return Ok(None) };
         let mut limiter = old.value.clone();
         let mut writes = self.engine.new_writes();
+        let queues = self.queues_of(&[], Some(&limiter)).await?;
         let mut decided = None;
         if !limiter.subject().keeps_order() {
-            decided = Some(self.stage_permits_for_line(&mut writes, &mut limiter).await?);
+            decided = Some(self.stage_permits_for_line(&mut writes, &mut limiter, &queues).await?);
         } else if limiter.awaits_check() {
             self.stage_next_turn(&mut writes, &mut limiter).await?;
         }
         let step = limiter.begin_sweep_step(self.engine.now());
         writes.replace(&old, limiter)?;
         self.engine.commit(writes).await?;
-        // All that had to wait has been moved already, so no queue is needed for that.
-        Ok(Some(Check { decided, queues: Queues::default(), step }))
+        Ok(Some(Check { decided, queues, step }))
     }
 
     async fn read_front(&self, limiter: &Limiter) -> Result<Vec<Stored<LineEntry>>, Error> {
@@ -67,15 +67,15 @@ impl Batch<'_> {
         &self,
         writes: &mut Writes,
         limiter: &mut Limiter,
+        queues: &Queues,
     ) -> Result<Decided, Error> {
-        let queues = self.queues_of(&[], Some(limiter)).await?;
-        let mut front = self.load_front(limiter, &queues).await?;
+        let mut front = self.load_front(limiter, queues).await?;
         let now = self.engine.now();
         let queue = limiter.subject().queue().and_then(|id| queues.get(id));
         let stays = |task: &Task| queue.is_some() && task.next_step(&self.account, now) == NextStep::Start;
         let staying: Vec<_> = front.iter().filter_map(|(_, task)| task.clone().filter(stays)).collect();
 
-        let decision = self.decide(Some(limiter), &staying, &queues).await?;
+        let decision = self.decide(Some(limiter), &staying, queues).await?;
         let first_left = staying.get(decision.verdicts.len()).and_then(|task| task.delivery().place());
         front.retain(|(entry, _)| first_left.is_none_or(|left| entry.place.number < left.number));
         let served = Served::LineUpTo(limiter.front_of_line().number + front.len() as u64);
@@ -95,7 +95,7 @@ impl Batch<'_> {
             let mut delivery = task.delivery().clone();
             let terms = task.terms(&self.account);
             if !moves.get(&task.key()).is_some_and(|subject| delivery.hold(&subject.id(), now, &terms)) {
-                delivery.release();
+                delivery.release(now);
             }
             let written = task.stage_at_front(writes, &entry, delivery)?;
             if let Some(admitted) =

@@ -38,7 +38,7 @@ pub(super) struct Update<'a, T> {
 }
 
 impl Batch<'_> {
-    /// Runs `step` again after a conflict, and while storage is unavailable: a few times in any case, and then for as
+    /// Runs `step` again while storage is unavailable or other writers keep coming first: a few times in any case, and then for as
     /// long as `give_up_at` has not passed.
     pub(super) async fn retry_while_unavailable<T, F: Future<Output = Result<T, Error>>>(
         &self,
@@ -53,7 +53,7 @@ impl Batch<'_> {
             }
             let outcome = self.engine.retry_on_conflict(&step).await;
             wait = waits.next().or((Instant::now() < give_up_at).then_some(LATER_WAIT_MS));
-            if wait.is_none() || !is_unavailable(&outcome) {
+            if wait.is_none() || !outcome.as_ref().is_err_and(Error::is_temporary) {
                 return outcome;
             }
         }

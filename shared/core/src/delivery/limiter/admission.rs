@@ -10,12 +10,15 @@ use crate::accounts::{Destination, Limit};
 use crate::id::Token;
 use crate::time::{Instant, PreciseInstant, SECOND};
 
-/// How far ahead a key's rate may push a permit of a destination that has a rate too. The destination gives no earlier
-/// permit after that one, so without this bound a slow key would use up the time of all others.
+/// How far ahead a key's rate may push a permit that the host's limiters give too. They count the call from now on, and
+/// give no earlier permit after it, so without this bound a slow key would use up the room and the time of all others.
 const SHARED_HORIZON: Duration = Duration::from_millis(200);
-/// How long a key's line rests after it has passed deliveries on to the backlog of a busy host. They may be sent back,
-/// if the key has no room when their turn comes there. So a line that did not rest could be moved to and fro as a whole.
-const REST_AFTER_PASSING_ON: Duration = SECOND;
+/// The longest that a key's line rests after it has moved deliveries to the backlog of a busy host. They are sent back if
+/// the key has no room when they are served there. So a line that did not rest could be moved to and fro as a whole.
+const LONGEST_REST: Duration = SECOND;
+/// If the key of the next probe has no room, that one delivery waits in the key's line, and is the probe once it is served
+/// there. The outage tries another only after this long, so that its whole backlog does not follow.
+const WAIT_FOR_PROBE_FROM_LINE: Duration = Duration::from_secs(5);
 
 /// Permission to start one call.
 #[derive(Clone, Copy, Debug)]
@@ -50,11 +53,29 @@ struct Issuer {
     limit: Limit,
     permits: usize,
     last_start: Option<PreciseInstant>,
-    /// If deliveries are left waiting for it, when to ask again for them.
+    has_refused: bool,
+    /// When to ask again for what it has refused, unless that only has to wait behind its backlog.
     ask_again_at: Option<Instant>,
+    /// If this is set, it gives no more permits, whatever its limit allows.
+    closed_until: Option<Instant>,
+    /// For an outage, the destination that has refused a permit which the outage would have given.
+    slowed_by: Option<Destination>,
+    /// How many of the deliveries that waited for it are to wait for another limiter, which is giving permits.
+    moved_to_busy_limiters: u32,
 }
 
 impl Issuer {
+    fn is_used(&self) -> bool {
+        self.permits > 0 || self.has_refused
+    }
+
+    /// How long a line waits before it moves more. With a rate, it moves no faster than that. Without one, the end of a
+    /// call cuts the rest short.
+    fn rest(&self) -> Duration {
+        let for_each = self.limit.max_per_second.map_or(LONGEST_REST, |_| self.limit.spacing());
+        for_each.saturating_mul(self.moved_to_busy_limiters).min(LONGEST_REST)
+    }
+
     fn room(&self, now: Instant) -> usize {
         self.limiter.room(&self.limit, now).saturating_sub(self.permits)
     }
@@ -85,7 +106,17 @@ impl Limiter {
     }
 
     fn into_issuer(self, limit: Limit) -> Issuer {
-        Issuer { last_start: self.last_start, limiter: self, limit, permits: 0, ask_again_at: None }
+        Issuer {
+            last_start: self.last_start,
+            limiter: self,
+            limit,
+            permits: 0,
+            has_refused: false,
+            ask_again_at: None,
+            closed_until: None,
+            slowed_by: None,
+            moved_to_busy_limiters: 0,
+        }
     }
 }
 
@@ -104,22 +135,11 @@ pub struct Admission {
     source: Option<LimiterSubject>,
     issuers: BTreeMap<LimiterSubject, Issuer>,
     longest_call: Duration,
-    /// The destinations that have refused a permit which an outage would have given, by that outage.
-    slowed_outages: BTreeMap<LimiterSubject, Destination>,
-    has_passed_on_to_busy_host: bool,
 }
 
 impl Admission {
     pub fn new(holder: Token, source: Option<LimiterSubject>, now: Instant) -> Self {
-        Self {
-            holder,
-            now,
-            source,
-            issuers: BTreeMap::new(),
-            longest_call: Duration::ZERO,
-            slowed_outages: BTreeMap::new(),
-            has_passed_on_to_busy_host: false,
-        }
+        Self { holder, now, source, issuers: BTreeMap::new(), longest_call: Duration::ZERO }
     }
 
     /// Adds a limiter, with what it admits now. One that is not added applies to no delivery.
@@ -127,9 +147,9 @@ impl Admission {
         self.issuers.insert(limiter.subject().clone(), limiter.into_issuer(limit));
     }
 
-    /// How many limiters have given permits so far.
+    /// How many limiters have given or refused a permit so far. [`Admission::finish`] returns these, and the source.
     pub fn limiters_used(&self) -> usize {
-        self.issuers.values().filter(|issuer| issuer.permits > 0).count()
+        self.issuers.values().filter(|issuer| issuer.is_used()).count()
     }
 
     /// Decides about the next delivery. `queue` is the limiter of its queue, and `duration` the longest its call may last.
@@ -142,10 +162,8 @@ impl Admission {
         let outage = route.outage.as_ref().filter(has_outage);
         let destination = route.destination.as_ref().filter(is_added);
         let at_host = self.offer_at_host(outage, destination);
-        let horizon = match (&at_host, destination.and_then(|subject| self.issuers.get(subject))) {
-            (Ok(Some(start)), Some(shared)) if shared.limit.max_per_second.is_some() => {
-                start.instant().since(self.now).max(SHARED_HORIZON)
-            }
+        let horizon = match &at_host {
+            Ok(Some(start)) => start.instant().since(self.now).max(SHARED_HORIZON),
             _ => PERMIT_HORIZON,
         };
         let in_queue = queue.map(|subject| self.offer(subject, horizon)).transpose();
@@ -196,48 +214,60 @@ impl Admission {
         horizon: Duration,
     ) -> Result<PreciseInstant, Refusal<'a>> {
         let Some(issuer) = self.issuers.get(subject) else { return Ok(self.now.precise()) };
-        // What has waited at its host has been at the front of its key's line, or has come due before all that is in it.
-        let comes_from_host = self.source.as_ref().is_some_and(|source| source.destination().is_some());
-        let may_overtake = self.source.as_ref() == Some(subject) || comes_from_host && subject.has_line();
-        if issuer.limiter.has_backlog() && !may_overtake {
+        if issuer.limiter.has_backlog() && !self.may_overtake_backlog_of(&issuer.limiter) {
             return Err(Refusal { waits_for: subject, ask_again_at: None });
         }
-        issuer.offer(horizon, self.now).map_err(|at| Refusal { waits_for: subject, ask_again_at: Some(at) })
+        let offer = issuer.closed_until.map_or_else(|| issuer.offer(horizon, self.now), Err);
+        offer.map_err(|at| Refusal { waits_for: subject, ask_again_at: Some(at) })
+    }
+
+    fn may_overtake_backlog_of(&self, limiter: &Limiter) -> bool {
+        match &self.source {
+            None => false,
+            Some(source) if source.has_line() => source == limiter.subject() || limiter.is_down(),
+            // What has waited at its host has been at the front of its key's line, or came due before all that is in it.
+            Some(source) => source == limiter.subject() || limiter.subject().has_line(),
+        }
     }
 
     fn refuse(&mut self, refusal: &Refusal<'_>, route: &Route) -> Verdict {
         let subject = refusal.waits_for;
+        let now = self.now;
         let is_stopped =
             |subject: &LimiterSubject| self.issuers.get(subject).is_some_and(|issuer| issuer.limit.paused);
-        self.has_passed_on_to_busy_host |= self.source.as_ref() != Some(subject)
-            && !is_stopped(subject)
-            && !route.destination.as_ref().is_some_and(is_stopped);
-        if let Some(issuer) = self.issuers.get_mut(subject).filter(|_| refusal.ask_again_at.is_some()) {
-            issuer.ask_again_at = refusal.ask_again_at;
-            let destination = route.destination.as_ref().and_then(LimiterSubject::destination);
-            if let Some(destination) =
-                destination.filter(|_| issuer.limiter.outage().is_some() && issuer.room(self.now) > 0)
-            {
-                self.slowed_outages.insert(subject.clone(), destination.clone());
+        let is_busy = !is_stopped(subject) && !route.destination.as_ref().is_some_and(is_stopped);
+        let source = self.source.as_ref().filter(|source| *source != subject);
+        if let Some(source) = source.and_then(|source| self.issuers.get_mut(source)) {
+            source.moved_to_busy_limiters += u32::from(is_busy);
+            if source.limiter.is_down() && subject.has_line() {
+                source.closed_until = Some(now + WAIT_FOR_PROBE_FROM_LINE);
             }
+        }
+        if let Some(issuer) = self.issuers.get_mut(subject) {
+            issuer.has_refused = true;
+            issuer.ask_again_at = refusal.ask_again_at;
+            let had_permit = issuer.closed_until.is_none() && issuer.room(now) > 0;
+            let destination = route.destination.as_ref().and_then(LimiterSubject::destination);
+            issuer.slowed_by = destination.filter(|_| had_permit).cloned();
         }
         Verdict::WaitFor(subject.clone())
     }
 
-    /// Returns the limiters, with the permits that they have given and the checks of what they hold. `served` says how far
-    /// the backlog of the source has been gone through.
-    pub fn finish(mut self, served: Option<Served>) -> BTreeMap<LimiterSubject, Limiter> {
+    /// Returns the limiters that have been used, with the permits that they have given and the checks of what they hold.
+    /// `served` says how far the backlog of the source has been gone through.
+    pub fn finish(self, served: Option<Served>) -> BTreeMap<LimiterSubject, Limiter> {
         let now = self.now;
-        let rest = if self.has_passed_on_to_busy_host { REST_AFTER_PASSING_ON } else { Duration::ZERO };
+        let is_source = |subject: &LimiterSubject| self.source.as_ref() == Some(subject);
         let finish = |(subject, issuer): (LimiterSubject, Issuer)| {
-            let Issuer { mut limiter, limit, permits, last_start, ask_again_at } = issuer;
+            let rest = issuer.rest();
+            let Issuer { mut limiter, limit, permits, last_start, ask_again_at, slowed_by, .. } = issuer;
             let has_sent_probe = limiter.is_down() && permits > 0;
             if let Some(last_start) = last_start.filter(|_| permits > 0) {
                 limiter.record_permits(&limit, &self.holder, permits, last_start, self.longest_call, now);
             }
-            let served = served.filter(|_| self.source.as_ref() == Some(&subject));
+            let served = served.filter(|_| is_source(&subject));
             if served.is_some() || ask_again_at.is_some() {
-                limiter.note_slowed_by(self.slowed_outages.remove(&subject));
+                limiter.note_slowed_by(slowed_by);
             }
             match served {
                 Some(Served::LineUpTo(number)) => {
@@ -255,7 +285,11 @@ impl Admission {
             }
             (subject, limiter)
         };
-        self.issuers.into_iter().map(finish).collect()
+        self.issuers
+            .into_iter()
+            .filter(|(subject, issuer)| issuer.is_used() || is_source(subject))
+            .map(finish)
+            .collect()
     }
 }
 

@@ -38,7 +38,9 @@ fn acquire_all(
     };
     let starts = (0..calls).map_while(start).collect();
     let mut changed = admission.finish(None);
-    limiters.iter_mut().for_each(|(limiter, _)| **limiter = changed.remove(&limiter.subject).unwrap());
+    for (limiter, _) in limiters {
+        **limiter = changed.remove(&limiter.subject).unwrap_or_else(|| limiter.clone());
+    }
     starts
 }
 

@@ -66,8 +66,8 @@ impl Delivery {
 
     /// Gives it the turn, if it awaits that at `place`.
     #[must_use]
-    pub fn take_turn(&mut self, place: &Place) -> bool {
-        let takes_turn = self.awaits_turn() && self.place() == Some(place) && self.release();
+    pub fn take_turn(&mut self, place: &Place, now: Instant) -> bool {
+        let takes_turn = self.awaits_turn() && self.place() == Some(place) && self.release(now);
         if takes_turn {
             self.order = Some(place.clone());
         }
@@ -75,16 +75,16 @@ impl Delivery {
     }
 
     /// Has it admitted afresh if it is held, without losing its place in an order.
-    pub(crate) fn readmit(&mut self) {
+    pub(crate) fn readmit(&mut self, now: Instant) {
         if !self.awaits_turn() {
-            self.release();
+            self.release(now);
         }
     }
 
     /// Leaves any line that it waits in, and gives up its turn, unless a call is under way.
-    pub(crate) fn give_up_order(&mut self) {
+    pub(crate) fn give_up_order(&mut self, now: Instant) {
         if self.place.is_some() {
-            self.release();
+            self.release(now);
         }
         if self.is_pending() {
             self.order = None;

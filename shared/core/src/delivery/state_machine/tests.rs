@@ -159,7 +159,7 @@ fn each_transition_applies_only_in_the_states_that_it_starts_from() {
     let withdrawn = &Terms { withdrawn: true, ..*terms };
     assert_eq!(applies_to(&|it| it.claim(&lease(), now, now, terms)), ["due", "held", "lapsed"]);
     assert_eq!(applies_to(&|it| it.hold(limiter, now, terms)), ["due", "lapsed"]);
-    assert_eq!(applies_to(&|it| it.release()), ["held"]);
+    assert_eq!(applies_to(&|it| it.release(now)), ["held"]);
     assert_eq!(applies_to(&|it| it.revoke_lapsed_lease(now, terms)), ["lapsed"]);
     assert_eq!(applies_to(&|it| it.abandon(now, terms)), [""; 0]);
     assert_eq!(applies_to(&|it| it.abandon(now, withdrawn)), ["early", "due", "held", "lapsed"]);
