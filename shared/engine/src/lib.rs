@@ -20,6 +20,7 @@ mod idempotency;
 mod jobs;
 mod keyring;
 mod limiters;
+mod line_locks;
 mod lines;
 mod outages;
 mod paging;
@@ -50,6 +51,7 @@ pub use events::EventDetails;
 pub use idempotency::IdempotencyKey;
 pub use jobs::{JobDetails, RunOutcome};
 pub use keyring::Keyring;
+pub use line_locks::LineLocks;
 pub use outages::Receivers;
 pub use policies::PolicyDetails;
 pub use policy_cache::PolicyCache;
@@ -70,6 +72,7 @@ pub struct Engine {
     pub settings: Arc<Settings>,
     pub keyring: Arc<Keyring>,
     pub policy_cache: Arc<PolicyCache>,
+    pub line_locks: Arc<LineLocks>,
     /// A record that this engine makes due within this time gets its wake-up at once. The poller finds later ones.
     pub wakes_within: Duration,
 }

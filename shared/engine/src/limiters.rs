@@ -25,11 +25,17 @@ impl Engine {
         change: impl Fn(&mut Limiter),
     ) -> Result<Option<Limiter>, Error> {
         let commit = || async {
-            let Some(old) = self.read_limiter(account, subject).await? else { return Ok(None) };
+            let mut writes = self.new_writes();
+            let old = match subject.has_line() {
+                true => self.read_line_to_change(&mut writes, account, &subject.id()).await?,
+                false => self.read_limiter(account, subject).await?,
+            };
+            let Some(old) = old else { return Ok(None) };
             let mut limiter = old.value.clone();
             change(&mut limiter);
             if limiter != old.value {
-                self.save(Some(&old), limiter.clone()).await?;
+                writes.replace(&old, limiter.clone())?;
+                self.commit(writes).await?;
             }
             Ok(Some(limiter))
         };

@@ -74,7 +74,7 @@ impl Engine {
         subject: &LimiterSubject,
         joiner: Joiner<'_>,
     ) -> Result<(), Error> {
-        let old = self.limiter_as_staged(writes, account, &subject.id()).await?;
+        let old = self.read_line_to_change(writes, account, &subject.id()).await?;
         let new = || Limiter::new(account.clone(), subject, self.now());
         let mut limiter = old.as_deref().cloned().unwrap_or_else(new);
         if joiner.delivery.join(&mut limiter, self.now()) {
@@ -110,7 +110,8 @@ impl Engine {
         change: impl FnOnce(&mut Limiter),
     ) -> Result<(), Error> {
         // If the limiter is missing, the transaction that gave the place is still becoming visible.
-        let old = self.limiter_as_staged(writes, account, &place.line).await?.ok_or(StoreError::Conflict)?;
+        let old =
+            self.read_line_to_change(writes, account, &place.line).await?.ok_or(StoreError::Conflict)?;
         let mut limiter = old.value.clone();
         change(&mut limiter);
         writes.replace(&old, limiter)?;
@@ -155,17 +156,19 @@ impl Engine {
         Ok(takes_turn)
     }
 
-    /// One transaction may take a delivery out of a line and put one into it, as when a timer is replaced.
-    async fn limiter_as_staged(
+    /// Reads the limiter of a line that `writes` is to change, once no other writer in this process is about to. It may be in
+    /// `writes` already, as when replacing a timer takes one delivery out of a line and puts another into it.
+    pub(crate) async fn read_line_to_change(
         &self,
         writes: &mut Writes,
         account: &AccountId,
         id: &LimiterId,
     ) -> Result<Option<Stored<Limiter>>, Error> {
         let key = Key::limiter(account, id);
-        match writes.staged(&key)? {
-            Some(staged) => Ok(Some(staged)),
-            None => Ok(self.store.get(&key).await?),
+        if let Some(staged) = writes.staged(&key)? {
+            return Ok(Some(staged));
         }
+        writes.keep_lock(self.line_locks.lock(&key).await);
+        Ok(self.store.get(&key).await?)
     }
 }

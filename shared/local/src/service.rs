@@ -77,6 +77,7 @@ impl Service {
             settings: Arc::new(settings),
             keyring: Arc::new(Keyring::new(folder.encryption_keys.clone())),
             policy_cache: Arc::default(),
+            line_locks: Arc::default(),
             wakes_within: DIRECT_WITHIN,
         };
         engine.vault().await.with_context(|| format!("cannot open {}", database.display()))?;

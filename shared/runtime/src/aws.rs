@@ -95,6 +95,7 @@ impl Aws {
             settings: Arc::new(settings),
             keyring: Arc::new(keyring),
             policy_cache: Arc::default(),
+            line_locks: Arc::default(),
             wakes_within,
         })
     }

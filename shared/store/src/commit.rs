@@ -25,7 +25,7 @@ fn condition(expected: Option<Token>, own: &Token) -> (&'static str, Item) {
 impl Store {
     /// Applies all of `writes` or none. Their objects are stored first, so that no item ever names one that is missing.
     pub async fn commit(&self, writes: Writes, clock: impl Fn() -> Instant) -> Result<(), StoreError> {
-        let Writes { revision, begun_at, actions, uploads, .. } = writes;
+        let Writes { revision, begun_at, actions, uploads, locks: _kept_until_the_end, .. } = writes;
         if !uploads.is_empty() {
             self.upload(uploads).await?;
             // A process that was suspended, as on a laptop, cannot know that the objects have not been swept away.

@@ -8,6 +8,7 @@ use ringback_core::id::Token;
 use ringback_core::payload::ObjectName;
 use ringback_core::stored::Format;
 use ringback_core::time::Instant;
+use tokio::sync::OwnedMutexGuard;
 
 use crate::due::DueEntry;
 use crate::item::{Item, StoredDue, TOMBSTONE_ATTRIBUTE, document, number, string};
@@ -35,6 +36,7 @@ pub struct Writes {
     pub(crate) actions: Vec<Action>,
     pub(crate) uploads: Vec<Upload>,
     wakes: Vec<Wake>,
+    pub(crate) locks: Vec<OwnedMutexGuard<()>>,
 }
 
 impl Store {
@@ -66,6 +68,7 @@ impl Writes {
             actions: Vec::new(),
             uploads: Vec::new(),
             wakes: Vec::new(),
+            locks: Vec::new(),
         }
     }
 
@@ -175,6 +178,11 @@ impl Writes {
         ]);
         item.extend(queued.then(|| ("queued".to_owned(), AttributeValue::Bool(true))));
         StoredDue { partition, at: entry.at, queued }
+    }
+
+    /// Keeps a lock until these changes have been committed or dropped.
+    pub fn keep_lock(&mut self, lock: Option<OwnedMutexGuard<()>>) {
+        self.locks.extend(lock);
     }
 
     /// The wake-ups for what has been written so far. Whoever commits must send them.

@@ -187,7 +187,12 @@ impl Stack {
         let counters = &Counters::default();
         let new_worker = || {
             let store = new_store(&self.meter, &self.rig);
-            Worker::new(Engine { store, wakes_within: LONGEST_DELAY, ..self.engine.clone() })
+            Worker::new(Engine {
+                store,
+                line_locks: Arc::default(),
+                wakes_within: LONGEST_DELAY,
+                ..self.engine.clone()
+            })
         };
         let worker = self.idle_workers.borrow_mut().pop().unwrap_or_else(new_worker);
         let received = tokio::time::Instant::now();

@@ -10,7 +10,7 @@ use ringback_core::time::millis;
 use ringback_engine::counters::Counters;
 use ringback_engine::tick::Tick;
 use ringback_engine::worker::Worker;
-use ringback_engine::{Engine, Keyring, PolicyCache};
+use ringback_engine::{Engine, Keyring, LineLocks, PolicyCache};
 use ringback_outbound::Outbound;
 use ringback_queue::Sqs;
 use ringback_store::Store;
@@ -80,6 +80,8 @@ impl Service {
             settings: Arc::new(settings),
             keyring: Arc::new(Keyring::new(KeyPair::encryption(&"k".repeat(32)).unwrap())),
             policy_cache: Arc::default(),
+            // On Lambda, no two requests share a process.
+            line_locks: Arc::new(LineLocks::with_patience(duration(0))),
             wakes_within: DIRECT_WITHIN,
         };
         let app = App::new(engine.clone(), KeyPair::operator(OPERATOR_KEY).unwrap());
@@ -117,6 +119,7 @@ impl Service {
                 let worker = Worker::new(Engine {
                     outbound,
                     policy_cache,
+                    line_locks: Arc::default(),
                     wakes_within: LONGEST_DELAY,
                     ..service.engine(table_client)
                 });

@@ -130,6 +130,7 @@ impl Rig {
             settings: Arc::new(settings),
             keyring: Arc::new(Keyring::new(KeyPair::encryption(ENCRYPTION_KEY).unwrap())),
             policy_cache: Arc::default(),
+            line_locks: Arc::default(),
             wakes_within: DIRECT_WITHIN,
         };
         let api = Api::of_engine(engine.clone());

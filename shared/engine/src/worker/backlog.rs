@@ -53,7 +53,8 @@ impl Batch<'_> {
         }
         // Without a result, another worker has handled the backlog in the meantime.
         let (check, head) = if limiter.subject().has_line() {
-            (self.engine.retry_on_conflict(|| Box::pin(self.check_line(key))).await?, Held::default())
+            let check = || Box::pin(self.check_line(key, due));
+            (self.retry_while_unavailable(tokio::time::Instant::now(), check).await?, Held::default())
         } else {
             let (mut head, read) = self.head_of_backlog(&limiter).await?;
             if let Some(probe) = self.next_probe(&limiter, &head.staying).await? {
@@ -70,11 +71,6 @@ impl Batch<'_> {
         swept.unwrap_or(Ok(()))
     }
 
-    pub(super) async fn read_if_due(&self, key: &Key) -> Result<Option<Stored<Limiter>>, Error> {
-        let is_due = |limiter: &Stored<Limiter>| limiter.due().is_some_and(|due| due <= self.engine.now());
-        Ok(self.engine.store.get::<Limiter>(key).await?.filter(is_due))
-    }
-
     /// Takes all that is due from the limiter in one write, so its due time moves ahead and its next wake-up is sent.
     async fn check_backlog(
         &self,
@@ -82,7 +78,8 @@ impl Batch<'_> {
         head: &[Task],
         read: BacklogRead,
     ) -> Result<Option<Check>, Error> {
-        let Some(old) = self.read_if_due(key).await? else { return Ok(None) };
+        let is_due = |limiter: &Stored<Limiter>| limiter.due().is_some_and(|due| due <= self.engine.now());
+        let Some(old) = self.engine.store.get::<Limiter>(key).await?.filter(is_due) else { return Ok(None) };
         let mut limiter = old.value.clone();
         if self.policy.outage_rules().is_none() {
             limiter.end_outage();

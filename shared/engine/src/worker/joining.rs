@@ -65,8 +65,9 @@ impl Batch<'_> {
         current: Vec<Option<Task>>,
         queues: &Queues,
     ) -> Result<Joined, Error> {
-        let (old, mut limiter) = self.read_or_new_limiter(subject).await?;
         let mut writes = self.engine.new_writes();
+        let old = self.engine.read_line_to_change(&mut writes, &self.account.id, &subject.id()).await?;
+        let mut limiter = old.as_deref().cloned().unwrap_or_else(|| self.new_limiter(subject));
         let now = self.engine.now();
         let mut outcome = Joined::default();
         let mut before = Vec::new();

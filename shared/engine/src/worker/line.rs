@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use ringback_core::accounts::Queues;
 use ringback_core::delivery::{Limiter, LineEntry, NextStep, Served};
+use ringback_core::time::Instant;
 use ringback_store::{Key, StoreError, Stored, Writes};
 
 use super::Batch;
@@ -19,15 +20,27 @@ const PLACES_IN_A_CHECK: usize = 24;
 type Waiting = (Stored<LineEntry>, Option<Task>);
 
 impl Batch<'_> {
-    /// Serves the line in one transaction. `None` means that another worker has done so in the meantime.
-    pub(super) async fn check_line(&self, key: &Key) -> Result<Option<Check>, Error> {
-        let Some(old) = self.read_if_due(key).await? else { return Ok(None) };
-        let mut limiter = old.value.clone();
+    /// Serves the line in one transaction. `None` means that it is no longer due at `due`. Whoever changed that has sent
+    /// another wake-up, so workers do not pile up on a busy line.
+    pub(super) async fn check_line(&self, key: &Key, due: Instant) -> Result<Option<Check>, Error> {
+        let is_still_due = |limiter: &Stored<Limiter>| limiter.due() == Some(due);
+        let Some(seen) = self.engine.store.get(key).await?.filter(is_still_due) else { return Ok(None) };
+        let queues = self.queues_of(&[], Some(&seen)).await?;
+        let keeps_order = seen.subject().keeps_order();
+        let front = if keeps_order { Vec::new() } else { self.load_front(&seen, &queues).await? };
+
+        // Those that join it and the calls that end write the limiter all the time, so it is read again as late as can be.
         let mut writes = self.engine.new_writes();
-        let queues = self.queues_of(&[], Some(&limiter)).await?;
+        let old =
+            self.engine.read_line_to_change(&mut writes, &self.account.id, &seen.subject().id()).await?;
+        let Some(old) = old.filter(is_still_due) else { return Ok(None) };
+        if old.front_of_line() != seen.front_of_line() {
+            return Err(StoreError::Conflict.into());
+        }
+        let mut limiter = old.value.clone();
         let mut decided = None;
-        if !limiter.subject().keeps_order() {
-            decided = Some(self.stage_permits_for_line(&mut writes, &mut limiter, &queues).await?);
+        if !keeps_order {
+            decided = Some(self.stage_permits_for_line(&mut writes, &mut limiter, front, &queues).await?);
         } else if limiter.awaits_check() {
             self.stage_next_turn(&mut writes, &mut limiter).await?;
         }
@@ -67,9 +80,9 @@ impl Batch<'_> {
         &self,
         writes: &mut Writes,
         limiter: &mut Limiter,
+        mut front: Vec<Waiting>,
         queues: &Queues,
     ) -> Result<Decided, Error> {
-        let mut front = self.load_front(limiter, queues).await?;
         let now = self.engine.now();
         let queue = limiter.subject().queue().and_then(|id| queues.get(id));
         let stays = |task: &Task| queue.is_some() && task.next_step(&self.account, now) == NextStep::Start;
