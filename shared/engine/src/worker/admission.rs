@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use futures::FutureExt;
-use futures::future::{join, join_all};
+use futures::future::{join_all, join3};
 use ringback_core::accounts::{Destination, QueueMembership, Queues};
+use ringback_core::delivery::wake::Wake;
 use ringback_core::delivery::{
     Admission, LEASE_MARGIN, Limiter, LimiterSubject, NextStep, Permit, Place, Route, Served, Verdict,
 };
@@ -48,9 +49,15 @@ pub(super) struct Decided {
     pub starting: Vec<Admitted>,
     /// The deliveries that are to wait, by the limiter that they wait for.
     pub waiting: BTreeMap<LimiterSubject, Vec<Task>>,
+    /// Those of the write that stored it. If the calls waited for them to be sent, they could miss their permits' instants.
+    pub wakes: Vec<Wake>,
 }
 
 impl Decided {
+    pub fn nothing(holder: Token) -> Self {
+        Self { holder, starting: Vec::new(), waiting: BTreeMap::new(), wakes: Vec::new() }
+    }
+
     pub fn count(&self) -> usize {
         self.starting.len() + self.waiting.values().map(Vec::len).sum::<usize>()
     }
@@ -140,7 +147,7 @@ impl Batch<'_> {
         served: Option<Served>,
     ) -> Result<(Decided, Option<Limiter>), Error> {
         let mut changed = admission.finish(served);
-        let mut decided = Decided { holder, starting: Vec::new(), waiting: BTreeMap::new() };
+        let mut decided = Decided::nothing(holder);
         for (task, verdict) in verdicts {
             match verdict {
                 Verdict::WaitFor(subject) => decided.waiting.entry(subject).or_default().push(task.clone()),
@@ -171,7 +178,11 @@ impl Batch<'_> {
     }
 
     /// Makes the calls that have been admitted, and has the other deliveries wait.
-    pub(super) async fn carry_out(&self, Decided { holder, starting, waiting }: Decided, queues: &Queues) {
+    pub(super) async fn carry_out(
+        &self,
+        Decided { holder, starting, waiting, wakes }: Decided,
+        queues: &Queues,
+    ) {
         let have_wait = async |(subject, tasks): (&LimiterSubject, &Vec<Task>)| {
             if subject.has_line() {
                 self.join_line(subject, tasks, queues).boxed().await;
@@ -179,7 +190,8 @@ impl Batch<'_> {
                 join_all(tasks.iter().map(|task| self.hold(task, subject))).await;
             }
         };
-        join(self.make_calls(&holder, starting).boxed(), join_all(waiting.iter().map(have_wait))).await;
+        let calls = self.make_calls(&holder, starting).boxed();
+        join3(calls, join_all(waiting.iter().map(have_wait)), self.engine.send_wakes(wakes)).await;
     }
 
     /// Puts a delivery into the backlog, unless it has changed in a way that the limiter was not told of.

@@ -78,6 +78,6 @@ impl Batch<'_> {
         let mut writes = self.engine.new_writes();
         let decision = self.decide(None, tasks, queues).await?;
         let (decided, _) = self.stage_decision(&mut writes, decision, None)?;
-        self.engine.commit(writes).await.map(|()| decided)
+        Ok(Decided { wakes: self.engine.commit_without_waking(writes).await?, ..decided })
     }
 }

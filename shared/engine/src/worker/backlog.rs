@@ -26,9 +26,8 @@ const MAX_HEAD_READ: usize = 250;
 const TURNS_IN_AN_INSTANT: usize = 250;
 
 /// What is left to do once the check of a limiter has been stored.
-#[derive(Default)]
 pub(super) struct Check {
-    pub decided: Option<Decided>,
+    pub decided: Decided,
     pub queues: Queues,
     pub step: Option<SweepStep>,
 }
@@ -64,10 +63,13 @@ impl Batch<'_> {
             let check = || Box::pin(self.check_backlog(key, &head.staying, read));
             (self.engine.retry_on_conflict(check).await?, head)
         };
-        let Check { decided, queues, step } = check.unwrap_or_default();
-        let calls = OptionFuture::from(decided.map(|decided| self.carry_out(decided, &queues)));
+        let Some(Check { decided, queues, step }) = check else {
+            self.remove_from_backlog(&limiter, head).await;
+            return Ok(());
+        };
+        let calls = self.carry_out(decided, &queues);
         let sweep = OptionFuture::from(step.as_ref().map(|step| self.sweep(&limiter, step)));
-        let (_, (), swept) = join3(calls, self.remove_from_backlog(&limiter, head), sweep).await;
+        let ((), (), swept) = join3(calls, self.remove_from_backlog(&limiter, head), sweep).await;
         swept.unwrap_or(Ok(()))
     }
 
@@ -93,9 +95,9 @@ impl Batch<'_> {
         self.check_by_hold_deadline(&mut limiter, head);
         self.note_routing(&mut limiter);
         let step = limiter.begin_sweep_step(self.engine.now());
-        self.commit_limiter(writes, Some(&old), &mut limiter).await?;
+        let wakes = self.commit_limiter(writes, Some(&old), &mut limiter).await?;
         self.counters.add(Count::ReceiverDown, u64::from(limiter.is_down() && limiter.has_backlog()));
-        Ok(Some(Check { decided: Some(decided), queues, step }))
+        Ok(Some(Check { decided: Decided { wakes, ..decided }, queues, step }))
     }
 
     /// Reads about as many of the oldest deliveries as could get a permit now, or more if those are of no use.

@@ -137,7 +137,9 @@ impl Batch<'_> {
                 return Ok(());
             }
         }
-        self.commit_limiter(self.engine.new_writes(), old.as_ref(), &mut limiter).await
+        let wakes = self.commit_limiter(self.engine.new_writes(), old.as_ref(), &mut limiter).await?;
+        self.engine.send_wakes(wakes).await;
+        Ok(())
     }
 
     /// Records what has become of deliveries in the health of their endpoints.

@@ -2,6 +2,7 @@
 
 use ringback_contract::events::notices;
 use ringback_core::accounts::{Limit, Queues};
+use ringback_core::delivery::wake::Wake;
 use ringback_core::delivery::{Limiter, LimiterSubject};
 use ringback_core::time::{Instant, SECOND};
 use ringback_store::{Stored, Writes};
@@ -47,13 +48,14 @@ impl Batch<'_> {
         }
     }
 
-    /// Commits `writes` with a changed limiter, and with the notice if its outage has started or ended.
+    /// Commits `writes` with a changed limiter, and with the notice if its outage has started or ended. Returns the
+    /// wake-ups, which the caller must send.
     pub(super) async fn commit_limiter(
         &self,
         mut writes: Writes,
         old: Option<&Stored<Limiter>>,
         limiter: &mut Limiter,
-    ) -> Result<(), Error> {
+    ) -> Result<Vec<Wake>, Error> {
         if let Some(listener) = &self.policy.notice_account {
             // A notice about the receiver of notices would only be held there.
             let is_own_host = *listener == self.account.id
@@ -71,9 +73,9 @@ impl Batch<'_> {
                 .await?;
         }
         writes.put(old, limiter.clone())?;
-        self.engine.commit(writes).await?;
+        let wakes = self.engine.commit_without_waking(writes).await?;
         self.report_outage_change(old.map(|old| &old.value), limiter);
-        Ok(())
+        Ok(wakes)
     }
 
     pub(super) fn earliest_deadline(&self, tasks: &[Task]) -> Option<Instant> {

@@ -38,15 +38,15 @@ impl Batch<'_> {
             return Err(StoreError::Conflict.into());
         }
         let mut limiter = old.value.clone();
-        let mut decided = None;
+        let mut decided = Decided::nothing(self.engine.new_token());
         if !keeps_order {
-            decided = Some(self.stage_permits_for_line(&mut writes, &mut limiter, front, &queues).await?);
+            decided = self.stage_permits_for_line(&mut writes, &mut limiter, front, &queues).await?;
         } else if limiter.awaits_check() {
             self.stage_next_turn(&mut writes, &mut limiter).await?;
         }
         let step = limiter.begin_sweep_step(self.engine.now());
         writes.replace(&old, limiter)?;
-        self.engine.commit(writes).await?;
+        decided.wakes = self.engine.commit_without_waking(writes).await?;
         Ok(Some(Check { decided, queues, step }))
     }
 
