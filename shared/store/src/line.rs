@@ -4,7 +4,6 @@ use ringback_core::delivery::{LineEntry, Place, SweepCursor};
 use ringback_core::id::AccountId;
 use serde_json::json;
 
-use crate::item::string;
 use crate::{Key, Store, StoreError, Stored};
 
 pub struct LinePage {
@@ -47,26 +46,8 @@ impl Store {
         from: &Place,
         count: usize,
     ) -> Result<Vec<Stored<LineEntry>>, StoreError> {
-        let Key { pk, sk } = Key::line_entry(account, from);
-        let mut items = Vec::new();
-        let mut start = None;
-        loop {
-            let request = self
-                .client
-                .query()
-                .table_name(&*self.table)
-                .key_condition_expression("pk = :pk AND sk >= :from")
-                .expression_attribute_values(":pk", string(&pk))
-                .expression_attribute_values(":from", string(&sk))
-                .consistent_read(true)
-                .set_exclusive_start_key(start)
-                .limit(i32::try_from(count - items.len()).unwrap_or(i32::MAX));
-            let output = self.send(|| request.send()).await?;
-            items.extend(output.items.unwrap_or_default());
-            start = output.last_evaluated_key;
-            if start.is_none() || items.len() >= count {
-                return items.into_iter().map(Stored::decode).collect();
-            }
-        }
+        let last = Key::line_entry(account, &Place { number: u64::MAX, ..from.clone() });
+        let items = self.items_from(&Key::line_entry(account, from), &last.sk, count).await?;
+        items.into_iter().map(Stored::decode).collect()
     }
 }

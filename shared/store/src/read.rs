@@ -1,4 +1,4 @@
-//! Consistent reads by key.
+//! Consistent reads, by key and of the items that share a partition key.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
@@ -89,23 +89,38 @@ impl Store {
         &self,
         event: &Event,
     ) -> Result<Vec<Result<Stored<EventDelivery>, StoreError>>, StoreError> {
-        let mut found = Vec::new();
+        let first = Key { sk: DELIVERY_PREFIX.to_owned(), ..event.key() };
+        // `~` sorts after every character that an endpoint's id can hold.
+        let items = self.items_from(&first, &format!("{DELIVERY_PREFIX}~"), usize::MAX).await?;
+        Ok(items.into_iter().map(Stored::decode).collect())
+    }
+
+    /// Up to `count` items that share the partition key of `first`, from its sort key up to `last`.
+    pub(crate) async fn items_from(
+        &self,
+        first: &Key,
+        last: &str,
+        count: usize,
+    ) -> Result<Vec<Item>, StoreError> {
+        let mut items = Vec::new();
         let mut start = None;
         loop {
             let request = self
                 .client
                 .query()
                 .table_name(&*self.table)
-                .key_condition_expression("pk = :pk AND begins_with(sk, :prefix)")
-                .expression_attribute_values(":pk", string(event.key().pk))
-                .expression_attribute_values(":prefix", string(DELIVERY_PREFIX))
+                .key_condition_expression("pk = :pk AND sk BETWEEN :first AND :last")
+                .expression_attribute_values(":pk", string(&first.pk))
+                .expression_attribute_values(":first", string(&first.sk))
+                .expression_attribute_values(":last", string(last))
                 .consistent_read(true)
-                .set_exclusive_start_key(start);
+                .set_exclusive_start_key(start)
+                .set_limit(i32::try_from(count - items.len()).ok());
             let output = self.send(|| request.send()).await?;
-            found.extend(output.items.unwrap_or_default());
+            items.extend(output.items.unwrap_or_default());
             start = output.last_evaluated_key;
-            if start.is_none() {
-                return Ok(found.into_iter().map(Stored::decode).collect());
+            if start.is_none() || items.len() >= count {
+                return Ok(items);
             }
         }
     }
