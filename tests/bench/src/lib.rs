@@ -6,6 +6,7 @@ pub mod burst;
 mod meter;
 pub mod outage;
 pub mod prices;
+pub mod queues;
 mod s3;
 mod sqs;
 mod stack;

@@ -8,10 +8,11 @@ use ringback_store::Key;
 use ringback_test_support::{DAY, Value, json, merged};
 use tokio::time::{sleep, sleep_until};
 
+use super::queues::{QueueKind, in_queue};
 use super::stack::Stack;
 use super::{SMALL, Usage, padded};
 
-fn job(url: &str, bytes: usize, timing: Value) -> Value {
+pub(crate) fn job(url: &str, bytes: usize, timing: Value) -> Value {
     merged(json!({"callbackUrl": url, "payload": padded(json!({}), bytes)}), timing)
 }
 
@@ -30,6 +31,8 @@ pub struct Flow {
     pub stall: Duration,
     /// The most by which SQS hands a message over later than its delay. With none, workers wait for the longest.
     pub hand_over: Duration,
+    /// Each job then has a key that no other has under way.
+    pub queue: Option<QueueKind>,
 }
 
 impl Flow {
@@ -43,11 +46,15 @@ impl Flow {
         flaky: false,
         stall: Duration::ZERO,
         hand_over: Duration::ZERO,
+        queue: None,
     };
 
     pub async fn count(self) -> Usage {
         let stack = &Stack::new().await;
         stack.sqs.hand_over_within(self.hand_over);
+        if let Some(kind) = self.queue {
+            kind.create(stack).await;
+        }
         let start = tokio::time::Instant::now();
         let healthy = &healthy(stack);
         let create = |number: usize| async move {
@@ -57,6 +64,7 @@ impl Flow {
             let keyed = self.keyed.then(|| stack.api.with("idempotency-key", &format!("{number:036}")));
             let timing = json!({"delaySeconds": self.delay_seconds});
             let job = job(flaky.as_ref().unwrap_or(healthy), self.payload_bytes, timing);
+            let job = merged(job, self.queue.map_or(json!({}), |_| in_queue(number % 1000)));
             stack.post(keyed.as_ref().unwrap_or(&stack.api), "/scheduled-jobs", job).await;
         };
         let stall = async {

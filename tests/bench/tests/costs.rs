@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use ringback_bench::burst::Burst;
 use ringback_bench::outage::{Outage, recommended_policy};
+use ringback_bench::queues::QueueKind;
 use ringback_bench::workloads::{self, Flow};
 use ringback_bench::*;
 use ringback_core::time::{MINUTE, SECOND};
@@ -108,4 +109,24 @@ async fn a_burst_that_takes_longer_to_settle_than_a_lease_lasts_sends_nothing_tw
         Burst { jobs: 100, receiver_time: SECOND * 10, partition_units: 1.0, back_pressure }.count().await;
     assert_eq!((outcome.lost, outcome.duplicates), (0, 0));
     assert!(outcome.rings_the_alarm());
+}
+
+#[tokio::test(start_paused = true)]
+async fn idle_keys_cost_a_tick_nothing() {
+    let reads = |usage: Usage| (usage.storage_requests, usage.rows_queried, usage.read_units);
+    assert_eq!(reads(queues::tick_after_using(100).await), reads(queues::tick_after_using(0).await));
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_ordered_key_waits_for_no_tick_and_no_delay_and_takes_one_wake_up_for_each_job() {
+    let (_, longest_gap) = queues::rate_of_one_key(30, Duration::ZERO, Duration::ZERO).await;
+    assert!(longest_gap < SECOND / 2, "{longest_gap:?}");
+    let usage = queues::waiting(QueueKind::Ordered, 5, 20).await;
+    assert_eq!((usage.attempts, usage.wakes), (100.0, 100.0));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_burst_in_one_key_is_not_left_to_the_rescue() {
+    let usage = queues::burst_in_one_key(600).await;
+    assert!(usage.attempts == 600.0 && usage.seconds < 30.0, "{} in {} s", usage.attempts, usage.seconds);
 }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use ringback_bench::queues::QueueKind;
 use ringback_bench::workloads::{self, Flow, Waiting};
 use ringback_bench::*;
 use ringback_core::time::{MINUTE, SECOND};
@@ -10,6 +11,10 @@ use crate::report::Report;
 
 fn wakes(usage: &Usage) -> f64 {
     usage.wakes / usage.attempts
+}
+
+pub fn reads(usage: &Usage) -> String {
+    format!("{} requests, {} rows, {} units", usage.storage_requests, usage.rows_queried, usage.read_units)
 }
 
 pub async fn workloads(report: &mut Report) {
@@ -79,12 +84,19 @@ pub async fn workloads(report: &mut Report) {
         writes <= MAX_WRITES_TO_A_KEY,
     );
 
+    let in_queue = |queue| Flow { queue: Some(queue), ..steady };
+    let queued = [
+        ("limited", 100.0, in_queue(QueueKind::ThreeAtOnce).count().await),
+        ("limited, and has to wait", 100.0, queues::waiting(QueueKind::ThreeAtOnce, 100, 50).await),
+        ("ordered", 100.0, Flow { delay_seconds: 0, ..in_queue(QueueKind::Ordered) }.count().await),
+        ("ordered, and has to wait", 100.0, queues::waiting(QueueKind::Ordered, 100, 50).await),
+    ];
     let heads = prices::LINES.join(" | ");
     let mut table = format!(
         "| workload | write units | {heads} | a million | a month |\n|{}",
         "---|".repeat(prices::LINES.len() + 4)
     );
-    for (name, per_second, usage) in &named {
+    for (name, per_second, usage) in named.iter().chain(&queued) {
         let lines = prices::a_million(usage, &idle);
         table += &format!(
             "\n| {name} | {:.1} | {} | **{:.2}** | {:.0} |",
@@ -120,12 +132,6 @@ pub async fn lateness(report: &mut Report) {
 pub async fn poller(report: &mut Report) {
     let few = workloads::waiting(10_000).await;
     let many = workloads::waiting(100_000).await;
-    let reads = |usage: &Usage| {
-        format!(
-            "{} requests, {} rows, {} units",
-            usage.storage_requests, usage.rows_queried, usage.read_units
-        )
-    };
     for (what, few, many) in
         [("tick", &few.tick, &many.tick), ("list page of 20", &few.list_page, &many.list_page)]
     {

@@ -6,6 +6,7 @@ mod cost;
 mod lambda;
 mod local;
 mod outages;
+mod queues;
 mod report;
 mod scheduler;
 mod sink;
@@ -18,7 +19,7 @@ use report::Report;
 
 type Part = (&'static str, fn(&mut Report));
 
-const PARTS: [Part; 12] = [
+const PARTS: [Part; 15] = [
     ("lateness", |report| timed(local::lateness(report))),
     ("burst", |report| timed(local::burst(report))),
     ("fairness", |report| timed(local::fairness(report))),
@@ -30,6 +31,9 @@ const PARTS: [Part; 12] = [
     ("throttling", |report| paused(throttling::bursts(report))),
     ("outage", |report| paused(outages::one_receiver(report))),
     ("many-outages", |report| paused(outages::many_receivers(report))),
+    ("order", |report| timed(queues::order(report))),
+    ("pause", |report| timed(queues::pause(report))),
+    ("aws-queues", |report| paused(queues::on_aws(report))),
     ("neighbours", |report| timed(outages::neighbours(report))),
 ];
 

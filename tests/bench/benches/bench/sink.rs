@@ -100,6 +100,11 @@ impl Sink {
             .map(|jobs| json!({"jobs": jobs}))
     }
 
+    /// The numbers of the jobs that have come and have not been collected, in the order they came.
+    pub fn numbers(&self) -> Vec<usize> {
+        self.arrivals.lock().unwrap().iter().map(|arrival| arrival.number).collect()
+    }
+
     pub fn count(&self) -> usize {
         self.arrivals.lock().unwrap().len()
     }
