@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::promise::{KEPT, RELEASED, SPARED};
 use super::{Case, falls_in, in_force};
 use crate::faults::MAX_SKEW;
-use crate::history::{Downtime, Exchange, Op, instant, text};
+use crate::history::{Call, Downtime, Exchange, Op, instant, text};
 use crate::world::{HOUR, MINUTE, Millis, SECOND};
 
 /// The shortest and the longest time between two probes.
@@ -128,7 +128,10 @@ impl<'a> Case<'a> {
             let announced = instant(text(&notice["occurred_at"]))
                 + if self.undisturbed_from() == 0 { SECOND } else { 3 * MINUTE };
             let span = announced..downtime.span.end.min(outage.end - MAX_SKEW);
-            let probes: Vec<_> = to_host().filter(|call| call.prompt && falls_in(call, &span)).collect();
+            // Another worker may still remember the policy from before outages were first turned on.
+            let known_from = changes.first().map_or(0, |first| first.answered + POLICY_APPLIES_WITHIN);
+            let is_probe = |call: &&Call| call.prompt && falls_in(call, &span) && call.at >= known_from;
+            let probes: Vec<_> = to_host().filter(is_probe).collect();
             for pair in probes.windows(2) {
                 let by_hand = self.acts(&[Op::ProbeOutage], &downtime.host);
                 let by_hand = by_hand.iter().map(|request| request.sent..request.answered);
