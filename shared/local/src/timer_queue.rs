@@ -26,7 +26,8 @@ type LaneKey = (AccountId, ReceiverId);
 struct Lane {
     ready: VecDeque<Wake>,
     running: usize,
-    /// Has its own store, as a Lambda invocation does, so a burst in one lane does not use up another's requests.
+    /// Has its own store, as a Lambda invocation does, so a burst in one lane does not use up another's requests. Only
+    /// the lanes of outages share one.
     worker: Option<Worker>,
 }
 
@@ -100,11 +101,9 @@ impl TimerQueue {
                 let mut state = self.state();
                 for (name, batch) in state.take_batches(clock.now().instant(), self.max_running) {
                     let lane = state.lanes.entry(name.clone()).or_default();
-                    let own = if name.1.is_of_outage() {
-                        &for_outages
-                    } else {
-                        lane.worker.get_or_insert_with(&new_worker)
-                    };
+                    let own = lane.worker.get_or_insert_with(|| {
+                        if name.1.is_of_outage() { for_outages.sibling() } else { new_worker() }
+                    });
                     tokio::spawn(self.clone().handle(own.clone(), name, batch));
                 }
                 self.running.send_replace(state.running.len());

@@ -95,6 +95,12 @@ impl Worker {
         Self { engine, memory: Arc::new(MemoryBudget::new(bytes / 5 * 2)), congestion: Arc::default() }
     }
 
+    /// A worker that shares this one's store and memory, but has its own turns to write. Those are enough for about one
+    /// batch. If many batches shared them, their claims would wait until they were given up.
+    pub fn sibling(&self) -> Self {
+        Self { congestion: Arc::default(), ..self.clone() }
+    }
+
     /// Handles the messages of one batch, all at once, and returns the indexes of those to deliver again.
     /// A receiver's failure is no reason for that. It is an outcome, and is stored.
     pub async fn handle(
