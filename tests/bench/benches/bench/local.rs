@@ -146,7 +146,7 @@ pub async fn scale(report: &mut Report) {
     let many = with_waiting(100_000).await;
     report.row(
         "One list page of 50, with 10,000 and 100,000 waiting",
-        "the same, within a quarter",
+        "at most a quarter slower with more",
         format!("{:.1} and {:.1} ms", few.page_ms, many.page_ms),
         many.page_ms <= few.page_ms * 1.25,
     );
