@@ -134,3 +134,22 @@ async fn all_that_has_a_queue_or_an_order_is_in_the_second_format() {
     assert_eq!(kinds.into_iter().collect::<std::collections::BTreeSet<_>>(), ["data-key", "event"].into());
     assert_eq!(in_first_format.len(), 2);
 }
+
+#[tokio::test(start_paused = true)]
+async fn held_is_counted_up_to_ten_thousand() {
+    let rig = rig_with(json!({"paused": true})).await;
+    add_batches(&rig, &names("a", 100), json!({})).await;
+    rig.run_for(1).await;
+    let mut jobs = rig.tap.items();
+    jobs.retain(|item| text(&item["pk"]["S"]).contains("#job#") && item["duePk"].is_object());
+    // The held jobs are copied in the table, because creating and holding so many would be slow.
+    for (copies, held) in [(1..99, 9_900), (99..101, 10_000)] {
+        for copy in copies {
+            for job in &jobs {
+                let pk = format!("{}-{copy}", text(&job["pk"]["S"]));
+                rig.tap.put(&merged(job.clone(), json!({"pk": {"S": pk}})));
+            }
+        }
+        assert_eq!(rig.read("/queues/q").await["held"], held);
+    }
+}
