@@ -18,6 +18,11 @@ Parameters:
     Default: ""
     AllowedPattern: "[0-9A-Fa-f:./, ]*"
     Description: CIDRs, with commas between, that are exempt from the outbound guard.
+  AllowJobNetworks:
+    Type: String
+    Default: ""
+    AllowedPattern: "[0-9A-Fa-f:./, ]*"
+    Description: CIDRs, with commas between, that jobs may call although endpoints may not.
   DefaultTimeZone:
     Type: String
     Default: Europe/Rome
@@ -134,6 +139,7 @@ Globals:
         RINGBACK_QUEUE_URL: !Ref Queue
         RINGBACK_LOG: !Ref LogLevel
         RINGBACK_ALLOW_NETWORKS: !Ref AllowNetworks
+        RINGBACK_ALLOW_JOB_NETWORKS: !Ref AllowJobNetworks
         RINGBACK_DEFAULT_TIME_ZONE: !Ref DefaultTimeZone
         RINGBACK_JOB_HEADER_PREFIX: !Ref JobHeaderPrefix
         RINGBACK_EVENT_HEADER_PREFIX: !Ref EventHeaderPrefix
@@ -430,6 +436,7 @@ Resources:
                   - dynamodb:DeleteItem
                   - dynamodb:GetItem
                   - dynamodb:PutItem
+                  - dynamodb:Query
                 Resource: !Sub
                   - arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${TableName}
                   - TableName: !If [NewTable, !Ref Table, !Ref ExistingTable]
@@ -440,9 +447,12 @@ Resources:
                   - !Sub
                     - arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${TableName}/index/due
                     - TableName: !If [NewTable, !Ref Table, !Ref ExistingTable]
-                  # Migrations go through the accounts.
+                  # Migrations go through the accounts, and an erasure goes through an account's records.
                   - !Sub
                     - arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${TableName}/index/list
+                    - TableName: !If [NewTable, !Ref Table, !Ref ExistingTable]
+                  - !Sub
+                    - arn:${AWS::Partition}:dynamodb:${AWS::Region}:${AWS::AccountId}:table/${TableName}/index/label
                     - TableName: !If [NewTable, !Ref Table, !Ref ExistingTable]
               - Sid: Objects
                 Effect: Allow

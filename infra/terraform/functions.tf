@@ -52,6 +52,7 @@ resource "aws_lambda_function" "function" {
       RINGBACK_QUEUE_URL           = aws_sqs_queue.due.url
       RINGBACK_LOG                 = var.log_level
       RINGBACK_ALLOW_NETWORKS      = join(",", var.allow_networks)
+      RINGBACK_ALLOW_JOB_NETWORKS  = join(",", var.allow_job_networks)
       RINGBACK_DEFAULT_TIME_ZONE   = var.default_time_zone
       RINGBACK_JOB_HEADER_PREFIX   = var.job_header_prefix
       RINGBACK_EVENT_HEADER_PREFIX = var.event_header_prefix

@@ -1,7 +1,7 @@
 locals {
   items = {
     api      = ["BatchGetItem", "DeleteItem", "GetItem", "PutItem", "Query", "UpdateItem"]
-    poller   = ["BatchGetItem", "DeleteItem", "GetItem", "PutItem"]
+    poller   = ["BatchGetItem", "DeleteItem", "GetItem", "PutItem", "Query"]
     delivery = ["BatchGetItem", "DeleteItem", "GetItem", "PutItem", "Query", "UpdateItem"]
   }
 
@@ -19,7 +19,7 @@ locals {
       Keys    = { Action = ["secretsmanager:GetSecretValue"], Resource = [local.operator_key_arn, local.encryption_key_arn] }
     }
     poller = {
-      Indexes = { Action = ["dynamodb:Query"], Resource = formatlist("${local.table_arn}/index/%s", ["due", "list"]) }
+      Indexes = { Action = ["dynamodb:Query"], Resource = formatlist("${local.table_arn}/index/%s", ["due", "list", "label"]) }
       Queue   = { Action = ["sqs:GetQueueAttributes", "sqs:SendMessage"], Resource = [aws_sqs_queue.due.arn] }
     }
     delivery = {

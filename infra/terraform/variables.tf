@@ -33,6 +33,16 @@ variable "allow_networks" {
   }
 }
 
+variable "allow_job_networks" {
+  description = "CIDRs that jobs may call although endpoints may not."
+  type        = list(string)
+  default     = []
+  validation {
+    condition     = can(regex("^[0-9A-Fa-f:./, ]*$", join(",", var.allow_job_networks)))
+    error_message = "Must be CIDRs like 10.0.0.0/8."
+  }
+}
+
 variable "default_time_zone" {
   description = "The IANA zone of a schedule that names none."
   type        = string

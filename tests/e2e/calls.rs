@@ -80,7 +80,7 @@ async fn the_guard_refuses_every_spelling_when_the_url_is_saved() {
         ("0", "unspecified"),
         ("LOCALHOST.", "loopback"),
         ("app.localhost", "loopback"),
-        ("inside.test", "192.168.0.1 is a private"),
+        ("inside.test", "is a private"),
     ] {
         rig.post("/scheduled-jobs", json!({"callbackUrl": format!("http://{host}/")}))
             .await

@@ -13,6 +13,7 @@ mod erasure;
 mod events;
 mod first_run;
 mod formats;
+mod hosting;
 mod jobs;
 mod lambda;
 mod lateness;

@@ -6,8 +6,11 @@ use ringback_test_support::*;
 #[tokio::test(start_paused = true)]
 async fn each_field_comes_from_the_account_or_else_from_the_deployment() {
     let rig = Rig::new();
-    let none = json!({"jobRetry": null, "eventRetry": null, "outage": null, "disableAfterSeconds": null});
-    assert_eq!(rig.read("/policy").await, merged(none.clone(), json!({"effective": none})));
+    let none = json!({
+        "jobRetry": null, "eventRetry": null, "outage": null, "disableAfterSeconds": null, "retentionDays": null,
+    });
+    let built_in = merged(none.clone(), json!({"retentionDays": 30}));
+    assert_eq!(rig.read("/policy").await, merged(none, json!({"effective": built_in})));
 
     let defaults =
         json!({"outage": {"afterFailures": 9}, "disableAfterSeconds": 600, "jobRetry": {"jitter": 0.5}});
@@ -16,8 +19,11 @@ async fn each_field_comes_from_the_account_or_else_from_the_deployment() {
     let saved = rig.put("/policy", own).await.is(200);
     let rule = json!({"waitsSeconds": [1], "stopOn": ["4xx"]});
     let outage = json!({"enabled": true, "afterFailures": 9, "holdSeconds": 259_200});
-    let effective = json!({"jobRetry": rule, "eventRetry": null, "outage": outage, "disableAfterSeconds": 0});
-    assert_eq!(saved, merged(effective.clone(), json!({"outage": null, "effective": effective})));
+    let effective = merged(built_in, json!({"jobRetry": rule, "outage": outage, "disableAfterSeconds": 0}));
+    assert_eq!(
+        saved,
+        merged(effective.clone(), json!({"outage": null, "retentionDays": null, "effective": effective}))
+    );
     assert_eq!(rig.read("/policy").await, saved);
 
     rig.put("/accounts/other", json!({})).await.is(200);
@@ -78,7 +84,7 @@ async fn a_bad_policy_is_refused_and_the_stored_one_stays() {
 #[tokio::test(start_paused = true)]
 async fn a_change_by_another_process_applies_within_thirty_seconds() {
     let rig = Rig::new();
-    let elsewhere = Api::of_engine(Engine { policy_cache: Default::default(), ..rig.worker.engine.clone() });
+    let elsewhere = Api::of_engine(Engine { caches: Default::default(), ..rig.worker.engine.clone() });
     assert_eq!(rig.read(&rig.add(json!({})).await).await["maxRetries"], 5);
     elsewhere.put("/deployment/policy", json!({"jobRetry": {"waitsSeconds": [1]}})).await.is(200);
     rig.jump(30);

@@ -114,10 +114,10 @@ async fn a_repeated_create_makes_one_endpoint_and_shows_its_secret_while_that_is
 async fn the_advice_on_a_password_in_a_url_can_be_followed() {
     let rig = rig_with_endpoint().await;
     let url = "https://user:password@receiver.test/";
-    rig.post("/endpoints", json!({"url": url})).await.refuses("url", "token in the URL's query");
-    rig.patch("/endpoints/main", json!({"url": url})).await.refuses("url", "token in the URL's query");
-    rig.patch("/endpoints/main", json!({"url": rig.receiver.url("/?token=a")})).await.is(200);
-    assert_eq!(signed_call(&rig, ROTATIONS[1]).await.target, "/?token=a");
+    rig.post("/endpoints", json!({"url": url})).await.refuses("url", "in `headers`");
+    rig.patch("/endpoints/main", json!({"url": url})).await.refuses("url", "in `headers`");
+    rig.patch("/endpoints/main", json!({"headers": {"Authorization": "Basic YTpi"}})).await.is(200);
+    assert_eq!(signed_call(&rig, ROTATIONS[1]).await.header("authorization"), "Basic YTpi");
     rig.post("/scheduled-jobs", json!({"callbackUrl": url})).await.refuses("callbackUrl", "in `headers`");
 }
 

@@ -15,6 +15,8 @@ from tests.support.receiver import receiving
 SCOPES = ["read", "write", "endpoints", "manage"]
 ANYONE = "anyone"
 OPERATOR = "operator"
+# The operator, or a key that has both `allAccounts` and `manage`.
+HOST = "host"
 
 # A route admits a key with any one of these.
 ADMITS = {
@@ -22,12 +24,14 @@ ADMITS = {
     "GET /me": "read write endpoints manage",
     "GET /dev/clock": OPERATOR,
     "POST /dev/clock": OPERATOR,
-    "GET /accounts": OPERATOR,
-    "GET /accounts/{id}": OPERATOR,
-    "PUT /accounts/{id}": OPERATOR,
+    "GET /accounts": HOST,
+    "GET /accounts/{id}": HOST,
+    "PUT /accounts/{id}": HOST,
+    "DELETE /accounts/{id}": OPERATOR,
     "GET /api-keys": "manage",
     "POST /api-keys": "manage",
     "DELETE /api-keys/{id}": "manage",
+    "POST /portal-sessions": "endpoints",
     "GET /signing-secret": "manage",
     "POST /signing-secret": "manage",
     "DELETE /signing-secret": "manage",
@@ -87,7 +91,15 @@ ADMITS = {
     "POST /events": "write",
     "GET /events/{id}": "read endpoints",
     "POST /events/{id}/replay": "write endpoints",
+    "POST /events/{id}/erase": "write",
+    "GET /event-types": "read write endpoints manage",
+    "GET /event-types/{name}": "read write endpoints manage",
+    "PUT /event-types/{name}": HOST,
+    "DELETE /event-types/{name}": HOST,
     "GET /thresholds": "read",
+    "GET /thresholds/balance": "read",
+    "GET /thresholds/keys/{id}": "read",
+    "GET /thresholds/groups/{id}": "read",
     "PUT /thresholds/balance": "write",
     "DELETE /thresholds/balance": "write",
     "PUT /thresholds/keys/{id}": "write",
@@ -95,6 +107,7 @@ ADMITS = {
     "PUT /thresholds/groups/{id}": "write",
     "DELETE /thresholds/groups/{id}": "write",
 }
+NOT_FOR_SESSIONS = {"POST /portal-sessions"}
 
 
 def declared(api: Api) -> list[str]:
@@ -129,6 +142,7 @@ def bodies(url: str) -> dict[str, Any]:
         "PATCH /endpoints/{id}": {"description": "changed"},
         "POST /endpoints/{id}/recover": {"from": "2020-01-01T00:00:00Z"},
         "POST /events": {"event": "order.paid", "data": {}},
+        "PUT /event-types/{name}": {"description": "An order was paid."},
         "PUT /thresholds/balance": {"balance": "100", "threshold": "20"},
         "PUT /thresholds/keys/{id}": spend,
         "PUT /thresholds/groups/{id}": spend,
@@ -141,6 +155,7 @@ class Tenant:
 
     id: str
     api: Api
+    operator: Api
 
     @classmethod
     def create(cls, operator: Api, account: str) -> "Tenant":
@@ -148,10 +163,7 @@ class Tenant:
         made = operator.call(
             "POST", "/api-keys", {"scopes": SCOPES}, **{"Ringback-Account": account}
         )
-        return cls(account, Api(operator.url, made["key"]))
-
-    def with_scopes(self, scopes: list[str]) -> Api:
-        return Api(self.api.url, self.api.call("POST", "/api-keys", {"scopes": scopes})["key"])
+        return cls(account, Api(operator.url, made["key"]), operator)
 
     def take_receiver_down(self) -> str:
         """Starts an outage on the host of an endpoint, and returns that host."""
@@ -178,11 +190,14 @@ class Tenant:
         for kind in ["keys", "groups"]:
             api.call("PUT", f"/thresholds/{kind}/{name}", examples["PUT /thresholds/keys/{id}"])
         event = api.call("POST", "/events", {"event": name, "data": {}})["event_id"]
+        self.operator.call("PUT", "/event-types/order.paid", examples["PUT /event-types/{name}"])
+        self.operator.call("PUT", f"/accounts/{name}-leaving")
         ids = {
             "/accounts": name,
             "/api-keys": api.call("POST", "/api-keys", {"name": name, "scopes": ["read"]})["id"],
             "/destinations": f"{name}.test",
             "/endpoints": name,
+            "/event-types": "order.paid",
             "/events": event,
             "/outages": self.take_receiver_down(),
             "/queues": name,
@@ -205,6 +220,9 @@ class Belongings:
         """What goes in the route's one variable segment."""
         if re.fullmatch(r"\w+ /scheduled-jobs/{id}/(replay|attempts|erase)", route):
             return self.dead_letter
+        if route == "DELETE /accounts/{id}":
+            # Erasing the account itself would leave nothing for the other routes.
+            return self.ids["/accounts"] + "-leaving"
         return self.ids[route.split()[1].partition("/{")[0]]
 
     def request(self, route: str) -> tuple[str, str, Any]:

@@ -1,4 +1,4 @@
-"""Every route with no key, with each scope, and with another account's ids."""
+"""Every route with no key, with each kind of key, and with another account's ids."""
 
 import itertools
 import json
@@ -8,15 +8,15 @@ import pytest
 from tests.support.api import Api, fetch
 from tests.support.harness import eventually
 
-from .routes import ADMITS, ANYONE, OPERATOR, SCOPES, Tenant, declared
+from .callers import BROAD, HOST_WITH_EVERY_SCOPE, NARROW, SESSION, ended_keys, naming
+from .routes import ADMITS, ANYONE, HOST, OPERATOR, Tenant, declared
 
 KEYED = [route for route, admits in ADMITS.items() if admits != ANYONE]
-FOR_TENANTS = [route for route in KEYED if ADMITS[route] != OPERATOR]
+# Event types are the same for every account.
+FOR_TENANTS = [
+    route for route in KEYED if ADMITS[route] not in (OPERATOR, HOST) and "/event-types" not in route
+]
 NUMBERS = itertools.count()
-
-
-def not_admitted(route):
-    return tuple(scope for scope in SCOPES if scope not in ADMITS[route].split())
 
 
 def snapshot(tenant, belongings):
@@ -31,9 +31,19 @@ def new_tenant(shared_service):
 
 
 @pytest.fixture(scope="module")
-def owner(shared_service, shared_receiver, new_tenant):
-    """An account that nobody else may change, and what it has."""
-    tenant = new_tenant("owner")
+def owners_account(new_tenant):
+    return new_tenant("owner")
+
+
+@pytest.fixture(scope="module")
+def ended(shared_service, owners_account):
+    return ended_keys(shared_service, owners_account)
+
+
+@pytest.fixture(scope="module")
+def owner(shared_service, shared_receiver, owners_account, ended):
+    """An account that nobody else may change, and what it has. `ended` has moved the clock."""
+    tenant = owners_account
     belongings = tenant.furnish(shared_receiver.url)
     shared_service.advance(0)
     delivered = "/events?status=delivered"
@@ -44,9 +54,7 @@ def owner(shared_service, shared_receiver, new_tenant):
 
 @pytest.fixture(scope="module")
 def owners_keys(owner):
-    """One for each scope, and one for each set of the scopes that some route does not admit."""
-    sets = {(scope,) for scope in SCOPES} | {not_admitted(route) for route in KEYED}
-    return {scopes: owner[0].with_scopes(list(scopes)) for scopes in sets if scopes}
+    return {kind: kind.issue(owner[0]) for kind in NARROW + BROAD}
 
 
 @pytest.fixture(scope="module")
@@ -59,55 +67,75 @@ def test_every_route_is_covered(shared_service):
 
 
 @pytest.mark.parametrize("route", ADMITS)
-def test_without_a_valid_key(route, shared_service, owner):
+def test_without_a_valid_key(route, shared_service, owner, ended):
     tenant, belongings = owner
     method, path, body = belongings.request(route)
-    revoked = tenant.api.call("POST", "/api-keys", {"scopes": SCOPES})
-    tenant.api.call("DELETE", f"/api-keys/{revoked['id']}")
-    keys = ["", revoked["key"], tenant.api.key[:-1], tenant.api.key + "0", shared_service.key[:-1]]
-    replies = [Api(shared_service.url, key).send(method, path, body) for key in keys]
-    replies.append(fetch(method, shared_service.url + path, body))
-    assert {reply.status for reply in replies} == {200 if ADMITS[route] == ANYONE else 401}
+    mistyped = ["", tenant.api.key[:-1], tenant.api.key + "0", shared_service.key[:-1]]
+    callers = ended | {f"mistyped {key}": Api(shared_service.url, key) for key in mistyped}
+    expected = 200 if ADMITS[route] == ANYONE else 401
+    for headers in {}, naming(tenant.id):
+        assert fetch(method, shared_service.url + path, body, headers).status == expected
+        for name, caller in callers.items():
+            assert caller.send(method, path, body, **headers).status == expected, name
 
 
 @pytest.mark.parametrize("route", KEYED)
-def test_each_missing_scope_is_403(route, owner, owners_keys, before):
+def test_each_key_that_a_route_does_not_admit_gets_403(route, owner, owners_keys, before):
     tenant, belongings = owner
-    callers = [api for scopes, api in owners_keys.items() if {*scopes} <= {*not_admitted(route)}]
-    replies = [caller.send(*belongings.request(route)) for caller in callers]
-    # Only the operator may name an account, even the key's own.
-    replies.append(tenant.api.send(*belongings.request(route), **{"Ringback-Account": tenant.id}))
-    assert {(reply.status, json.loads(reply.body)["code"]) for reply in replies} == {
-        (403, "forbidden")
-    }
+    # The refusal must not tell whether a named account exists.
+    for (kind, caller), account in itertools.product(owners_keys.items(), [None, tenant.id, "none"]):
+        if not kind.may_call(route, names_account=bool(account)):
+            reply = caller.send(*belongings.request(route), **(naming(account) if account else {}))
+            assert reply.status == 403, f"{kind} naming {account}"
+            assert json.loads(reply.body)["code"] == "forbidden"
     assert snapshot(tenant, belongings) == before
 
 
-@pytest.mark.parametrize(
-    ("route", "scope"), [(route, scope) for route in KEYED for scope in ADMITS[route].split()]
-)
-def test_its_scope_alone_is_enough(route, scope, shared_service, shared_receiver, new_tenant):
+@pytest.mark.parametrize("route", KEYED)
+def test_each_key_that_a_route_admits_succeeds(route, shared_service, shared_receiver, new_tenant):
     """This also shows that the requests which are refused in the other tests are sound."""
-    tenant = new_tenant("caller")
-    caller = shared_service if scope == OPERATOR else tenant.with_scopes([scope])
-    caller.call(*tenant.furnish(shared_receiver.url).request(route))
+
+    def furnished():
+        tenant = new_tenant("caller")
+        return tenant, tenant.furnish(shared_receiver.url).request(route)
+
+    # A request that may change something gets an account of its own.
+    is_reading = route.startswith("GET ")
+    tenants = itertools.repeat(furnished()) if is_reading else iter(furnished, None)
+    elsewhere = new_tenant("home")
+    if ADMITS[route] in (OPERATOR, HOST):
+        shared_service.call(*next(tenants)[1])
+    for kind in NARROW:
+        if kind.may_call(route, names_account=False):
+            tenant, request = next(tenants)
+            kind.issue(tenant).call(*request)
+        if kind.may_call(route, names_account=True):
+            tenant, request = next(tenants)
+            kind.issue(elsewhere).call(*request, **naming(tenant.id))
 
 
 @pytest.mark.parametrize("route", FOR_TENANTS)
 def test_another_account_sees_and_changes_nothing(route, shared_service, owner, before, new_tenant):
     tenant, belongings = owner
-    method, path, body = belongings.request(route)
-    by_key = new_tenant("stranger").api.send(method, path, body)
-    named = {"Ringback-Account": new_tenant("stranger").id}
-    for reply in [by_key, shared_service.send(method, path, body, **named)]:
+    method, path, body = request = belongings.request(route)
+    host = HOST_WITH_EVERY_SCOPE.issue(new_tenant("home"))
+    replies = [
+        new_tenant("stranger").api.send(*request),
+        shared_service.send(*request, **naming(new_tenant("stranger").id)),
+        host.send(*request, **naming(new_tenant("stranger").id)),
+    ]
+    if SESSION.may_call(route, names_account=False):
+        replies.append(SESSION.issue(new_tenant("stranger")).send(*request))
+    for reply in replies:
         if method == "PUT" or route in ["DELETE /timers/{key}", "PATCH /destinations/{host}"]:
             # The caller chooses these ids, so it has acted on one of its own.
             assert reply.status in (200, 201, 204), reply.body
-        elif "{" in route or route == "DELETE /thresholds/balance":
+        elif "{" in route or path == "/thresholds/balance":
             assert reply.status == 404, reply.body
         else:
             assert 200 <= reply.status < 300, reply.body
             assert tenant.id.encode() not in reply.body and b'"31337.' not in reply.body
+    assert new_tenant("stranger").api.send(*request, **naming(tenant.id)).status == 403
     assert snapshot(tenant, belongings) == before
 
 

@@ -228,6 +228,7 @@ def test_a_wrong_or_missing_encryption_key_is_refused_and_harms_nothing(tmp_path
         "OPERATOR_KEY",
         "ENCRYPTION_KEY",
         "ALLOW_NETWORKS",
+        "ALLOW_JOB_NETWORKS",
         "DEFAULT_TIME_ZONE",
         "JOB_HEADER_PREFIX",
         "EVENT_HEADER_PREFIX",

@@ -13,6 +13,7 @@ const ringback = new Ringback(stack, "Tuned", {
   name: "tuned",
   architecture: cdk.aws_lambda.Architecture.ARM_64,
   allowNetworks: ["127.0.0.0/8", "::1/128"],
+  allowJobNetworks: ["10.1.0.0/16"],
   defaultTimeZone: "UTC",
   jobHeaderPrefix: "Contit",
   eventHeaderPrefix: "X-Model-Gate",

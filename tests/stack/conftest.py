@@ -8,6 +8,7 @@ from tests.support.receiver import receiving
 from .deployment import Stack, upload_code
 from .doctor import Doctor
 from .emulator import emulating
+from .hosting import Customer, assert_customer_is_hosted_and_erased
 
 
 @pytest.fixture(scope="session")
@@ -75,6 +76,15 @@ def slow_work(aws, api, receiver, secret, stalled):
         ),
         "alerts": endpoint,
     }
+
+
+@pytest.fixture(scope="session")
+def erased(aws, stack, api, receiver):
+    """A customer that has come and gone."""
+    table, bucket = stack.outputs["TableName"], stack.outputs["BucketName"]
+    customer = Customer(aws, api, stack.name, table, bucket, receiver)
+    assert_customer_is_hosted_and_erased(customer)
+    return customer
 
 
 @pytest.fixture(scope="session")

@@ -9,6 +9,7 @@ from tests.support.api import Api, assert_main_job
 from tests.support.harness import noise
 
 from .deployment import LOOPBACK
+from .hosting import Customer, assert_customer_is_hosted_and_erased
 from .parity import differences, snake_case
 from .template import source
 from .tofu import Root
@@ -18,6 +19,7 @@ pytestmark = pytest.mark.heavy
 DEFAULTS = {"Name": "tofu", "AllowNetworks": LOOPBACK}
 CHOSEN = DEFAULTS | {
     "AlarmTopicArn": "arn:aws:sns:us-east-1:000000000000:pager",
+    "AllowJobNetworks": "10.1.0.0/16",
     "ApiRateLimit": 50,
     "ApiReservedConcurrency": 20,
     "Architecture": "arm64",
@@ -56,6 +58,12 @@ def test_the_module_delivers_a_callback(aws, outputs, receiver):
     assert_main_job(api, receiver, api.new_signing_secret(), "/tofu")
     api.schedule(f"{receiver.url}/tofu-large", body=noise(9000))
     assert receiver.wait("/tofu-large")[0].body.decode() == noise(9000)
+
+
+def test_the_module_hosts_and_erases_a_customer(aws, outputs, receiver):
+    api = Api(aws.api_url(outputs["api_id"]), aws.secret(outputs["operator_key_arn"]))
+    table, bucket = outputs["table_name"], outputs["bucket_name"]
+    assert_customer_is_hosted_and_erased(Customer(aws, api, "tofu", table, bucket, receiver))
 
 
 def test_the_module_has_the_templates_outputs_and_each_variable_is_compared(outputs):

@@ -50,8 +50,8 @@ def needs(request):
 
 
 @pytest.fixture(scope="module")
-def tour(aws, stack, api, receiver, slow_work):
-    """Takes the paths that need a permission which the other tests do not use."""
+def tour(aws, stack, api, receiver, slow_work, erased):
+    """Takes the paths that need a permission which few other tests use. `erased` is one."""
     url = f"{receiver.url}/tour"
     # A series' next occurrence and a replay each get a copy of a large payload.
     first = api.schedule(url, body=noise(9000), recurrenceSeconds=3600)

@@ -42,8 +42,8 @@ class Root:
             "lambda_dir": "./ringback/lambda",
             **{snake_case(name): value for name, value in parameters.items()},
         }
-        if "allow_networks" in module:
-            module["allow_networks"] = module["allow_networks"].split(",")
+        for name in module.keys() & {"allow_networks", "allow_job_networks"}:
+            module[name] = module[name].split(",")
         outputs = {"ringback": {"value": "${module.ringback}"}}
         configuration = {"module": {"ringback": module}, "output": outputs}
         (self.folder / "main.tf.json").write_text(json.dumps(configuration))

@@ -1,7 +1,7 @@
 //! Works out who is calling, and admits or refuses them before any route runs.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
+use std::time::Duration;
 
 use axum::Extension;
 use axum::extract::{FromRequestParts, MatchedPath, Request, State};
@@ -11,23 +11,26 @@ use axum::middleware::Next;
 use axum::response::Response;
 use ringback_contract::fields::{NoFields, from_body, from_query};
 use ringback_contract::problem::ErrorCode;
-use ringback_contract::words::Word;
-use ringback_core::accounts::{ApiKey, Scope, is_operator};
+use ringback_core::accounts::{Authority, is_operator};
 use ringback_core::id::AccountId;
 use ringback_engine::Error;
 
 use crate::extract::{header, read_body};
 use crate::request_log::RequestLog;
-use crate::route_rules::{Admits, RouteRule, RouteRules};
+use crate::route_rules::{RouteRule, RouteRules};
 use crate::{ApiError, App};
 
 pub const ACCOUNT_HEADER: &str = "Ringback-Account";
 
+/// A caller whose body takes longer than this to arrive is admitted once more. Otherwise a request that was held open
+/// could act long after its key had ended or its account had been erased.
+const SLOW_BODY: Duration = Duration::from_secs(5);
+
 #[derive(Clone)]
 pub struct Caller {
+    /// The account that the request acts on.
     pub account: AccountId,
-    pub scopes: BTreeSet<Scope>,
-    pub is_operator: bool,
+    pub authority: Authority,
 }
 
 impl<S: Sync> FromRequestParts<S> for Caller {
@@ -42,96 +45,96 @@ pub async fn admit(
     State((app, rules)): State<(App, Arc<RouteRules>)>,
     path: MatchedPath,
     Extension(log): Extension<Arc<RequestLog>>,
-    mut request: Request,
+    request: Request,
     next: Next,
 ) -> Result<Response, ApiError> {
+    let (mut parts, mut body) = request.into_parts();
     // A method that has no rule has no handler either, so the router answers 405.
-    if let Some(rule) = rules.get(request.method(), path.as_str()) {
-        if !rule.admits.contains(&Admits::Anyone) {
-            let caller = authenticate(&app, rule, request.headers(), &log).await?;
-            authorize(&caller, rule)?;
-            // This fails under the wrong encryption key, with which nothing at all may be written.
-            app.engine.vault().await?;
-            request.extensions_mut().insert(caller);
-        }
+    if let Some(rule) = rules.get(&parts.method, path.as_str()) {
+        let began = app.engine.now();
+        identify(&app, rule, &mut parts, &log).await?;
         if !rule.takes_query {
-            from_query::<NoFields>(request.uri().query().unwrap_or_default())?;
+            from_query::<NoFields>(parts.uri.query().unwrap_or_default())?;
         }
-        // No DELETE takes fields. Ignoring them would carry out a request that asked for a dry run.
-        if request.method() == Method::DELETE {
-            from_body::<NoFields>(&read_body(std::mem::take(request.body_mut())).await?)?;
+        if !parts.method.is_safe() {
+            let bytes = read_body(body).await?;
+            if app.engine.now() > began + SLOW_BODY {
+                identify(&app, rule, &mut parts, &log).await?;
+            }
+            // No DELETE takes fields. Ignoring them would carry out a request that asked for a dry run.
+            if parts.method == Method::DELETE {
+                from_body::<NoFields>(&bytes)?;
+            }
+            body = bytes.into();
         }
     }
-    Ok(next.run(request).await)
+    Ok(next.run(Request::from_parts(parts, body)).await)
+}
+
+/// Adds the [`Caller`] to a request that needs a key, or refuses it.
+async fn identify(app: &App, rule: &RouteRule, parts: &mut Parts, log: &RequestLog) -> Result<(), ApiError> {
+    if rule.is_public() {
+        return Ok(());
+    }
+    let authority = authenticate(app, &parts.headers).await?;
+    let own_account = match &authority {
+        Authority::Operator => AccountId::default(),
+        Authority::Key(key) => key.account.clone(),
+    };
+    let is_naming_account = parts.headers.contains_key(ACCOUNT_HEADER);
+    if !is_naming_account || !authority.spans_accounts() {
+        log.set_account(&own_account);
+    }
+    // Both refusals come before the named account is looked up, so that they do not tell whether it exists.
+    if is_naming_account && !authority.spans_accounts() {
+        let detail = format!(
+            "Only the operator key, or one with `allAccounts`, may send {ACCOUNT_HEADER}; leave it out."
+        );
+        return Err(ApiError::new(ErrorCode::Forbidden, detail));
+    }
+    rule.authorize(&authority).map_err(|detail| ApiError::new(ErrorCode::Forbidden, detail))?;
+    let named = if rule.takes_account { named_account(app, &parts.headers, log).await? } else { None };
+    // This fails under the wrong encryption key, with which nothing at all may be written.
+    app.engine.vault().await?;
+    parts.extensions.insert(Caller { account: named.unwrap_or(own_account), authority });
+    Ok(())
 }
 
 fn unauthorized() -> ApiError {
     ApiError::new(
         ErrorCode::Unauthorized,
-        "The key is missing, mistyped or revoked. Send it as `Authorization: Bearer KEY`.",
+        "The key is missing, mistyped, expired or revoked. Send it as `Authorization: Bearer KEY`.",
     )
 }
 
-async fn authenticate(
-    app: &App,
-    rule: &RouteRule,
-    headers: &HeaderMap,
-    log: &RequestLog,
-) -> Result<Caller, ApiError> {
+async fn authenticate(app: &App, headers: &HeaderMap) -> Result<Authority, ApiError> {
     let credentials =
         header(headers, "Authorization").ok().flatten().and_then(|value| value.split_once([' ', '\t']));
     let (_, text) =
         credentials.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer")).ok_or_else(unauthorized)?;
     let text = text.trim();
     if is_operator(&app.operator_keys, text) {
-        let account =
-            if rule.takes_account { named_account(app, headers, log).await? } else { AccountId::default() };
-        return Ok(Caller { account, scopes: Scope::ALL.iter().copied().collect(), is_operator: true });
+        return Ok(Authority::Operator);
     }
-    let key = app.key_cache.find(&app.engine, ApiKey::id_in(text).ok_or_else(unauthorized)?).await?;
-    let key = key.filter(|key| key.matches(text)).ok_or_else(unauthorized)?;
-    log.set_account(&key.account);
-    if headers.contains_key(ACCOUNT_HEADER) {
-        let detail = format!("Only the operator key may send {ACCOUNT_HEADER}; leave it out.");
-        return Err(ApiError::new(ErrorCode::Forbidden, detail));
-    }
-    Ok(Caller { account: key.account, scopes: key.scopes, is_operator: false })
+    app.engine.authenticate(text).await?.map(Authority::Key).ok_or_else(unauthorized)
 }
 
-/// The account that the operator acts on.
-async fn named_account(app: &App, headers: &HeaderMap, log: &RequestLog) -> Result<AccountId, ApiError> {
-    let named = header(headers, ACCOUNT_HEADER)?.map(AccountId::parse).transpose();
-    let id = named.map_err(|why| ApiError::field(ACCOUNT_HEADER, why))?.unwrap_or_default();
+/// The account in the request's header, if it has one.
+async fn named_account(
+    app: &App,
+    headers: &HeaderMap,
+    log: &RequestLog,
+) -> Result<Option<AccountId>, ApiError> {
+    let Some(text) = header(headers, ACCOUNT_HEADER)? else { return Ok(None) };
+    let id = AccountId::parse(text).map_err(|why| ApiError::field(ACCOUNT_HEADER, why))?;
     log.set_account(&id);
-    if id == AccountId::default() {
-        return Ok(id);
-    }
-    match app.engine.get_account(&id).await {
+    match app.engine.check_account_is_live(&id).await {
         Err(Error::AccountNotFound(_)) => Err(ApiError::new(
             ErrorCode::NotFound,
-            format!("The account `{id}` in {ACCOUNT_HEADER} does not exist; PUT /accounts/{id} makes it."),
+            format!(
+                "The account `{id}` in {ACCOUNT_HEADER} does not exist or is being erased; PUT /accounts/{id} makes it."
+            ),
         )),
-        found => Ok(found?.id),
+        checked => Ok(checked.map(|()| Some(id))?),
     }
-}
-
-fn authorize(caller: &Caller, rule: &RouteRule) -> Result<(), ApiError> {
-    let mut useful_scopes = Vec::new();
-    for admitted in &rule.admits {
-        match admitted {
-            Admits::Anyone => return Ok(()),
-            Admits::Operator if caller.is_operator => return Ok(()),
-            Admits::Operator => {}
-            Admits::KeyWith(scopes) if scopes.iter().all(|scope| caller.scopes.contains(scope)) => {
-                return Ok(());
-            }
-            Admits::KeyWith(scopes) => useful_scopes.extend(scopes.iter().map(|scope| scope.word())),
-        }
-    }
-    let needed = if useful_scopes.is_empty() {
-        "the operator key".to_owned()
-    } else {
-        format!("a key with the scope `{}`; POST /api-keys makes one", useful_scopes.join("` or `"))
-    };
-    Err(ApiError::new(ErrorCode::Forbidden, format!("This route needs {needed}.")))
 }

@@ -16,6 +16,7 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use include_dir::{Dir, DirEntry, include_dir};
 use ringback_contract::problem::ErrorCode;
+use ringback_core::accounts::Origin;
 
 use crate::{ApiError, App};
 
@@ -24,7 +25,7 @@ const PAGE: &str = include_str!("../dashboard/index.html");
 
 /// Trusted Types with no policy make the browser refuse to parse any string as markup.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
-    connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; \
+    connect-src 'self'; base-uri 'none'; form-action 'none'; \
     require-trusted-types-for 'script'; trusted-types 'none'";
 
 static DIGEST: LazyLock<String> = LazyLock::new(|| {
@@ -51,7 +52,17 @@ pub fn routes() -> Router<App> {
 
 /// `folder` leads from the page's own address to `/dashboard/`.
 fn page(folder: &str) -> Response {
-    respond("text/html; charset=utf-8", "no-cache", PAGE.replace("SITE/", &format!("{folder}{}/", *DIGEST)))
+    html(PAGE, folder, &[])
+}
+
+/// Answers with a page that refers to the dashboard's files as `SITE/`, and that only `framed_by` may frame.
+pub(crate) fn html(page: &str, folder: &str, framed_by: &[Origin]) -> Response {
+    respond(
+        "text/html; charset=utf-8",
+        "no-cache",
+        framed_by,
+        page.replace("SITE/", &format!("{folder}{}/", *DIGEST)),
+    )
 }
 
 async fn file(path: Result<Path<(String, String)>, PathRejection>) -> Result<Response, ApiError> {
@@ -66,14 +77,22 @@ async fn file(path: Result<Path<(String, String)>, PathRejection>) -> Result<Res
     };
     // During a deploy, the page of one release may get the other release's files. Those must not be cached.
     let cache = if digest == *DIGEST { "public, max-age=31536000, immutable" } else { "no-store" };
-    Ok(respond(media_type, cache, SITE.get_file(name).ok_or_else(missing)?.contents()))
+    Ok(respond(media_type, cache, &[], SITE.get_file(name).ok_or_else(missing)?.contents()))
 }
 
-fn respond(media_type: &'static str, cache: &'static str, body: impl IntoResponse) -> Response {
+fn respond(
+    media_type: &'static str,
+    cache: &'static str,
+    framed_by: &[Origin],
+    body: impl IntoResponse,
+) -> Response {
+    let origins: Vec<_> = framed_by.iter().map(Origin::as_str).collect();
+    let ancestors = if origins.is_empty() { "'none'".to_owned() } else { origins.join(" ") };
+    let policy = format!("{POLICY}; frame-ancestors {ancestors}");
     let headers = [
         (CONTENT_TYPE, media_type),
         (CACHE_CONTROL, cache),
-        (CONTENT_SECURITY_POLICY, POLICY),
+        (CONTENT_SECURITY_POLICY, &policy),
         (X_CONTENT_TYPE_OPTIONS, "nosniff"),
         (REFERRER_POLICY, "no-referrer"),
     ];

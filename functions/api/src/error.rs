@@ -10,8 +10,8 @@ use ringback_contract::fields::{BodyError, FieldErrors, ValueError};
 use ringback_contract::jobs::errors::in_batch;
 use ringback_contract::problem::{ErrorCode, Problem};
 use ringback_contract::words::Word;
-use ringback_core::accounts::{MAX_DESTINATIONS, MAX_ENDPOINTS, MAX_ORDERED_ENDPOINTS, MAX_QUEUES};
-use ringback_core::events::MAX_REPORT_LEAD;
+use ringback_core::accounts::{Denial, MAX_DESTINATIONS, MAX_ENDPOINTS, MAX_ORDERED_ENDPOINTS, MAX_QUEUES};
+use ringback_core::events::{EventName, MAX_EVENT_TYPES, MAX_REPORT_LEAD};
 use ringback_core::jobs::JobStatus;
 use ringback_engine::{Error, JobAction, Quota, Resource, StoreError, WrongState};
 
@@ -114,7 +114,7 @@ impl From<Error> for ApiError {
             Error::NotFound(resource) => Self::new(ErrorCode::NotFound, not_found(resource)),
             Error::AccountNotFound(id) => Self::new(
                 ErrorCode::NotFound,
-                format!("The account `{id}` does not exist; PUT /accounts/{id} makes it."),
+                format!("The account `{id}` does not exist or is being erased; PUT /accounts/{id} makes it."),
             ),
             Error::WrongState(state) => Self::new(ErrorCode::WrongState, wrong_state(state)),
             Error::TimerInUse(job) => Self::new(
@@ -124,19 +124,24 @@ impl From<Error> for ApiError {
                 ),
             ),
             Error::QuotaReached(quota) => Self::new(ErrorCode::LimitReached, quota_reached(quota)),
-            Error::ScopeNotHeld(scope) => Self::new(
-                ErrorCode::Forbidden,
-                format!(
-                    "`scopes` holds `{}`, which the calling key lacks. A key can give only scopes that it has.",
-                    scope.word()
-                ),
-            ),
+            Error::Denied(denial) => denial.into(),
+            Error::UnknownEventName(nearest) => {
+                Self::field("event", no_such_type("is not the name of an event type", nearest))
+            }
+            Error::UnknownEventPatterns(unknown) => {
+                let mut errors = FieldErrors::default();
+                for (index, nearest) in unknown {
+                    errors.add(&format!("events[{index}]"), no_such_type("matches no event type", nearest));
+                }
+                errors.into()
+            }
             Error::InvalidJob(error) => FieldErrors::from(error).into(),
+            Error::InvalidHeaders(error) => FieldErrors::from(error).into(),
             Error::InvalidJobs(refused) => in_batch(refused).into(),
             Error::EndpointUrlRefused(why) => Self::field("url", why),
             Error::NoticeAccountNotFound(id) => Self::field(
                 "noticeAccount",
-                format!("is `{id}`, which does not exist; PUT /accounts/{id} makes it"),
+                format!("is `{id}`, which does not exist or is being erased; PUT /accounts/{id} makes it"),
             ),
             Error::InvalidCursor => Self::field(
                 "cursor",
@@ -180,6 +185,39 @@ impl From<Error> for ApiError {
     }
 }
 
+impl From<Denial> for ApiError {
+    fn from(denial: Denial) -> Self {
+        let forbidden = |detail: &str| Self::new(ErrorCode::Forbidden, detail);
+        match denial {
+            Denial::ScopeNotHeld(scope) => forbidden(&format!(
+                "`scopes` holds `{}`, which the calling key lacks. A key can give only scopes that it has.",
+                scope.word()
+            )),
+            Denial::AllAccounts => forbidden("Only the operator key makes a key with `allAccounts`."),
+            Denial::KeyAlreadyExpired(now) => {
+                Self::field("expiresAtUtc", format!("has passed; the service's time is {now}"))
+            }
+            Denial::KeyOutlivesMaker(expiry) => Self::field(
+                "expiresAtUtc",
+                format!("is after the calling key expires, at {expiry}; leave it out to expire then"),
+            ),
+            Denial::SessionOutlivesMaker(expiry) => Self::field(
+                "expiresInSeconds",
+                format!("reaches past {expiry}, when the calling key expires; shorten it or leave it out"),
+            ),
+            Denial::ResultAccount => forbidden(
+                "A job with `reportTo` is made, changed, run and replayed only by the operator key or one with `allAccounts`.",
+            ),
+            Denial::RetryRule => forbidden("A portal session cannot set or clear `retry`; leave it out."),
+        }
+    }
+}
+
+fn no_such_type(fault: &str, nearest: Option<EventName>) -> String {
+    let nearest = nearest.map(|name| format!("the nearest is `{name}`, and ")).unwrap_or_default();
+    format!("{fault}; {nearest}GET /event-types lists them all")
+}
+
 fn not_found(resource: Resource) -> String {
     let name = match resource {
         Resource::Job => "job",
@@ -193,11 +231,16 @@ fn not_found(resource: Resource) -> String {
         Resource::Queue => {
             return "This account has no queue of that name. GET /queues lists them.".to_owned();
         }
+        Resource::EventType => {
+            return "No event type has that name. GET /event-types lists them.".to_owned();
+        }
         Resource::Outage => {
             return "This account has no outage on that host. GET /outages lists them.".to_owned();
         }
     };
-    format!("This account has no such {name}. Check the id and the account; what ended 30 days ago is gone.")
+    format!(
+        "This account has no such {name}. Check the id and the account; what has been erased or has passed its retention is gone."
+    )
 }
 
 fn participle(action: JobAction) -> &'static str {
@@ -228,7 +271,7 @@ fn wrong_state(state: WrongState) -> String {
             format!("The job is {}, and only a finished job can be {}. {remedy}", status.word(), participle(action))
         }
         WrongState::Erased => {
-            "A job that this Idempotency-Key names has been erased, and is not made again. Use a new key to create another.".to_owned()
+            "A job or event that this Idempotency-Key names has been erased, and is not made again. Use a new key to create another.".to_owned()
         }
         WrongState::TimerErased => {
             "This request has already run its course under the key, and its last job has been erased. DELETE the timer to run it again.".to_owned()
@@ -248,7 +291,11 @@ fn wrong_state(state: WrongState) -> String {
         WrongState::QueueOrderFixed { ordered } => format!(
             "The queue has `ordered: {ordered}`, which cannot be changed. Send that again with its other settings, or make a queue of another name."
         ),
-        WrongState::EndpointDisabled => {
+        WrongState::AccountErasing => "The account is being erased. Its id can be used again once GET /accounts/{id} is 404.".to_owned(),
+WrongState::DefaultAccount => "The account `default` cannot be erased.".to_owned(),
+WrongState::NoticeAccount => "The account is the deployment's `noticeAccount`. Name another in /deployment/policy first.".to_owned(),
+WrongState::BuiltInEventType => "Ringback itself publishes this type of event, so it cannot be changed or deleted.".to_owned(),
+WrongState::EndpointDisabled => {
             "The endpoint is disabled, so nothing is sent to it. PATCH it with `enabled: true` first."
                 .to_owned()
         }
@@ -267,6 +314,9 @@ fn quota_reached(quota: Quota) -> String {
         Quota::Queues => format!(
             "An account has at most {MAX_QUEUES} queues. Delete one first, or use one queue with a `queueKey` for each customer."
         ),
+        Quota::EventTypes => {
+            format!("A deployment has at most {MAX_EVENT_TYPES} event types. Delete one first.")
+        }
         Quota::AccountSize => {
             "The account's endpoints and destinations are too large together. Shorten or delete one."
                 .to_owned()

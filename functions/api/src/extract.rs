@@ -8,6 +8,8 @@ use ringback_contract::fields::{
     FromField, FromFields, RawField, ValueError, body_content, from_body, from_query, schema,
 };
 use ringback_contract::problem::ErrorCode;
+use ringback_core::accounts::Origin;
+use ringback_core::events::EventName;
 use ringback_core::id::{AccountId, EndpointId, QueueName, SpenderId, TimerKey};
 use ringback_engine::{IdempotencyKey, IfInUse};
 use utoipa::IntoParams;
@@ -127,6 +129,17 @@ pub(crate) fn if_in_use(headers: &HeaderMap) -> Result<IfInUse, ApiError> {
     }
 }
 
+/// Where the caller has reached the service, such as `https://ringback.example.com`. API Gateway, like most proxies, names
+/// the scheme in `X-Forwarded-Proto`.
+pub(crate) fn own_origin(headers: &HeaderMap) -> Result<Origin, ApiError> {
+    let is_https = header(headers, "X-Forwarded-Proto")?
+        .is_some_and(|schemes| schemes.to_ascii_lowercase().starts_with("https"));
+    let scheme = if is_https { "https" } else { "http" };
+    let host = header(headers, "Host")?.unwrap_or("localhost");
+    Origin::parse(&format!("{scheme}://{host}"))
+        .map_err(|_| ApiError::field("Host", "must be a host or host:port"))
+}
+
 pub struct Query<F>(pub F);
 
 impl<S: Sync, F: FromFields> FromRequestParts<S> for Query<F> {
@@ -187,4 +200,11 @@ macro_rules! chosen_in_path {
     )+};
 }
 
-chosen_in_path!(AccountId = "id", EndpointId = "id", QueueName = "name", SpenderId = "id", TimerKey = "key");
+chosen_in_path!(
+    AccountId = "id",
+    EndpointId = "id",
+    EventName = "name",
+    QueueName = "name",
+    SpenderId = "id",
+    TimerKey = "key"
+);

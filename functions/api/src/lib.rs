@@ -1,12 +1,14 @@
 //! The HTTP API. A route parses its request, calls one operation of the engine, and renders the result.
 
 mod access;
+mod cross_origin;
 mod dashboard;
 mod error;
 mod extract;
 pub mod gateway;
-mod key_cache;
+
 mod openapi;
+mod portal;
 mod request_log;
 mod route_rules;
 mod routes;
@@ -29,12 +31,11 @@ pub use route_rules::BadRoute;
 pub struct App {
     pub engine: Engine,
     operator_keys: Arc<KeyPair>,
-    key_cache: Arc<key_cache::KeyCache>,
 }
 
 impl App {
     pub fn new(engine: Engine, operator_keys: KeyPair) -> Self {
-        Self { engine, operator_keys: Arc::new(operator_keys), key_cache: Arc::default() }
+        Self { engine, operator_keys: Arc::new(operator_keys) }
     }
 }
 
@@ -53,11 +54,13 @@ pub fn router(app: App, extra: OpenApiRouter<App>) -> Result<Router, BadRoute> {
         )
     };
     Ok(router
-        .route_layer(from_fn_with_state((app.clone(), rules), access::admit))
+        .route_layer(from_fn_with_state((app.clone(), rules.clone()), access::admit))
         .merge(openapi::route(document))
         .merge(dashboard::routes())
+        .merge(portal::route())
         .fallback(no_route)
         .method_not_allowed_fallback(wrong_method)
+        .layer(from_fn_with_state((app.clone(), rules), cross_origin::allow_portal_origins))
         .layer(from_fn_with_state(app.clone(), request_log::identify))
         .with_state(app))
 }

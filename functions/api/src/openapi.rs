@@ -6,7 +6,7 @@ use axum::Router;
 use axum::http::header::CONTENT_TYPE;
 use axum::routing::get;
 use ringback_contract::calls::STANDARD_WEBHOOKS_HEADERS;
-use ringback_contract::events::catalogue::{CATALOGUE, EventType, NOTICES};
+use ringback_contract::events::catalogue::{BuiltInType, built_in_types};
 use ringback_contract::examples;
 use ringback_contract::fields::NamedSchemas;
 use ringback_contract::fields::schema::reference;
@@ -34,13 +34,14 @@ use crate::route_rules::{SCHEME, takes_account};
         (name = "Series", description = "Jobs that repeat: at an interval, at wall-clock times or by cron."),
         (name = "Timers", description = "Jobs under your own key, where a new one replaces the last."),
         (name = "Events", description = "What happened, sent to every endpoint that wants it."),
+        (name = "Event types", description = "The names that the deployment publishes events under, with examples."),
         (name = "Endpoints", description = "The URLs that receive an account's events."),
         (name = "Thresholds", description = "Reported values that give one event each time they cross a limit."),
         (name = "Destinations", description = "Limits that protect one receiver."),
         (name = "Queues", description = "Limits and order that belong to the work, and hold for each key by itself."),
         (name = "Policies", description = "How deliveries are retried, and what happens when a receiver is down."),
         (name = "Outages", description = "Receivers that are down or recovering, whose deliveries are held."),
-        (name = "Keys", description = "API keys, and the secret that jobs are signed with."),
+        (name = "Keys", description = "API keys, portal sessions, and the secret that jobs are signed with."),
         (name = "Accounts", description = "One for each customer of a host application."),
         (name = "Service", description = "About the service and the caller."),
     ),
@@ -66,7 +67,7 @@ const KEY_REUSED: SharedError =
     ("409", "IdempotencyKeyReused", "`idempotency_key_reused`: the key was sent with another body.");
 const WITH_A_KEY: [SharedError; 5] = [
     ("401", "Unauthorized", "`unauthorized`: no valid key."),
-    ("403", "Forbidden", "`forbidden`: the key lacks the scope."),
+    ("403", "Forbidden", "`forbidden`: the key may not use the route, or a field of the request."),
     ("404", "NotFound", "`not_found`: no such id in this account, or no such account."),
     ("500", "Internal", "`internal`: stored data could not be used."),
     (
@@ -88,17 +89,18 @@ fn complete(mut document: Value) -> Value {
             complete_operation(method, path, operation, &mut components["responses"]);
         }
     }
-    document["webhooks"] =
-        CATALOGUE.iter().chain(&NOTICES).map(|event| (event.name, webhook(event, &mut named))).collect();
+    document["webhooks"] = built_in_types().map(|event| (event.name, webhook(&event, &mut named))).collect();
     components["securitySchemes"][SCHEME] = json!({
         "type": "http",
         "scheme": "bearer",
-        "description": "An API key with one of the scopes that the route lists, or the operator key, which has them all.",
+        "description": "An API key that meets one of the lists which the route has, or the operator key, which meets them all. \
+            Besides scopes, a list may have `operator` for the operator key alone, `allAccounts` for a key that was made \
+            with that, and `noPortalSession` for a key that is not a session's token. A read-only token may only GET.",
     });
     components["parameters"]["Account"] = json!({
         "name": ACCOUNT_HEADER,
         "in": "header",
-        "description": "With the operator key: the account to act on, instead of `default`.",
+        "description": "With the operator key or one with `allAccounts`: the account to act on, instead of `default` or the key's own.",
         "schema": named.refer_to::<AccountId>(),
     });
     complete_schemas(&mut components["schemas"], named);
@@ -161,7 +163,7 @@ fn complete_operation(method: &str, path: &str, operation: &mut Value, shared_re
     }
 }
 
-fn webhook(event: &EventType, named: &mut NamedSchemas) -> Value {
+fn webhook(event: &BuiltInType, named: &mut NamedSchemas) -> Value {
     let mut example = examples::responses()["Envelope"].clone();
     example["event"] = event.name.into();
     example["data"] = examples::event_data(event.name).clone();
@@ -172,6 +174,7 @@ fn webhook(event: &EventType, named: &mut NamedSchemas) -> Value {
             "event_id": {"type": "string", "description": "The same on every attempt and replay: deduplicate by it."},
             "event": {"type": "string", "const": event.name},
             "occurred_at": reference("Utc"),
+            "test": {"type": "boolean", "description": "Only in a test event, where it is true."},
             "data": (event.data_schema)(named),
         },
         "examples": [example],

@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use axum::extract::{MatchedPath, Request, State};
+use axum::http::header::CONTENT_LENGTH;
 use axum::http::{HeaderValue, Method};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
@@ -59,7 +60,9 @@ impl RequestLog {
         if let Some(error) = response.extensions_mut().remove::<ApiError>() {
             self.write(&error);
             if response.status().is_server_error() {
-                response = error.with_request_id(&self.id).into_response();
+                // Only the body is replaced, so that the headers which other layers have added stay.
+                *response.body_mut() = error.with_request_id(&self.id).into_response().into_body();
+                response.headers_mut().remove(CONTENT_LENGTH);
             }
         }
         if let Ok(id) = HeaderValue::from_str(&self.id) {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use axum::http::Method;
 use ringback_contract::words::Word;
-use ringback_core::accounts::Scope;
+use ringback_core::accounts::{Authority, Scope};
 use serde_json::json;
 use utoipa::openapi::OpenApi;
 use utoipa::openapi::path::Operation;
@@ -27,15 +27,61 @@ pub struct BadRoute {
 pub enum Admits {
     /// Anyone, with no key: `security(())`.
     Anyone,
-    /// Only the operator key: `security(("key" = ["operator"]))`.
+    /// Any key that meets all of these: `security(("key" = ["allAccounts", "manage"]))`. The operator key meets them all.
+    KeyWith(Vec<Requirement>),
+}
+
+/// One of the names that a route lists for a key.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Requirement {
+    Scope(Scope),
     Operator,
-    /// The operator key, and any key that has all of these scopes.
-    KeyWith(Vec<Scope>),
+    AllAccounts,
+    NoPortalSession,
+}
+
+impl Requirement {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Scope(scope) => scope.word(),
+            Self::Operator => "operator",
+            Self::AllAccounts => "allAccounts",
+            Self::NoPortalSession => "noPortalSession",
+        }
+    }
+
+    fn parse(name: &str) -> Result<Self, String> {
+        let scopes = Scope::ALL.iter().copied().map(Self::Scope);
+        let found = scopes
+            .chain([Self::Operator, Self::AllAccounts, Self::NoPortalSession])
+            .find(|known| known.name() == name);
+        found.ok_or_else(|| format!("names the unknown scope `{name}`"))
+    }
+
+    fn is_met_by(self, authority: &Authority) -> bool {
+        match self {
+            Self::Scope(scope) => authority.has_scope(scope),
+            Self::Operator => authority.is_operator(),
+            Self::AllAccounts => authority.spans_accounts(),
+            Self::NoPortalSession => !authority.is_session(),
+        }
+    }
+
+    fn describe(self) -> String {
+        match self {
+            Self::Scope(scope) => format!("has the scope `{}`", scope.word()),
+            Self::Operator => "is the operator key".to_owned(),
+            Self::AllAccounts => "has `allAccounts`".to_owned(),
+            Self::NoPortalSession => "is not the token of a portal session".to_owned(),
+        }
+    }
 }
 
 pub struct RouteRule {
     /// A caller must be of at least one of these kinds.
-    pub admits: Vec<Admits>,
+    admits: Vec<Admits>,
+    /// Whether its method is one that may change something.
+    may_change: bool,
     pub takes_query: bool,
     pub takes_account: bool,
 }
@@ -65,7 +111,7 @@ impl RouteRules {
             for (method, operation) in operations {
                 let Some(operation) = operation else { continue };
                 let bad_route = |problem| BadRoute { method: method.clone(), path: path.clone(), problem };
-                let rule = RouteRule::from_operation(path, operation).map_err(bad_route)?;
+                let rule = RouteRule::from_operation(&method, path, operation).map_err(bad_route)?;
                 rules.insert((method, path.clone()), rule);
             }
         }
@@ -78,7 +124,40 @@ impl RouteRules {
 }
 
 impl RouteRule {
-    fn from_operation(path: &str, operation: &Operation) -> Result<Self, String> {
+    pub fn is_public(&self) -> bool {
+        self.admits.contains(&Admits::Anyone)
+    }
+
+    /// The requirements for each kind of key that it admits.
+    fn kinds_of_key(&self) -> impl Iterator<Item = &[Requirement]> {
+        self.admits.iter().filter_map(|admitted| match admitted {
+            Admits::Anyone => None,
+            Admits::KeyWith(requirements) => Some(requirements.as_slice()),
+        })
+    }
+
+    /// Whether the token of a portal session may call it, unless that is read-only.
+    pub fn admits_portal_sessions(&self) -> bool {
+        self.kinds_of_key()
+            .any(|kind| kind.iter().all(|required| *required == Requirement::Scope(Scope::Endpoints)))
+    }
+
+    /// Decides whether a caller may use the route. A refusal is a sentence for that caller.
+    pub fn authorize(&self, authority: &Authority) -> Result<(), String> {
+        if !self.kinds_of_key().any(|kind| kind.iter().all(|required| required.is_met_by(authority))) {
+            let describe = |kind: &[Requirement]| {
+                kind.iter().map(|required| required.describe()).collect::<Vec<_>>().join(" and ")
+            };
+            let kinds: Vec<_> = self.kinds_of_key().map(describe).collect();
+            return Err(format!("This route needs a key that {}.", kinds.join(", or one that ")));
+        }
+        if self.may_change && authority.is_read_only() {
+            return Err("This portal session is read-only, so it cannot change anything.".to_owned());
+        }
+        Ok(())
+    }
+
+    fn from_operation(method: &Method, path: &str, operation: &Operation) -> Result<Self, String> {
         let admits: Vec<_> =
             operation.security.iter().flatten().map(Admits::parse).collect::<Result<_, _>>()?;
         if admits.is_empty() {
@@ -86,7 +165,7 @@ impl RouteRule {
         }
         let takes_query =
             operation.parameters.iter().flatten().any(|parameter| json!(parameter)["in"] == "query");
-        Ok(Self { admits, takes_query, takes_account: takes_account(path) })
+        Ok(Self { admits, may_change: !method.is_safe(), takes_query, takes_account: takes_account(path) })
     }
 }
 
@@ -99,15 +178,8 @@ impl Admits {
         if let Some(unknown) = schemes.keys().next() {
             return Err(format!("names the security scheme `{unknown}`, but the only one is `{SCHEME}`"));
         }
-        let parse_scope = |name: &String| {
-            let scope = Scope::ALL.iter().find(|scope| scope.word() == name);
-            scope.copied().ok_or_else(|| format!("names the unknown scope `{name}`"))
-        };
-        match scopes {
-            None => Ok(Self::Anyone),
-            Some(names) if names == ["operator"] => Ok(Self::Operator),
-            Some(names) => names.iter().map(parse_scope).collect::<Result<_, _>>().map(Self::KeyWith),
-        }
+        let Some(names) = scopes else { return Ok(Self::Anyone) };
+        names.iter().map(|name| Requirement::parse(name)).collect::<Result<_, _>>().map(Self::KeyWith)
     }
 }
 
@@ -134,8 +206,8 @@ mod tests {
                 [
                     Admits::Anyone,
                     Admits::KeyWith(vec![]),
-                    Admits::KeyWith(vec![Scope::Read, Scope::Write]),
-                    Admits::Operator
+                    Admits::KeyWith(vec![Requirement::Scope(Scope::Read), Requirement::Scope(Scope::Write)]),
+                    Admits::KeyWith(vec![Requirement::Operator])
                 ]
             );
         }

@@ -20,6 +20,8 @@ export interface RingbackProps {
   readonly architecture?: Architecture;
   /** CIDRs that are exempt from the outbound guard. */
   readonly allowNetworks?: readonly string[];
+  /** CIDRs that jobs may call although endpoints may not. */
+  readonly allowJobNetworks?: readonly string[];
   /** The IANA zone of a schedule that names none. */
   readonly defaultTimeZone?: string;
   /** Starts the names of the headers on a job's callback. */
@@ -102,6 +104,7 @@ function parameters(props: RingbackProps): Record<string, string> {
     Name: props.name,
     Architecture: props.architecture?.name,
     AllowNetworks: props.allowNetworks?.join(","),
+    AllowJobNetworks: props.allowJobNetworks?.join(","),
     DefaultTimeZone: props.defaultTimeZone,
     JobHeaderPrefix: props.jobHeaderPrefix,
     EventHeaderPrefix: props.eventHeaderPrefix,

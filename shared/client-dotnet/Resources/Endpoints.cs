@@ -56,6 +56,9 @@ public abstract record EndpointFields
 
     /// <summary>Sends its events one at a time, in the order in which they were published.</summary>
     public bool? Ordered { get; init; }
+
+    /// <summary>Sent with every event. They replace any that the endpoint has.</summary>
+    public IReadOnlyDictionary<string, string>? Headers { get; init; }
     public RetryRule? Retry { get; init; }
     public string? Description { get; init; }
 }
@@ -90,6 +93,9 @@ public sealed record WebhookEndpoint
     public required IReadOnlyList<string> Events { get; init; }
     public required bool Enabled { get; init; }
     public bool Ordered { get; init; }
+
+    /// <summary>Every value reads "[redacted]".</summary>
+    public IReadOnlyDictionary<string, string>? Headers { get; init; }
     public DateTimeOffset? DisabledAtUtc { get; init; }
     public DisabledReason? DisabledReason { get; init; }
 

@@ -56,6 +56,9 @@ public abstract record EventHead
 
     [JsonPropertyName("occurred_at")]
     public required DateTimeOffset OccurredAt { get; init; }
+
+    /// <summary>Whether it was sent as a test of an endpoint, so that nothing has really happened.</summary>
+    public bool Test { get; init; }
 }
 
 /// <summary>What an endpoint receives.</summary>

@@ -29,6 +29,10 @@ public sealed record ApiKey
     public required string Id { get; init; }
     public string? Name { get; init; }
     public required IReadOnlyList<ApiKeyScope> Scopes { get; init; }
+    public DateTimeOffset? ExpiresAtUtc { get; init; }
+
+    /// <summary>Whether it may act on any account.</summary>
+    public bool AllAccounts { get; init; }
 
     /// <summary>Only in the answer that made it.</summary>
     public string? Key { get; init; }

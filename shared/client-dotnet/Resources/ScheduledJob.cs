@@ -31,6 +31,7 @@ public record ScheduledJobSummary : Schedule
     public int TimeoutSeconds { get; init; }
     public int? ExpiresAfterSeconds { get; init; }
     public bool ReportResult { get; init; }
+    public string? ReportTo { get; init; }
     public int? MaxResultBytes { get; init; }
     public required string IdempotencyKey { get; init; }
     public string? CorrelationId { get; init; }

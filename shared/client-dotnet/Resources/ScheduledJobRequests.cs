@@ -51,6 +51,9 @@ public abstract record ScheduledJobFields
     /// <summary>Publishes <c>request.completed</c> when the job ends.</summary>
     public bool? ReportResult { get; init; }
 
+    /// <summary>The account in which the result is published. It needs the operator key or one for all accounts.</summary>
+    public string? ReportTo { get; init; }
+
     /// <summary>The longest answer that <see cref="ReportResult"/> passes on, in bytes.</summary>
     public int? MaxResultBytes { get; init; }
 }

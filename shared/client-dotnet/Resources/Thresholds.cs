@@ -39,6 +39,9 @@ public abstract record ThresholdReport
     /// <summary>Default USD.</summary>
     public string? Currency { get; init; }
 
+    /// <summary>A label such as "2027-01". A report with a greater one re-arms every level.</summary>
+    public string? Period { get; init; }
+
     /// <summary>When the value was read. With it, a report that arrives late cannot replace a newer one.</summary>
     public DateTimeOffset? AsOfUtc { get; init; }
 }
@@ -54,7 +57,13 @@ public sealed record SpendReport : ThresholdReport
     public required string Name { get; init; }
     public required decimal Usage { get; init; }
     public required decimal SpendLimit { get; init; }
-    public required int ThresholdPercent { get; init; }
+    
+    /// <summary>Set either this or <see cref="LevelsPercent"/>.</summary>
+    [JsonIgnore(Condition = JsonIgnoreCondition.WhenWritingDefault)]
+    public int ThresholdPercent { get; init; }
+
+    /// <summary>Each of these alerts once.</summary>
+    public IReadOnlyList<int>? LevelsPercent { get; init; }
 }
 
 /// <summary>A balance has the first two amounts. A key or group has the others, an id and a name.</summary>
@@ -68,6 +77,8 @@ public sealed record ThresholdStatus
     public decimal? Usage { get; init; }
     public decimal? SpendLimit { get; init; }
     public int? ThresholdPercent { get; init; }
+    public IReadOnlyList<int>? LevelsPercent { get; init; }
+    public string? Period { get; init; }
     public required string Currency { get; init; }
     public required ThresholdState State { get; init; }
 

@@ -1,9 +1,12 @@
 //! The calls that receivers get: their bodies, their headers and their signatures.
 
 use ringback_core::accounts::Secret;
-use ringback_core::delivery::{Call, CallbackUrl, EVENT_TIMEOUT, Method, Retries, UrlError, signature};
+use ringback_core::delivery::address::Purpose;
+use ringback_core::delivery::{
+    Call, CallbackUrl, CustomHeaders, EVENT_TIMEOUT, HeadersError, Method, Retries, UrlError, signature,
+};
 use ringback_core::events::{Endpoint, Event, EventDelivery};
-use ringback_core::jobs::{CustomHeaders, Job};
+use ringback_core::jobs::Job;
 use ringback_core::settings::HeaderPrefixes;
 use ringback_core::time::Instant;
 use serde_json::{Value, json};
@@ -18,19 +21,14 @@ const SIGNATURE_HEADER: &str = "Signature";
 const NO_RETRY_HEADER: &str = "No-Retry";
 pub const STANDARD_WEBHOOKS_HEADERS: [&str; 3] = ["webhook-id", "webhook-timestamp", "webhook-signature"];
 
-/// Reads a URL. `instead_of_credentials` says what to do in place of putting a password into it.
-pub(crate) fn read_url(raw: &RawField<'_>, instead_of_credentials: &str) -> Result<CallbackUrl, ValueError> {
-    CallbackUrl::parse(&raw.string()?).map_err(|error| match error {
-        UrlError::Credentials => format!("{error}; {instead_of_credentials}").into(),
-        _ => error.to_string().into(),
-    })
-}
-
 impl FromField for CallbackUrl {
     const SCHEMA_NAME: Option<&'static str> = Some("CallbackUrl");
 
     fn read(raw: &RawField<'_>) -> Result<Self, ValueError> {
-        read_url(raw, "send credentials in `headers`")
+        Self::parse(&raw.string()?).map_err(|error| match error {
+            UrlError::Credentials => format!("{error}; send credentials in `headers`").into(),
+            _ => error.to_string().into(),
+        })
     }
 
     fn schema(_: &mut NamedSchemas) -> Value {
@@ -38,8 +36,15 @@ impl FromField for CallbackUrl {
     }
 }
 
-/// Whether Ringback sets this header itself, so that a job may not.
-pub fn is_reserved_header(name: &str, prefixes: &HeaderPrefixes) -> bool {
+/// Refuses the headers that Ringback sets itself.
+pub fn check_custom_headers(headers: &CustomHeaders, prefixes: &HeaderPrefixes) -> Result<(), HeadersError> {
+    let names = headers.iter().map(|(name, _)| name);
+    let reserved: Vec<_> =
+        names.filter(|name| is_reserved_header(name, prefixes)).map(str::to_owned).collect();
+    if reserved.is_empty() { Ok(()) } else { Err(HeadersError::Reserved(reserved)) }
+}
+
+fn is_reserved_header(name: &str, prefixes: &HeaderPrefixes) -> bool {
     let is_among = |prefix: &str, suffixes: &[&str]| {
         let mut suffixes = suffixes.iter().chain([&SIGNATURE_HEADER]);
         suffixes.any(|suffix| name.eq_ignore_ascii_case(&format!("{prefix}-{suffix}")))
@@ -109,7 +114,7 @@ pub fn job_call(
         body: body.and(payload).unwrap_or_default(),
         custom_headers,
         own_headers: own_headers.collect(),
-        https_only: false,
+        purpose: Purpose::Job,
         timeout: job.terms().timeout,
         wanted_bytes: request.report_result.then_some(request.max_result_bytes()),
         accepted_statuses: retries.accepted_statuses().to_vec(),
@@ -123,6 +128,7 @@ pub fn event_call(
     event: &Event,
     delivery: &EventDelivery,
     endpoint: &Endpoint,
+    custom_headers: CustomHeaders,
     retries: &Retries,
     signing: &Signing<'_>,
 ) -> Call {
@@ -130,18 +136,21 @@ pub fn event_call(
     let Event { id, name, occurred_at, .. } = event;
     let name = json!(name.as_str());
     let data = event.data.loaded().unwrap_or_default();
+    let test = if event.is_test() { r#""test":true,"# } else { "" };
     let call = Call {
         url: endpoint.url.clone(),
         method: Method::Post,
         content_type: Some("application/json"),
-        body: format!(r#"{{"event_id":"{id}","event":{name},"occurred_at":"{occurred_at}","data":{data}}}"#),
-        custom_headers: CustomHeaders::default(),
+        body: format!(
+            r#"{{"event_id":"{id}","event":{name},"occurred_at":"{occurred_at}",{test}"data":{data}}}"#
+        ),
+        custom_headers,
         own_headers: EVENT_HEADERS
             .iter()
             .zip(values)
             .map(|(name, value)| signing.prefixed(name, value))
             .collect(),
-        https_only: true,
+        purpose: Purpose::Endpoint,
         timeout: EVENT_TIMEOUT,
         wanted_bytes: None,
         accepted_statuses: retries.accepted_statuses().to_vec(),

@@ -12,6 +12,7 @@ pub mod calls;
 pub mod events;
 pub mod examples;
 pub mod fields;
+mod headers;
 mod ids;
 pub mod jobs;
 pub mod outages;

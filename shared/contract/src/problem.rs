@@ -10,15 +10,15 @@ use crate::fields::{BodyError, FieldError, FieldErrors};
 ///
 /// - `unreadable_body` (400): the body is not one JSON object.
 /// - `unauthorized` (401): no valid key.
-/// - `forbidden` (403): the key lacks the scope.
+/// - `forbidden` (403): the key may not use the route, or a field of the request.
 /// - `not_found` (404): no such route, or no such id in this account.
 /// - `method_not_allowed` (405): the route does not take that method.
-/// - `wrong_state` (409): the state of the job, series or endpoint does not allow it.
+/// - `wrong_state` (409): the state of the job, series, endpoint or account does not allow it.
 /// - `idempotency_key_reused` (409): the same `Idempotency-Key` came with another body.
 /// - `precondition_failed` (412): `If-None-Match: *` on a timer that is in use.
 /// - `too_large` (413): a payload or the request is over its limit.
 /// - `invalid_field` (422): `errors` names the fields, parameters or headers at fault.
-/// - `limit_reached` (422): the account has as many endpoints or destinations as it may.
+/// - `limit_reached` (422): there are as many endpoints, destinations, queues or event types as there may be.
 /// - `internal` (500): stored data could not be used.
 /// - `unavailable` (503): the database is busy or unreachable, or many requests are changing one record. The change may have been made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]

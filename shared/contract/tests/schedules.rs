@@ -86,7 +86,7 @@ fn start(timing: &Value, now: Instant) -> (Series, Job) {
         id: ids.take(),
         series_id: ids.take(),
         account: AccountId::default(),
-        request: spec.seal(&AccountId::default(), &Default::default(), &vault, &Zeros),
+        request: spec.seal(&AccountId::default(), &Default::default(), None, &vault, &Zeros),
         plan: spec.plan(now, &rome()).unwrap(),
         timer: None,
     };

@@ -9,6 +9,7 @@ pub mod id;
 pub mod jobs;
 pub mod paging;
 pub mod payload;
+pub mod retention;
 pub mod settings;
 pub mod stored;
 pub mod time;

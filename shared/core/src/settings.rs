@@ -48,6 +48,7 @@ impl Settings {
         Ok(Self {
             guard: Guard {
                 allowed: setting(&lookup, "RINGBACK_ALLOW_NETWORKS", "", networks)?,
+                allowed_for_jobs: setting(&lookup, "RINGBACK_ALLOW_JOB_NETWORKS", "", networks)?,
                 runtime_api_port,
             },
             default_zone: setting(&lookup, "RINGBACK_DEFAULT_TIME_ZONE", "Europe/Rome", Zone::parse)?,
@@ -137,6 +138,7 @@ mod tests {
     fn a_bad_setting_is_named() {
         for (name, value) in [
             ("RINGBACK_ALLOW_NETWORKS", "10.0.0.0/33"),
+            ("RINGBACK_ALLOW_JOB_NETWORKS", "lan"),
             ("RINGBACK_DEFAULT_TIME_ZONE", "Mars/Olympus"),
             ("RINGBACK_JOB_HEADER_PREFIX", "two words"),
             ("RINGBACK_EVENT_HEADER_PREFIX", "Webhook"),

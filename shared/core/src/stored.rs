@@ -22,7 +22,8 @@ impl Format {
     /// The format of 0.1.0.
     pub const FIRST: Self = Self(1);
     /// Adds excluded dates, cron expressions that wrap or are in EventBridge's dialect, secrets in bare base64,
-    /// policies, retry rules, outages, compressed payloads, `maxResultBytes`, erased jobs, queues and ordered endpoints.
+    /// policies, retry rules, outages, compressed payloads, `maxResultBytes`, erasure, queues, ordered endpoints,
+    /// restricted keys, event types, the headers of endpoints, `reportTo`, levels and periods, and other retentions.
     pub const SECOND: Self = Self(2);
     /// The newest format that this release handles.
     pub const NEWEST: Self = Self::SECOND;

@@ -13,7 +13,7 @@ pub const SECOND: Duration = Duration::from_secs(1);
 pub const MINUTE: Duration = Duration::from_secs(60);
 pub const HOUR: Duration = Duration::from_secs(3600);
 pub const DAY: Duration = Duration::from_secs(86_400);
-/// How long finished jobs and events are kept.
+/// How long finished jobs and events are kept, unless a policy says otherwise.
 pub const RETENTION: Duration = Duration::from_secs(30 * 86_400);
 /// How far ahead a job may be planned: ten years, with as many leap days as ten years can hold.
 pub const FURTHEST_AHEAD: Duration = Duration::from_secs(3653 * 86_400);

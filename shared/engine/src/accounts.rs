@@ -3,33 +3,73 @@
 use std::collections::BTreeSet;
 use std::future::ready;
 
-use ringback_core::accounts::Account;
+use ringback_core::accounts::{Account, PolicyOwner};
 use ringback_core::delivery::LimiterSubject;
 use ringback_core::id::AccountId;
 use ringback_core::paging::{Page, PageRequest};
 use ringback_store::{Key, ListQuery, Stored, Writes, skip_unreadable};
 
-use crate::{Engine, Error, Quota};
+use crate::{Engine, Error, Quota, WrongState};
 
 impl Engine {
     /// Creates the account if it does not exist. With no `name`, it keeps the one that it has.
     pub async fn put_account(&self, id: &AccountId, name: Option<String>) -> Result<Account, Error> {
-        self.change_account(id, |account| {
-            account.name = name.clone().or(account.name.take());
+        self.retry_on_conflict(|| async {
+            let old = self.store.get::<Account>(&Key::account(id)).await?;
+            let before = stored_or_empty(id, old.clone());
+            if before.is_erasing() {
+                return Err(Error::WrongState(WrongState::AccountErasing));
+            }
+            let mut account = before.clone();
+            account.name = name.clone().or(account.name);
             if *id != AccountId::default() {
                 account.created_at.get_or_insert_with(|| self.now());
             }
-            Ok(account.clone())
+            if account != before {
+                check_size(&account)?;
+                self.save(old.as_ref(), account.clone()).await?;
+            }
+            Ok(account)
         })
         .await
     }
 
+    /// Reads an account, even one that is being erased.
     pub async fn get_account(&self, id: &AccountId) -> Result<Account, Error> {
         let stored = self.store.get::<Account>(&Key::account(id)).await?;
-        if stored.is_none() && *id != AccountId::default() {
-            return Err(Error::AccountNotFound(id.clone()));
+        existing(id, stored).ok_or_else(|| Error::AccountNotFound(id.clone()))
+    }
+
+    /// Marks an account as being erased, from when on nothing is done in it. The tick then deletes what it has stored.
+    pub async fn erase_account(&self, id: &AccountId) -> Result<Account, Error> {
+        if *id == AccountId::default() {
+            return Err(Error::WrongState(WrongState::DefaultAccount));
         }
-        Ok(stored_or_empty(id, stored))
+        let mark = || async {
+            let old = self
+                .store
+                .get::<Account>(&Key::account(id))
+                .await?
+                .ok_or_else(|| Error::AccountNotFound(id.clone()))?;
+            if old.is_erasing() {
+                return Ok(old.value);
+            }
+            if self.get_policy(&PolicyOwner::Deployment).await?.own.notice_account.as_ref() == Some(id) {
+                return Err(Error::WrongState(WrongState::NoticeAccount));
+            }
+            let mut account = old.value.clone();
+            account.begin_erasure(self.now());
+            Ok(self.save(Some(&old), account).await?.value)
+        };
+        let marked = self.retry_on_conflict(mark).await;
+        // A write that failed may have been applied all the same.
+        self.caches.keys.forget(|_, key| key.account == *id);
+        marked
+    }
+
+    /// Fails unless the account exists and is not being erased. The default one always does, so it is not read.
+    pub async fn check_account_is_live(&self, id: &AccountId) -> Result<(), Error> {
+        if *id == AccountId::default() { Ok(()) } else { self.account(id).await.map(drop) }
     }
 
     /// Lists every account, starting with the default one. `caller` is the account that the cursor is bound to.
@@ -55,9 +95,14 @@ impl Engine {
         Ok(Page { items, next: pager.seal(page.next).await? })
     }
 
-    /// Reads an account that is known to exist.
+    /// Reads an account, unless it does not exist or is being erased.
+    pub(crate) async fn live_account(&self, id: &AccountId) -> Result<Option<Account>, Error> {
+        Ok(live(id, self.store.get(&Key::account(id)).await?))
+    }
+
+    /// Reads the account that a request acts on. Its erasure may have begun since the request was admitted.
     pub(crate) async fn account(&self, id: &AccountId) -> Result<Account, Error> {
-        Ok(stored_or_empty(id, self.store.get(&Key::account(id)).await?))
+        self.live_account(id).await?.ok_or_else(|| Error::AccountNotFound(id.clone()))
     }
 
     /// Applies `change` to an account, and writes the account if that made a difference. If another writer is first,
@@ -85,15 +130,13 @@ impl Engine {
         change: impl Fn(&mut Account) -> Result<T, Error>,
     ) -> Result<(T, BTreeSet<LimiterSubject>), Error> {
         let old = self.store.get::<Account>(&Key::account(id)).await?;
-        let before = stored_or_empty(id, old.clone());
+        let before = live(id, old.clone()).ok_or_else(|| Error::AccountNotFound(id.clone()))?;
         let mut account = before.clone();
         let outcome = change(&mut account)?;
         if account == before {
             return Ok((outcome, BTreeSet::new()));
         }
-        if !account.fits_in_an_item() {
-            return Err(Error::QuotaReached(Quota::AccountSize));
-        }
+        check_size(&account)?;
         let affected = account.backlogs_affected_since(&before);
         self.stage_health_changes(writes, &before, &account).await?;
         writes.put(old.as_ref(), account)?;
@@ -104,4 +147,16 @@ impl Engine {
 /// The default account has no item until something is set on it.
 fn stored_or_empty(id: &AccountId, stored: Option<Stored<Account>>) -> Account {
     stored.map_or_else(|| Account::empty(id.clone()), |stored| stored.value)
+}
+
+fn existing(id: &AccountId, stored: Option<Stored<Account>>) -> Option<Account> {
+    (stored.is_some() || *id == AccountId::default()).then(|| stored_or_empty(id, stored))
+}
+
+fn live(id: &AccountId, stored: Option<Stored<Account>>) -> Option<Account> {
+    existing(id, stored).filter(|account| !account.is_erasing())
+}
+
+fn check_size(account: &Account) -> Result<(), Error> {
+    if account.fits_in_an_item() { Ok(()) } else { Err(Error::QuotaReached(Quota::AccountSize)) }
 }

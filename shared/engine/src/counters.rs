@@ -21,6 +21,8 @@ pub enum Count {
     EndpointsDisabled,
     Ticks,
     Rescued,
+    /// Erasures that have ended.
+    AccountsErased,
 }
 
 #[derive(Default)]

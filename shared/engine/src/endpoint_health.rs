@@ -83,7 +83,8 @@ impl Engine {
         self.retry_on_conflict(|| async {
             let (old, mut health) = self.read_health(account, id).await?;
             let state = health.state();
-            let endpoint = self.account(account).await?.endpoints.remove(id);
+            let endpoint =
+                self.live_account(account).await?.and_then(|mut account| account.endpoints.remove(id));
             health.follow(endpoint.as_ref(), endpoint.as_ref(), self.now());
             if health.state() != state {
                 self.save(old.as_ref(), health).await?;

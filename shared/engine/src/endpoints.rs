@@ -1,12 +1,14 @@
 //! Operations on endpoints.
 
 use futures::future::try_join_all;
-use ringback_core::accounts::{Account, MAX_ENDPOINTS, MAX_ORDERED_ENDPOINTS, Rotation, Secret};
+use ringback_contract::calls::check_custom_headers;
+use ringback_core::accounts::{Account, Authority, MAX_ENDPOINTS, MAX_ORDERED_ENDPOINTS, Rotation, Secret};
 use ringback_core::delivery::CallbackUrl;
+use ringback_core::delivery::address::Purpose;
 use ringback_core::events::{Endpoint, EndpointDetails, EndpointPatch, EndpointSpec};
 use ringback_core::id::{AccountId, EndpointId};
 use ringback_core::paging::{Page, PageRequest};
-use ringback_outbound::Purpose;
+use ringback_core::vault::Vault;
 
 use crate::idempotency::IdempotencyScope;
 use crate::{Engine, Error, IdempotencyKey, Quota, Resource, WrongState};
@@ -44,14 +46,17 @@ impl Engine {
     pub async fn create_endpoint(
         &self,
         account: &AccountId,
+        caller: &Authority,
         spec: &EndpointSpec,
         key: Option<&IdempotencyKey>,
     ) -> Result<SavedEndpoint, Error> {
+        caller.check_endpoint_patch(&spec.options)?;
         // It is built only once, so a request that reads back its own write does not add a second endpoint.
         let (secret, secrets) = self.new_secret(account, spec.secret.as_ref()).await?;
-        let new = Endpoint::new(self.new_ids().take(), spec, secrets, None, self.now(), &*self.entropy);
+        let mut new = Endpoint::new(self.new_ids().take(), spec, secrets, None, self.now(), &*self.entropy);
+        self.set_headers(account, &mut new, &spec.options, self.vault().await?)?;
         let stage = |_| async {
-            self.check_endpoint_url(&spec.url).await?;
+            self.check_endpoint(account, Some(&spec.url), &spec.options).await?;
             let mut writes = self.new_writes();
             self.stage_account_change(&mut writes, account, |account| insert_endpoint(account, &new)).await?;
             Ok((writes, (new.id.clone(), new.secrets.sealed_secret().clone())))
@@ -72,10 +77,12 @@ impl Engine {
     pub async fn put_endpoint(
         &self,
         account: &AccountId,
+        caller: &Authority,
         id: &EndpointId,
         spec: &EndpointSpec,
     ) -> Result<SavedEndpoint, Error> {
-        self.check_endpoint_url(&spec.url).await?;
+        caller.check_endpoint_patch(&spec.options)?;
+        self.check_endpoint(account, Some(&spec.url), &spec.options).await?;
         let vault = self.vault().await?;
         let now = self.now();
         let (secret, new) = self.new_secret(account, spec.secret.as_ref()).await?;
@@ -93,7 +100,8 @@ impl Engine {
             };
             // This also holds when the request reads back its own write, after the response to that write was lost.
             let created = secrets == new;
-            let endpoint = Endpoint::new(id, spec, secrets, old, now, &*self.entropy);
+            let mut endpoint = Endpoint::new(id, spec, secrets, old, now, &*self.entropy);
+            self.set_headers(&account.id, &mut endpoint, &spec.options, vault)?;
             insert_endpoint(account, &endpoint)?;
             Ok((endpoint, created))
         });
@@ -123,15 +131,16 @@ impl Engine {
     pub async fn change_endpoint(
         &self,
         account: &AccountId,
+        caller: &Authority,
         id: &EndpointId,
         patch: &EndpointPatch,
     ) -> Result<EndpointDetails, Error> {
-        if let Some(url) = &patch.url {
-            self.check_endpoint_url(url).await?;
-        }
+        caller.check_endpoint_patch(patch)?;
+        self.check_endpoint(account, patch.url.as_ref(), patch).await?;
+        let vault = self.vault().await?;
         let endpoint = self.update_endpoint(account, id, |endpoint| {
             endpoint.apply(patch, self.now(), &*self.entropy);
-            Ok(())
+            self.set_headers(account, endpoint, patch, vault)
         });
         self.with_health(account, endpoint.await?).await
     }
@@ -181,7 +190,31 @@ impl Engine {
         .await
     }
 
-    async fn check_endpoint_url(&self, url: &CallbackUrl) -> Result<(), Error> {
+    /// Gives an endpoint the headers that `patch` has, if it has any. The rest of the patch must have been applied.
+    fn set_headers(
+        &self,
+        account: &AccountId,
+        endpoint: &mut Endpoint,
+        patch: &EndpointPatch,
+        vault: &Vault,
+    ) -> Result<(), Error> {
+        let Some(given) = &patch.headers else { return Ok(()) };
+        check_custom_headers(given, &self.settings.headers)?;
+        let stored = endpoint.open_headers(account, vault)?;
+        Ok(endpoint.set_headers(given, &stored, account, vault, &*self.entropy)?)
+    }
+
+    /// Makes the checks that need the event types or DNS.
+    async fn check_endpoint(
+        &self,
+        account: &AccountId,
+        url: Option<&CallbackUrl>,
+        patch: &EndpointPatch,
+    ) -> Result<(), Error> {
+        if let Some(patterns) = &patch.events {
+            self.check_event_patterns(account, patterns).await?;
+        }
+        let Some(url) = url else { return Ok(()) };
         self.outbound.check(url, Purpose::Endpoint).await.map_err(Error::EndpointUrlRefused)
     }
 }

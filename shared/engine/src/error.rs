@@ -1,6 +1,8 @@
 //! Why an operation failed. Nothing here knows about HTTP: the API maps each of these to a response.
 
-use ringback_core::accounts::Scope;
+use ringback_core::accounts::Denial;
+use ringback_core::delivery::HeadersError;
+use ringback_core::events::EventName;
 use ringback_core::id::{AccountId, JobId};
 use ringback_core::jobs::{JobError, JobStatus};
 use ringback_core::time::Instant;
@@ -24,10 +26,18 @@ pub enum Error {
     TimerContended,
     #[error("the account has reached a quota: {0:?}")]
     QuotaReached(Quota),
-    #[error("a key cannot grant the scope {0:?}, which it lacks")]
-    ScopeNotHeld(Scope),
+    #[error("the caller may not do this: {0:?}")]
+    Denied(Denial),
+    /// It holds the nearest name that is known.
+    #[error("no event type has this name")]
+    UnknownEventName(Option<EventName>),
+    /// The position of each such filter, with the nearest name that is known.
+    #[error("filters match no event type")]
+    UnknownEventPatterns(Vec<(usize, Option<EventName>)>),
     #[error("the job is invalid")]
     InvalidJob(JobError),
+    #[error("the headers are invalid")]
+    InvalidHeaders(HeadersError),
     /// Each refused job of a batch, with its position.
     #[error("jobs of the batch are invalid")]
     InvalidJobs(Vec<(usize, JobError)>),
@@ -60,6 +70,7 @@ pub enum Resource {
     ApiKey,
     Outage,
     Queue,
+    EventType,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -72,7 +83,7 @@ pub enum WrongState {
         status: JobStatus,
         action: JobAction,
     },
-    /// A request was repeated, and the job that it named has been erased since.
+    /// A request was repeated, and the job or event that it named has been erased since.
     Erased,
     /// A timer's series has run its course, and its last job has been erased.
     TimerErased,
@@ -88,6 +99,13 @@ pub enum WrongState {
     QueueOrderFixed {
         ordered: bool,
     },
+    /// The account cannot be made again until its erasure has ended.
+    AccountErasing,
+    /// These two cannot be erased.
+    DefaultAccount,
+    NoticeAccount,
+    /// A built-in event type cannot be changed or deleted.
+    BuiltInEventType,
 }
 
 /// What can be done to a job only in some of its states.
@@ -106,6 +124,7 @@ pub enum Quota {
     OrderedEndpoints,
     Destinations,
     Queues,
+    EventTypes,
     /// The endpoints and destinations together do not fit in the account's item.
     AccountSize,
 }
@@ -129,6 +148,18 @@ impl Error {
 impl From<JobError> for Error {
     fn from(error: JobError) -> Self {
         Self::InvalidJob(error)
+    }
+}
+
+impl From<Denial> for Error {
+    fn from(denial: Denial) -> Self {
+        Self::Denied(denial)
+    }
+}
+
+impl From<HeadersError> for Error {
+    fn from(error: HeadersError) -> Self {
+        Self::InvalidHeaders(error)
     }
 }
 

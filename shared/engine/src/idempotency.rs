@@ -9,7 +9,7 @@ use ringback_store::{IdempotencyRecord, Key, Record, StoreError, Stored, Writes}
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::{Engine, Error, WrongState};
+use crate::{Engine, Error};
 
 /// A caller's key, with a digest of the request that it came with.
 pub struct IdempotencyKey {
@@ -111,7 +111,7 @@ impl Engine {
         }
         self.retry_on_conflict(|| async {
             match self.store.get::<IdempotencyRecord>(&Key::idempotency(account, scope)).await? {
-                Some(first) if first.is_retained(self.now()) => {
+                Some(first) if self.still_applies(&first).await? => {
                     if vault.open::<String>(context, &first.body)? != *body_digest {
                         return Err(Error::IdempotencyKeyReused);
                     }
@@ -124,9 +124,11 @@ impl Engine {
         .await
     }
 
-    /// Fails if the record at `key`, which a repeated request names, has been erased.
-    pub(crate) async fn check_not_erased(&self, key: &Key) -> Result<(), Error> {
-        if self.store.is_erased(key).await? { Err(Error::WrongState(WrongState::Erased)) } else { Ok(()) }
+    /// A key's record can outlast the erasure of its account, and means nothing to a new account of that id.
+    async fn still_applies(&self, record: &Stored<IdempotencyRecord>) -> Result<bool, Error> {
+        Ok(record.is_retained(self.now())
+            && (record.account == AccountId::default()
+                || !self.account(&record.account).await?.is_newer_than(record.ids.at)))
     }
 
     /// Commits the writes from `stage`, unless the record that they create at `key` already exists. Returns that

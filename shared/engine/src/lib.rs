@@ -7,6 +7,7 @@
 mod accounts;
 mod api_keys;
 mod bulk_replay;
+mod cache;
 mod clock;
 mod commit;
 pub mod counters;
@@ -14,6 +15,7 @@ mod destinations;
 mod endpoint_health;
 mod endpoints;
 mod error;
+mod event_types;
 mod events;
 mod holders;
 mod idempotency;
@@ -25,13 +27,13 @@ mod lines;
 mod outages;
 mod paging;
 mod policies;
-mod policy_cache;
 mod queues;
 mod series;
 mod signing_secrets;
 mod thresholds;
 pub mod tick;
 mod timers;
+mod tombstones;
 pub mod worker;
 
 use std::sync::Arc;
@@ -44,6 +46,7 @@ use ringback_outbound::Outbound;
 use ringback_queue::Queue;
 use ringback_store::{Key, Record, Store, Stored};
 
+pub use cache::Caches;
 pub use clock::{Clock, SystemClock, SystemEntropy};
 pub use endpoints::SavedEndpoint;
 pub use error::{Error, JobAction, Quota, Resource, WrongState};
@@ -54,7 +57,6 @@ pub use keyring::Keyring;
 pub use line_locks::LineLocks;
 pub use outages::Receivers;
 pub use policies::PolicyDetails;
-pub use policy_cache::PolicyCache;
 pub use queues::QueueDetails;
 pub use ringback_store::StoreError;
 pub use series::SeriesDetails;
@@ -71,7 +73,7 @@ pub struct Engine {
     pub entropy: Arc<dyn Entropy>,
     pub settings: Arc<Settings>,
     pub keyring: Arc<Keyring>,
-    pub policy_cache: Arc<PolicyCache>,
+    pub caches: Arc<Caches>,
     pub line_locks: Arc<LineLocks>,
     /// A record that this engine makes due within this time gets its wake-up at once. The poller finds later ones.
     pub wakes_within: Duration,

@@ -38,6 +38,15 @@ impl Engine {
             .await
     }
 
+    pub async fn get_threshold(
+        &self,
+        account: &AccountId,
+        subject: &Subject,
+    ) -> Result<ThresholdDetails, Error> {
+        let stored = self.store.get::<Threshold>(&Key::threshold(account, subject)).await?;
+        Ok(stored.ok_or(Error::NotFound(Resource::Threshold))?.into())
+    }
+
     pub async fn list_thresholds(
         &self,
         account: &AccountId,
@@ -54,8 +63,8 @@ impl Engine {
         subject: Subject,
     ) -> Result<ThresholdDetails, Error> {
         let key = Key::threshold(account, &subject);
-        let stored = self.store.get::<Threshold>(&key).await?.ok_or(Error::NotFound(Resource::Threshold))?;
+        let details = self.get_threshold(account, &subject).await?;
         self.retry_on_conflict(|| async { Ok(self.store.delete(&key).await?) }).await?;
-        Ok(stored.into())
+        Ok(details)
     }
 }

@@ -1,5 +1,6 @@
 //! Operations on timers, which are jobs under the caller's own key.
 
+use ringback_core::accounts::Authority;
 use ringback_core::delivery::Holder;
 use ringback_core::id::{AccountId, TimerKey};
 use ringback_core::jobs::schedule::Start;
@@ -38,16 +39,23 @@ impl Engine {
     pub async fn put_timer(
         &self,
         account: &AccountId,
+        caller: &Authority,
         key: &TimerKey,
         spec: &JobSpec,
         if_in_use: IfInUse,
     ) -> Result<JobDetails, Error> {
+        caller.check_result_account(spec.report_to())?;
         self.check_job_url(spec.url()).await?;
         self.check_queue(account, spec.queue_name()).await?;
         self.retry_on_conflict(|| async {
             let old = self.read_timer_records(account, key).await?;
             if let Some(job) = old.job.as_ref().filter(|_| if_in_use == IfInUse::Refuse) {
                 return Err(Error::TimerInUse(job.id));
+            }
+            if let Some((series, job)) = old.series.as_ref().zip(old.job.as_ref()).filter(|_| spec.recurs()) {
+                // The series goes on, so this is a change to it and not a new job.
+                caller.check_may_direct(&series.template)?;
+                caller.check_may_direct(&job.request)?;
             }
             let job = match self.job_if_unchanged(&old, spec).await? {
                 Some(job) => job,
@@ -101,7 +109,7 @@ impl Engine {
             }
             let mut timer = old_timer.value.clone();
             timer.delete(self.now());
-            writes.replace(old_timer, timer)?;
+            self.stage_timer(&mut writes, Some(old_timer), timer).await?;
             self.commit(writes).await
         })
         .await
@@ -134,7 +142,7 @@ impl Engine {
         };
         let timer =
             Timer::new(key.clone(), &job, spec, old.timer.as_deref(), self.vault().await?, &*self.entropy);
-        writes.put(old.timer.as_ref(), timer)?;
+        self.stage_timer(&mut writes, old.timer.as_ref(), timer).await?;
         self.commit(writes).await?;
         Ok(job)
     }
@@ -174,7 +182,7 @@ impl Engine {
             self.stage_withdrawal(writes, old_job, None, now).await?;
             self.stage_new_job(writes, series.replace_waiting(&job, self.new_ids().take()), None).await?
         };
-        writes.replace(old_series, series)?;
+        self.stage_series(writes, old_series, series).await?;
         Ok(job)
     }
 
@@ -216,7 +224,7 @@ impl Engine {
             Some(old_series) => {
                 let mut series = old_series.value.clone();
                 series.set_status(SeriesStatus::Ended, &mut job, now);
-                writes.replace(old_series, series)?;
+                self.stage_series(writes, old_series, series).await?;
             }
             None => job.withdraw(now),
         }
@@ -234,6 +242,12 @@ impl Engine {
         // A fingerprint is the same with the default `maxRetries` as with none, for which a policy may have given another.
         let limits = spec.own_limit().zip(old.series.as_ref().map(|series| series.template.max_retries));
         if limits.is_some_and(|(asked_for, in_force)| asked_for != in_force) {
+            return Ok(None);
+        }
+        // A fingerprint has only the id of the account for the result, and that may have been erased and made again since.
+        if let Some(series) = &old.series
+            && series.template.report_to != self.result_account(spec.report_to()).await?
+        {
             return Ok(None);
         }
         // Running the series again would repeat what has been sent, and there is no job left to answer with.
@@ -268,6 +282,7 @@ impl Engine {
     }
 
     async fn latest_job(&self, timer: &Timer) -> Result<Option<Stored<Job>>, StoreError> {
-        self.store.get(&Key::job(&timer.account, timer.latest_job())).await
+        let job = self.store.get::<Job>(&Key::job(&timer.account, timer.latest_job())).await?;
+        Ok(job.filter(|job| job.is_retained(self.now())))
     }
 }

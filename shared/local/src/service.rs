@@ -76,7 +76,7 @@ impl Service {
             entropy: Arc::new(SystemEntropy),
             settings: Arc::new(settings),
             keyring: Arc::new(Keyring::new(folder.encryption_keys.clone())),
-            policy_cache: Arc::default(),
+            caches: Arc::default(),
             line_locks: Arc::default(),
             wakes_within: DIRECT_WITHIN,
         };

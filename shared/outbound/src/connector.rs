@@ -13,6 +13,7 @@ use hyper_rustls::{HttpsConnector, MaybeHttpsStream};
 use hyper_util::client::legacy::connect::HttpConnector;
 use hyper_util::client::legacy::connect::dns::Name;
 use hyper_util::rt::TokioIo;
+use ringback_core::delivery::address::Purpose;
 use rustls::ClientConfig;
 use rustls_platform_verifier::BuilderVerifierExt;
 use tokio::net::TcpStream;
@@ -33,13 +34,19 @@ pub(crate) struct NoRootCertificates;
 #[derive(Clone)]
 pub(crate) struct Connector {
     checker: Arc<AddressChecker>,
+    purpose: Purpose,
     /// Made on first use, because loading the system's certificates is slow, and plain http must work without any.
     tls: Arc<OnceLock<Arc<ClientConfig>>>,
 }
 
 impl Connector {
+    /// A connector for the calls of jobs.
     pub fn new(checker: Arc<AddressChecker>) -> Self {
-        Self { checker, tls: Arc::default() }
+        Self { checker, purpose: Purpose::Job, tls: Arc::default() }
+    }
+
+    pub fn with_purpose(&self, purpose: Purpose) -> Self {
+        Self { purpose, ..self.clone() }
     }
 
     fn tls_config(&self) -> Result<Arc<ClientConfig>, BoxError> {
@@ -59,11 +66,12 @@ impl Connector {
         let port = uri.port_u16().unwrap_or(if is_https { 443 } else { 80 });
         let descriptor = self.checker.descriptors.take(1)?;
         let checker = self.checker.clone();
+        let purpose = self.purpose;
         // The guard is applied again here, because a name may resolve differently the second time.
         let resolver = service_fn(move |name: Name| {
             let checker = checker.clone();
             async move {
-                let addresses = checker.addresses(name.as_str(), port, false).await?;
+                let addresses = checker.addresses(name.as_str(), port, is_https, purpose).await?;
                 Ok::<_, Unreachable>(addresses.into_iter().map(move |address| SocketAddr::new(address, port)))
             }
         });
@@ -122,13 +130,21 @@ mod tests {
         let mut lenient = Guard::default();
         lenient.allow_loopback();
         let on_runtime_port = Guard { runtime_api_port: Some(port), ..lenient.clone() };
+        let for_jobs = Guard { allowed_for_jobs: lenient.allowed.clone(), ..Guard::default() };
         let refused = Some(FailureCode::AddressRefused);
-        for (guard, expected) in [(Guard::default(), refused), (on_runtime_port, refused), (lenient, None)] {
+        for (guard, purpose, expected) in [
+            (Guard::default(), Purpose::Job, refused),
+            (on_runtime_port, Purpose::Job, refused),
+            (lenient, Purpose::Endpoint, None),
+            (for_jobs.clone(), Purpose::Job, None),
+            (for_jobs, Purpose::Endpoint, refused),
+        ] {
             let connector = Connector::new(Arc::new(AddressChecker::new(
                 guard,
                 Arc::new(Loopback),
                 Descriptors::new(10),
-            )));
+            )))
+            .with_purpose(purpose);
             let connected = connector.connect(format!("http://a.test:{port}/").parse().unwrap()).await;
             assert_eq!(connected.err().map(|error| failure::of_connecting(&*error).failure.code), expected);
         }

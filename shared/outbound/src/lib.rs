@@ -17,7 +17,7 @@ use futures::StreamExt;
 use http::header::{ACCEPT, CONTENT_LENGTH, LOCATION, RETRY_AFTER};
 use http::{HeaderMap, HeaderName, HeaderValue};
 use ringback_core::delivery::CallbackUrl;
-use ringback_core::delivery::address::Guard;
+use ringback_core::delivery::address::{Guard, Purpose};
 use ringback_core::delivery::{Call, Hop, Reply};
 use ringback_core::delivery::{EXCERPT_BYTES, Failure, NoResponse, Reach};
 use tokio::time::{Instant, timeout, timeout_at};
@@ -39,15 +39,6 @@ pub struct Outbound {
     transport: Arc<dyn Transport>,
 }
 
-/// What a URL is being saved as.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Purpose {
-    /// Its host need not resolve yet.
-    Job,
-    /// Its host must resolve, and it must be https unless the host is in `RINGBACK_ALLOW_NETWORKS`.
-    Endpoint,
-}
-
 impl Outbound {
     pub fn new(guard: Guard, resolver: Arc<dyn Resolver>) -> Self {
         Self::with_descriptors(guard, resolver, usize::MAX)
@@ -65,16 +56,15 @@ impl Outbound {
         Self { transport, ..self }
     }
 
-    /// Checks a URL that is being saved. The message continues a sentence that starts with the field's name.
+    /// Checks a URL that is being saved. The host of a job's need not resolve yet. The message continues a sentence that
+    /// starts with the field's name.
     pub async fn check(&self, url: &CallbackUrl, purpose: Purpose) -> Result<(), String> {
-        let needs_exemption = purpose == Purpose::Endpoint && !url.is_https();
-        match timeout(SAVE_LOOK_UP_TIMEOUT, self.checker.addresses(url.host(), url.port(), needs_exemption))
-            .await
-        {
+        let look_up = self.checker.addresses(url.host(), url.port(), url.is_https(), purpose);
+        match timeout(SAVE_LOOK_UP_TIMEOUT, look_up).await {
             Ok(Ok(_)) => Ok(()),
-            Ok(Err(Unreachable::Blocked(blocked))) => Err(format!("is refused: {blocked}")),
+            Ok(Err(Unreachable::Blocked(why))) => Err(format!("is refused: {why}")),
             _ if purpose == Purpose::Job => Ok(()),
-            _ if needs_exemption => {
+            _ if !url.is_https() => {
                 Err("must be https, unless its host is in RINGBACK_ALLOW_NETWORKS".to_owned())
             }
             _ => Err(format!(
@@ -150,7 +140,7 @@ impl Outbound {
         deadline: Instant,
     ) -> Result<ReceiverResponse, NoResponse> {
         let url = &hop.url;
-        let look_up = self.checker.addresses(url.host(), url.port(), call.https_only && !url.is_https());
+        let look_up = self.checker.addresses(url.host(), url.port(), url.is_https(), call.purpose);
         timeout_at(deadline, look_up).await.map_err(|_| timed_out(call.timeout, Reach::NotConnected))??;
         // A worker that was frozen resumes here before its time-out fires. By then another worker may hold the
         // lease, or the job may be cancelled, so nothing may be sent.
@@ -177,6 +167,7 @@ fn build_request(call: &Call, hop: &Hop, body: Bytes, deadline: Instant) -> Rece
     ReceiverRequest {
         url: hop.url.clone(),
         method: call.method,
+        purpose: call.purpose,
         headers,
         body,
         deadline,

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use ringback_core::delivery::ReceiverId;
+use ringback_core::delivery::address::Purpose;
 
 pub const MAX_IDLE_PER_RECEIVER: usize = 256;
 /// With a batch's 500 calls, this is within the descriptors that calls may hold on Lambda.
@@ -23,7 +24,7 @@ struct ReceiverCalls {
 #[derive(Default)]
 pub struct Pool<C> {
     client: Arc<C>,
-    receivers: HashMap<ReceiverId, ReceiverCalls>,
+    receivers: HashMap<(Purpose, ReceiverId), ReceiverCalls>,
     sum_of_peaks: usize,
 }
 
@@ -36,12 +37,12 @@ pub struct Checkout<C> {
 impl<C: Default> Pool<C> {
     /// Registers a call. If too many connections may be idle and no call is in progress, as happens between
     /// batches, the client is first replaced.
-    pub fn check_out(&mut self, receiver: ReceiverId) -> Checkout<C> {
+    pub fn check_out(&mut self, purpose: Purpose, receiver: ReceiverId) -> Checkout<C> {
         if self.sum_of_peaks > MAX_IDLE && Arc::strong_count(&self.client) == 1 {
             *self = Self::default();
         }
         let call = (self.sum_of_peaks <= MAX_IDLE).then(|| {
-            let receiver_calls = self.receivers.entry(receiver).or_default();
+            let receiver_calls = self.receivers.entry((purpose, receiver)).or_default();
             if receiver_calls.peak < Arc::strong_count(&receiver_calls.calls).min(MAX_IDLE_PER_RECEIVER) {
                 receiver_calls.peak += 1;
                 self.sum_of_peaks += 1;
@@ -57,7 +58,7 @@ mod tests {
     use super::*;
 
     fn batch(pool: &mut Pool<()>, receiver: &str, calls: usize) -> Vec<Checkout<()>> {
-        (0..calls).map(|_| pool.check_out(ReceiverId(receiver.to_owned()))).collect()
+        (0..calls).map(|_| pool.check_out(Purpose::Job, ReceiverId(receiver.to_owned()))).collect()
     }
 
     #[test]

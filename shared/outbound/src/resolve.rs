@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use async_trait::async_trait;
 use futures::FutureExt;
 use futures::future::{BoxFuture, WeakShared};
-use ringback_core::delivery::address::{Blocked, Guard};
+use ringback_core::delivery::address::{Guard, Purpose};
 use ringback_core::delivery::{Failure, FailureCode, NoResponse, Reach};
 
 use crate::descriptors::Descriptors;
@@ -38,8 +38,9 @@ pub(crate) enum Unreachable {
     Unresolved(String),
     #[error("the service could not look the host up: {0}")]
     NoResources(String),
-    #[error(transparent)]
-    Blocked(Blocked),
+    /// The guard refuses it, for this reason.
+    #[error("{0}")]
+    Blocked(String),
 }
 
 impl From<Unreachable> for NoResponse {
@@ -99,7 +100,8 @@ impl AddressChecker {
         &self,
         host: &str,
         port: u16,
-        needs_exemption: bool,
+        is_https: bool,
+        purpose: Purpose,
     ) -> Result<Vec<IpAddr>, Unreachable> {
         let name = host.trim_end_matches('.');
         let found = match name.trim_matches(['[', ']']).parse() {
@@ -109,11 +111,13 @@ impl AddressChecker {
             }
             Err(_) => self.look_up(name).await?,
         };
-        let check = |address: &IpAddr| self.guard.check(*address, port, needs_exemption);
+        let check = |address: &IpAddr| self.guard.check(*address, port, is_https, purpose);
         let passed: Vec<_> = found.iter().copied().filter(|address| check(address).is_ok()).collect();
-        match found.first().map(check) {
+        match found.first().map(|first| (first, check(first))) {
             None => Err(Unreachable::Unresolved(name.to_owned())),
-            Some(Err(blocked)) if passed.is_empty() => Err(Unreachable::Blocked(blocked)),
+            Some((first, Err(blocked))) if passed.is_empty() => {
+                Err(Unreachable::Blocked(blocked.explain(name, *first, purpose)))
+            }
             Some(_) => Ok(passed),
         }
     }

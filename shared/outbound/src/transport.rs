@@ -11,6 +11,7 @@ use http::HeaderMap;
 use http_body_util::{BodyExt, Full};
 use hyper_util::client::legacy::connect::capture_connection;
 use hyper_util::rt::{TokioExecutor, TokioTimer};
+use ringback_core::delivery::address::Purpose;
 use ringback_core::delivery::{CallbackUrl, Failure, Method, NoResponse, Reach};
 use tokio::time::{Instant, timeout_at};
 
@@ -26,6 +27,7 @@ const MAX_RESPONSE_HEADERS: usize = 1000;
 pub struct ReceiverRequest {
     pub url: CallbackUrl,
     pub method: Method,
+    pub purpose: Purpose,
     pub headers: HeaderMap,
     pub body: Bytes,
     /// When the call is given up, and how long it has then taken.
@@ -46,9 +48,16 @@ pub trait Transport: Send + Sync {
 
 type Client = hyper_util::client::legacy::Client<Connector, Full<Bytes>>;
 
+/// Jobs and endpoints share no connection, as one that was opened for a job may lead where no endpoint may go.
+#[derive(Default)]
+struct Clients {
+    for_jobs: OnceLock<Client>,
+    for_endpoints: OnceLock<Client>,
+}
+
 pub(crate) struct Http {
     connector: Connector,
-    pool: Mutex<Pool<OnceLock<Client>>>,
+    pool: Mutex<Pool<Clients>>,
 }
 
 impl Http {
@@ -57,7 +66,7 @@ impl Http {
     }
 
     /// It is as lenient with a response's headers as it can be made.
-    fn new_client(&self) -> Client {
+    fn new_client(&self, purpose: Purpose) -> Client {
         hyper_util::client::legacy::Client::builder(TokioExecutor::new())
             .pool_timer(TokioTimer::new())
             .pool_idle_timeout(IDLE_TIMEOUT)
@@ -66,7 +75,7 @@ impl Http {
             .http1_allow_spaces_after_header_name_in_responses(true)
             .http1_ignore_invalid_headers_in_responses(true)
             .http1_max_headers(MAX_RESPONSE_HEADERS)
-            .build(self.connector.clone())
+            .build(self.connector.with_purpose(purpose))
     }
 }
 
@@ -74,15 +83,20 @@ impl Http {
 impl Transport for Http {
     async fn send(
         &self,
-        ReceiverRequest { url, method, headers, body, deadline, timeout }: ReceiverRequest,
+        ReceiverRequest { url, method, purpose, headers, body, deadline, timeout }: ReceiverRequest,
     ) -> Result<ReceiverResponse, NoResponse> {
         let request = http::Request::builder().method(method.as_str()).uri(url.url().as_str());
         let mut request = request.body(Full::new(body)).map_err(|error| failure::of_connecting(&error))?;
         *request.headers_mut() = headers;
-        let checkout = self.pool.lock().unwrap_or_else(PoisonError::into_inner).check_out(url.receiver());
+        let checkout =
+            self.pool.lock().unwrap_or_else(PoisonError::into_inner).check_out(purpose, url.receiver());
+        let client = match purpose {
+            Purpose::Job => &checkout.client.for_jobs,
+            Purpose::Endpoint => &checkout.client.for_endpoints,
+        };
         // Only here is it known whether a call that times out had a connection.
         let connection = capture_connection(&mut request);
-        let response = checkout.client.get_or_init(|| self.new_client()).request(request);
+        let response = client.get_or_init(|| self.new_client(purpose)).request(request);
         let response = timeout_at(deadline, response).await.map_err(|_| {
             let is_connected = connection.connection_metadata().is_some();
             failure::timed_out(timeout, if is_connected { Reach::Connected } else { Reach::NotConnected })

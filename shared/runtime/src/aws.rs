@@ -94,7 +94,7 @@ impl Aws {
             entropy: Arc::new(SystemEntropy),
             settings: Arc::new(settings),
             keyring: Arc::new(keyring),
-            policy_cache: Arc::default(),
+            caches: Arc::default(),
             line_locks: Arc::default(),
             wakes_within,
         })

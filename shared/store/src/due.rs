@@ -31,6 +31,8 @@ pub enum DuePartition {
     Unevaluated(u32),
     /// The objects that are to be deleted at a time of their own, unless they are still needed then.
     ObjectChecks,
+    /// The accounts that are being erased.
+    Erasures,
 }
 
 impl DuePartition {
@@ -52,6 +54,7 @@ impl DuePartition {
             Self::Backlog(account, limiter, shard) => format!("{account}#line#{}#{shard}", limiter.0),
             Self::Unevaluated(shard) => format!("#unjudged#{shard}"),
             Self::ObjectChecks => "#objects".to_owned(),
+            Self::Erasures => "#erasures".to_owned(),
         }
     }
 }
@@ -66,6 +69,11 @@ pub struct DueEntry {
 impl DueEntry {
     pub(crate) fn at(key: &Key, at: Instant, receiver: ReceiverId) -> Self {
         Self { partition: DuePartition::Shard(key.shard(DUE_SHARDS)), at, receiver }
+    }
+
+    /// An entry for work that the tick does itself, and sends no wake-up for.
+    pub(crate) fn for_tick(partition: DuePartition, at: Instant) -> Self {
+        Self { partition, at, receiver: ReceiverId::default() }
     }
 
     /// A claim does not move a delivery's row. If the worker dies, the row becomes overdue and the poller rescues it.

@@ -5,13 +5,13 @@
 use ringback_core::accounts::PolicyOwner;
 use ringback_core::delivery::wake::Target;
 use ringback_core::delivery::{LimiterId, Place};
-use ringback_core::events::Subject;
+use ringback_core::events::{EventName, Subject};
 use ringback_core::id::{AccountId, EndpointId, EventId, JobId, KeyId, QueueName, SeriesId, TimerKey};
 use ringback_core::payload::ObjectName;
 
 use crate::item::{Item, string, text_of};
 
-const MAIN: &str = "-";
+pub(crate) const MAIN: &str = "-";
 const PAYLOAD: &str = "text";
 pub(crate) const DELIVERY_PREFIX: &str = "to#";
 
@@ -92,6 +92,14 @@ impl Key {
         Self::new("", "key", id)
     }
 
+    pub fn event_type(name: &EventName) -> Self {
+        Self::new("", "event-type", name)
+    }
+
+    pub fn event_type_names() -> Self {
+        Self::new("", "event-types", "")
+    }
+
     pub fn data_key() -> Self {
         Self::new("", "data-key", "")
     }
@@ -124,6 +132,18 @@ impl Key {
             Target::EventDelivery(event, endpoint) => Self::event_delivery(account, *event, endpoint),
             Target::Limiter(id) => Self::limiter(account, id),
         }
+    }
+
+    /// The account that it is under.  A record of the deployment is under none.
+    pub fn account_id(&self) -> Option<AccountId> {
+        AccountId::from_stored(
+            self.pk.split_once('#').map(|(account, _)| account).filter(|account| !account.is_empty())?,
+        )
+    }
+
+    /// The inverse of [`Key::object_check`].
+    pub fn checked_object(&self) -> Option<ObjectName> {
+        self.pk.strip_prefix("#object#").map(|name| ObjectName(name.to_owned()))
     }
 
     /// The inverse of [`Key::of`].

@@ -6,6 +6,7 @@
 mod backlog;
 mod commit;
 mod due;
+mod erasure;
 mod error;
 mod item;
 mod key;
@@ -23,12 +24,13 @@ use tokio::sync::Semaphore;
 
 pub use backlog::BacklogPage;
 pub use due::{DUE_SHARDS, DuePage, DuePartition, DuePosition, DueRow};
+pub use erasure::{Remains, StoredItem};
 pub use error::{StoreError, skip_unreadable};
 pub use item::{Record, Stored};
 pub use key::Key;
 pub use line::LinePage;
 pub use listing::{ListQuery, ScanPage};
-pub use payloads::{LONGEST_UPLOAD, Need, ObjectError, ObjectPage, Objects, period_of};
+pub use payloads::{LONGEST_UPLOAD, Need, ObjectError, ObjectPage, Objects, is_stored_by, period_of};
 pub use records::{IdempotencyRecord, MigrationCheckpoint, ObjectCheck, ObjectSweep, Watermark, Watermarks};
 pub use writes::Writes;
 

@@ -201,6 +201,18 @@ impl Store {
         Ok(())
     }
 
+    /// The keys of up to `limit` rows after the position `after`, whatever has become of their records.
+    pub async fn page_of_keys(
+        &self,
+        query: &ListQuery,
+        after: Option<String>,
+        limit: usize,
+    ) -> Result<ScanPage<Key>, StoreError> {
+        let mut merge = Merge::new(self, query, after, limit);
+        let items: Vec<_> = merge.take(limit).await?.into_iter().map(|(_, key)| key).collect();
+        Ok(ScanPage { next: merge.last.filter(|_| items.len() == limit), items })
+    }
+
     /// Up to `limit` items after the position `after`. `select` turns a record into an item, or drops it.
     ///
     /// A record is left out if it cannot be read, or if `select` needs another record that cannot be read.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use ringback_core::accounts::{Account, ApiKey, PolicyRecord, Queue, QueueCount};
 use ringback_core::delivery::{Limiter, LineEntry};
-use ringback_core::events::{EndpointHealth, Event, EventDelivery, Threshold};
+use ringback_core::events::{EndpointHealth, Event, EventDelivery, EventType, EventTypeNames, Threshold};
 use ringback_core::id::Token;
 use ringback_core::jobs::{Job, Series, Timer};
 use ringback_core::vault::DataKey;
@@ -28,7 +28,7 @@ const NOT_STRUCTS: [&str; 10] = [
 ];
 /// The enum variants that have fields, and the structs that are ids. These are frozen, because an older release would
 /// drop a new field.
-const FROZEN: [&str; 16] = [
+const FROZEN: [&str; 17] = [
     "After: nanos secs",
     "Balance: balance threshold",
     "Ended: at",
@@ -45,6 +45,7 @@ const FROZEN: [&str; 16] = [
     "id: epoch name",
     "order: line number",
     "place: line number",
+    "report_to: created_at id",
 ];
 
 fn later_value() -> Value {
@@ -141,19 +142,23 @@ async fn every_item_that_uses_nothing_new_is_in_the_first_format() {
         [
             &["account -"][..],
             &["event to"; 2],
+            &["event-type -", "event-types -"],
             &["gate -"; 6],
             &["gate at"; 2],
-            &["job -"; 8],
+            &["job -"; 9],
+            &["key -"; 2],
             &["object-sweep -"; 2],
             &["policy -"; 2],
             &["queue -", "queues -"],
-            &["series -"; 2]
+            &["series -"; 2],
+            &["threshold -"]
         ]
         .concat()
     );
     let is_meant = |item: &Value| {
         text(&item["pk"]["S"]).starts_with(scenario::NEWER_ACCOUNT)
-            || matches!(&*kind_of(item), "object-sweep -" | "policy -")
+            || matches!(&*kind_of(item), "object-sweep -" | "policy -" | "event-type -" | "event-types -")
+            || text(&item["doc"]["S"]).contains(scenario::NEWER_ACCOUNT)
     };
     assert!(in_second_format.iter().all(is_meant));
 }
@@ -194,6 +199,8 @@ async fn every_stored_struct_keeps_unknown_fields_and_every_variant_is_frozen() 
             "data-key -" => rewrite::<DataKey>(&rig, &grown).await,
             "event -" => rewrite::<Event>(&rig, &grown).await,
             "event to" => rewrite::<EventDelivery>(&rig, &grown).await,
+            "event-type -" => rewrite::<EventType>(&rig, &grown).await,
+            "event-types -" => rewrite::<EventTypeNames>(&rig, &grown).await,
             "gate -" => rewrite::<Limiter>(&rig, &grown).await,
             "gate at" => rewrite::<LineEntry>(&rig, &grown).await,
             "health -" => rewrite::<EndpointHealth>(&rig, &grown).await,

@@ -6,6 +6,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 use ringback_contract::fields::from_body;
 use ringback_contract::jobs::changes::JobChanges;
+use ringback_core::accounts::Authority;
 use ringback_core::id::AccountId;
 use ringback_core::jobs::{JobFilter, JobStatus};
 use ringback_core::paging::PageRequest;
@@ -45,7 +46,7 @@ impl Migration for NameJobs {
             .list_jobs(&account, &filter, &PageRequest { limit: 1, cursor: position.map(Sealed) })
             .await?;
         let changes: JobChanges = from_body(json!({"name": self.name}).to_string().as_bytes()).unwrap();
-        engine.change_job(&account, page.items[0].0.id, &changes.into()).await?;
+        engine.change_job(&account, &Authority::Operator, page.items[0].0.id, &changes.into()).await?;
         let mut steps = self.steps.lock().unwrap();
         steps.push(page.items[0].0.request.correlation_id.clone().unwrap().0);
         if steps.len() == self.failing_step {

@@ -124,6 +124,25 @@ async fn the_data_folder_of_every_release_still_works() {
     }
 }
 
+#[tokio::test(start_paused = true)]
+async fn an_account_that_any_release_stored_is_erased_whole() {
+    for release in releases() {
+        let rig = Rig::new();
+        rig.jump(instant(&recorded(&release)["now"]).since(rig.now()).as_secs());
+        // A timer that has ended is in no list of 0.1.0.
+        let end_timer = |mut item: Value| {
+            if kind_of(&item) == "timer -" {
+                item.as_object_mut().unwrap().retain(|name, _| !name.starts_with("list"));
+            }
+            item
+        };
+        items(&release).into_iter().for_each(|item| rig.tap.put(&end_timer(item)));
+        rig.delete(&format!("/accounts/{ACCOUNT}")).await.is(202);
+        rig.advance(10 * MINUTE).await;
+        crate::hosting::account_erasure::assert_nothing_left_of(&rig, ACCOUNT);
+    }
+}
+
 /// By the real clock all in these folders is yet to happen, so nothing has expired and nothing is called.
 #[tokio::test]
 async fn the_binary_serves_the_data_folder_of_every_release() {

@@ -102,6 +102,20 @@ async fn store_newer_formats(rig: &Rig) {
     .await;
 }
 
+/// Leaves what a host of customers stores. Nothing of it makes a call.
+async fn store_hosting(rig: &Rig) {
+    let api = rig.with("ringback-account", NEWER_ACCOUNT);
+    rig.put("/event-types/order.paid", json!({"description": "Paid.", "example": {"id": 1}})).await.is(200);
+    api.post("/api-keys", json!({"scopes": ["read"], "allAccounts": true})).await.is(201);
+    api.post("/portal-sessions", json!({"readOnly": true})).await.is(201);
+    let endpoint = json!({"url": "https://gateway.test/", "events": [], "headers": {"X-Key": "k"}});
+    api.put("/endpoints/gateway", endpoint).await.is(201);
+    api.schedule(job(rig, "/reported", json!({"delaySeconds": WEEK, "reportTo": NEWER_ACCOUNT}))).await;
+    let spend =
+        json!({"name": "", "usage": 0, "spendLimit": 9, "levelsPercent": [50, 80], "period": "2200-01"});
+    api.put("/thresholds/keys/levels", spend).await.is(200);
+}
+
 /// Leaves a job and an event that have their turn but are paused, and one of each behind them.
 async fn store_lines(rig: &Rig) {
     let api = rig.with("ringback-account", NEWER_ACCOUNT);
@@ -128,7 +142,12 @@ async fn store_outages(rig: &Rig) {
     )
     .await
     .is(200);
-    rig.put("/deployment/policy", json!({"disableAfterSeconds": 0})).await.is(200);
+    rig.put(
+        "/deployment/policy",
+        json!({"disableAfterSeconds": 0, "portal": {"title": "Hooks", "origins": ["https://a.test"]}}),
+    )
+    .await
+    .is(200);
     for (id, status) in [("failing", 500), ("gone", 410)] {
         rig.receiver.script(&format!("/{id}"), [status]);
         let endpoint = json!({"url": format!("https://{id}.test/{id}"), "events": ["a"], "retry": rule});
@@ -163,6 +182,7 @@ pub async fn build(rig: &Rig) -> (Value, String) {
     rig.jump(instant(&json!("2200-01-01T12:00Z")).since(rig.now()).as_secs());
     let api = rig.with("ringback-account", ACCOUNT);
     store_newer_formats(rig).await;
+    store_hosting(rig).await;
     store_lines(rig).await;
     store_outages(rig).await;
     set_up_account(rig, &api).await;

@@ -158,7 +158,7 @@ async fn turning_the_policy_off_ends_an_outage_and_releases_all_that_it_holds() 
         rig.run_for(9 * MINUTE).await;
         // The change is made by another process, so the worker goes on with the old policy for a moment.
         rig.read("/policy").await;
-        let elsewhere = Api::of_engine(Engine { policy_cache: Arc::default(), ..rig.worker.engine.clone() });
+        let elsewhere = Api::of_engine(Engine { caches: Arc::default(), ..rig.worker.engine.clone() });
         elsewhere.patch(path, off).await.is(200);
         let metrics = rig.run_for(30).await;
         assert_all(&rig, &jobs, json!({"status": "DeadLetter", "attemptCount": 1})).await;
@@ -175,7 +175,7 @@ async fn a_worker_with_an_old_policy_starts_no_outage() {
     let rig = rig_with(json!({})).await;
     rig.receiver.script("/hook", [503]);
     add_numbered(&rig, 4, json!({})).await;
-    let elsewhere = Api::of_engine(Engine { policy_cache: Arc::default(), ..rig.worker.engine.clone() });
+    let elsewhere = Api::of_engine(Engine { caches: Arc::default(), ..rig.worker.engine.clone() });
     elsewhere.put("/deployment/policy", json!({})).await.is(200);
     add_numbered(&rig, 4, json!({})).await;
     assert_eq!((outages(&rig).await, rig.receiver.count()), (json!([]), 8));

@@ -18,8 +18,11 @@ use crate::world::{Counted, SECOND, World};
 pub const ACCOUNTS: [&str; 2] = ["amber", "birch"];
 /// The notice account.
 pub const OPERATIONS: &str = "operations";
-/// The account that erases jobs. The checks of the others expect every job to be kept.
+/// The account that erases jobs and events. The checks of the others expect all to be kept.
 pub const ERASER: &str = "eraser";
+/// A customer that is erased and made again, and the account whose jobs report to it.
+pub const LEAVER: &str = "leaver";
+pub const HOST: &str = "host";
 /// The endpoint that wants every event, and is never disabled.
 pub const MAIN: &str = "main";
 
@@ -39,14 +42,27 @@ impl Caller {
     /// Makes the account, with a key, a signing secret and the main endpoint.
     pub async fn sign_up(service: &Arc<Service>, account: &'static str) -> Self {
         let mut caller = Self { service: service.clone(), account, key: None, numbers: Cell::new(0) };
-        caller.send(Op::PutAccount, account, json!({})).await;
-        let key =
-            caller.send(Op::CreateKey, "", json!({"scopes": ["read", "write", "endpoints", "manage"]})).await;
-        caller.key = Some(text(&key.reply["key"]).to_owned());
-        caller.send(Op::RotateSecret, "", json!({"secret": secret(account, 0)})).await;
+        caller.send_until_certain(Op::PutAccount, account, json!({})).await;
+        let request =
+            json!({"scopes": ["read", "write", "endpoints", "manage"], "allAccounts": account == HOST});
+        caller =
+            caller.with_key(text(&caller.send_until_certain(Op::CreateKey, "", request).await.reply["key"]));
+        caller.send_until_certain(Op::RotateSecret, "", json!({"secret": secret(account, 0)})).await;
         let ordered = json!({"ordered": caller.world().chance(0.15)});
-        caller.send(Op::PutEndpoint, MAIN, merged(caller.endpoint(GOOD, MAIN, "*"), ordered)).await;
         caller
+            .send_until_certain(Op::PutEndpoint, MAIN, merged(caller.endpoint(GOOD, MAIN, "*"), ordered))
+            .await;
+        caller
+    }
+
+    /// A client of the same account that sends another key.
+    pub fn with_key(&self, key: &str) -> Self {
+        Self {
+            service: self.service.clone(),
+            account: self.account,
+            key: Some(key.to_owned()),
+            numbers: self.numbers.clone(),
+        }
     }
 
     pub fn world(&self) -> &World {
@@ -85,7 +101,8 @@ impl Caller {
     pub async fn send_under(&self, key: Option<&str>, op: Op, target: &str, body: Value) -> Exchange {
         let world = self.world();
         let (method, path) = op.route();
-        let own_key = self.key.as_deref().filter(|_| !path.starts_with("/deployment/"));
+        let needs_operator = ["/deployment/", "/accounts/"].iter().any(|prefix| path.starts_with(prefix));
+        let own_key = self.key.as_deref().filter(|_| !needs_operator);
         let headers = [
             ("authorization", Some(format!("Bearer {}", own_key.unwrap_or(OPERATOR_KEY)))),
             ("ringback-account", (op == Op::CreateKey).then(|| self.account.to_owned())),

@@ -29,7 +29,11 @@ macro_rules! ops {
 
 ops! {
     PutAccount = PUT "/accounts/{}",
+    GetAccount = GET "/accounts/{}",
+    EraseAccount = DELETE "/accounts/{}",
     CreateKey = POST "/api-keys",
+    CreateSession = POST "/portal-sessions",
+    PutEventType = PUT "/event-types/{}",
     RotateSecret = POST "/signing-secret",
     CreateJob = POST "/scheduled-jobs",
     CreateBatch = POST "/scheduled-jobs/batch",
@@ -66,7 +70,9 @@ ops! {
     GetEvent = GET "/events/{}",
     ListEvents = GET "/events?{}",
     ReplayEvent = POST "/events/{}/replay",
+    EraseEvent = POST "/events/{}/erase",
     ReportThreshold = PUT "/thresholds/{}",
+    GetThreshold = GET "/thresholds/{}",
     ListThresholds = GET "/thresholds?{}",
     DeleteThreshold = DELETE "/thresholds/{}",
     PutDestination = PUT "/destinations/{}",

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use futures::future::{OptionFuture, join, join_all};
+use futures::future::{OptionFuture, join_all, join4};
 
 use crate::audit::{Audit, OperatorAudit};
-use crate::caller::{ACCOUNTS, Caller, ERASER, OPERATIONS};
+use crate::caller::{ACCOUNTS, Caller, ERASER, HOST, LEAVER, OPERATIONS};
 use crate::faults::{Fault, LONGEST_FAULT};
 use crate::service::Service;
 use crate::world::{Counted, HOUR, MINUTE, World, sleep};
@@ -45,6 +45,10 @@ async fn live(world: &Arc<World>) {
         false => None,
     };
     let eraser = OptionFuture::from(world.chance(0.3).then(|| Caller::sign_up(&service, ERASER))).await;
+    let hosted = OptionFuture::from(
+        world.chance(0.2).then(|| join_all([HOST, LEAVER].map(|account| Caller::sign_up(&service, account)))),
+    )
+    .await;
     if let Some(operator) = &operator {
         stories::set_deployment_policy(operator).await;
     }
@@ -58,7 +62,15 @@ async fn live(world: &Arc<World>) {
     let poller = world.spawn(service.clone().tick_each_minute(gap.clone()));
     let stories =
         stories::tell(&callers, operator.is_some(), if missed { gap.end - MINUTE } else { world.now() });
-    let ((), erasure) = join(stories, OptionFuture::from(eraser.as_ref().map(stories::erase_a_job))).await;
+    let ((), erased_job, erased_event, departure) = join4(
+        stories,
+        OptionFuture::from(eraser.as_ref().map(stories::erase_a_job)),
+        OptionFuture::from(eraser.as_ref().map(stories::erase_an_event)),
+        OptionFuture::from(
+            hosted.as_ref().map(|hosted| Box::pin(stories::host_a_customer(&hosted[0], &hosted[1]))),
+        ),
+    )
+    .await;
     sleep((gap.end - world.now()).max(0) + world.between(0..=3 * MINUTE)).await;
 
     world.state().injecting_faults = false;
@@ -71,7 +83,9 @@ async fn live(world: &Arc<World>) {
     let audits = join_all(callers.iter().map(Audit::take)).await;
     let operator_audit = OptionFuture::from(operator.as_ref().map(OperatorAudit::take)).await;
     checks::all(world, &audits, operator_audit.as_ref(), calm);
-    OptionFuture::from(erasure.map(stories::Erasure::check)).await;
+    OptionFuture::from(erased_job.map(stories::Erasure::check)).await;
+    OptionFuture::from(erased_event.map(stories::EventErasure::check)).await;
+    OptionFuture::from(departure.map(stories::Departure::check)).await;
     checks::check_keys_are_idle(&service);
     checks::check_objects(&service).await;
     if world.chance(0.12) {

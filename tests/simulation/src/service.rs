@@ -10,7 +10,7 @@ use ringback_core::time::millis;
 use ringback_engine::counters::Counters;
 use ringback_engine::tick::Tick;
 use ringback_engine::worker::Worker;
-use ringback_engine::{Engine, Keyring, LineLocks, PolicyCache};
+use ringback_engine::{Caches, Engine, Keyring, LineLocks};
 use ringback_outbound::Outbound;
 use ringback_queue::Sqs;
 use ringback_store::Store;
@@ -43,7 +43,7 @@ pub struct Service {
 /// What an instance of a function keeps from one invocation to the next.
 #[derive(Clone)]
 struct Instance {
-    policy_cache: Arc<PolicyCache>,
+    caches: Arc<Caches>,
     table_client: aws_sdk_dynamodb::Client,
 }
 
@@ -79,17 +79,15 @@ impl Service {
             entropy: world.clone(),
             settings: Arc::new(settings),
             keyring: Arc::new(Keyring::new(KeyPair::encryption(&"k".repeat(32)).unwrap())),
-            policy_cache: Arc::default(),
+            caches: Arc::default(),
             // On Lambda, no two requests share a process.
             line_locks: Arc::new(LineLocks::with_patience(duration(0))),
             wakes_within: DIRECT_WITHIN,
         };
         let app = App::new(engine.clone(), KeyPair::operator(OPERATOR_KEY).unwrap());
         let api = ringback_api::router(app, Default::default()).unwrap();
-        let instance = |_| Instance {
-            policy_cache: Arc::default(),
-            table_client: aws::table_client(world, table.clone()),
-        };
+        let instance =
+            |_| Instance { caches: Arc::default(), table_client: aws::table_client(world, table.clone()) };
         Arc::new(Self {
             world: world.clone(),
             workers: std::array::from_fn(instance),
@@ -115,10 +113,10 @@ impl Service {
             self.world.spawn(async move {
                 let world = &service.world;
                 let outbound = outbound(world, &service.engine.settings);
-                let Instance { policy_cache, table_client } = world.pick(&service.workers);
+                let Instance { caches, table_client } = world.pick(&service.workers);
                 let worker = Worker::new(Engine {
                     outbound,
-                    policy_cache,
+                    caches,
                     line_locks: Arc::default(),
                     wakes_within: LONGEST_DELAY,
                     ..service.engine(table_client)

@@ -129,7 +129,7 @@ impl Rig {
             entropy: Arc::new(SystemEntropy),
             settings: Arc::new(settings),
             keyring: Arc::new(Keyring::new(KeyPair::encryption(ENCRYPTION_KEY).unwrap())),
-            policy_cache: Arc::default(),
+            caches: Arc::default(),
             line_locks: Arc::default(),
             wakes_within: DIRECT_WITHIN,
         };

@@ -43,14 +43,15 @@ pub async fn create_endpoint(
     caller: Caller,
     IdempotentBody(request, key): IdempotentBody<NewEndpoint>,
 ) -> ApiResult<(StatusCode, Json<Endpoint>)> {
-    let saved = app.engine.create_endpoint(&caller.account, &request.into(), key.as_ref()).await?;
+    let saved =
+        app.engine.create_endpoint(&caller.account, &caller.authority, &request.into(), key.as_ref()).await?;
     Ok(render_saved(saved, app.engine.now()))
 }
 
 /// Create or replace an endpoint under your own id
 ///
-/// An existing endpoint keeps its `retry` unless another is given, and its secret. Giving another secret rotates to
-/// it, with a day's overlap.
+/// An existing endpoint keeps its secret, `retry` and `ordered` unless they are given, and its `headers` while the URL's
+/// origin stays. Giving another secret rotates to it, with a day's overlap.
 #[utoipa::path(
     put, path = "/endpoints/{id}", tag = "Endpoints", security(("key" = ["endpoints"])),
     request_body = NewEndpoint,
@@ -67,7 +68,7 @@ pub async fn put_endpoint(
     ChosenId(id): ChosenId<EndpointId>,
     Body(request): Body<NewEndpoint>,
 ) -> ApiResult<(StatusCode, Json<Endpoint>)> {
-    let saved = app.engine.put_endpoint(&caller.account, &id, &request.into()).await?;
+    let saved = app.engine.put_endpoint(&caller.account, &caller.authority, &id, &request.into()).await?;
     Ok(render_saved(saved, app.engine.now()))
 }
 
@@ -128,7 +129,8 @@ pub async fn change_endpoint(
     Id(id): Id<EndpointId>,
     Body(changes): Body<EndpointChanges>,
 ) -> ApiResult<Json<Endpoint>> {
-    let endpoint = app.engine.change_endpoint(&caller.account, &id, &changes.into()).await?;
+    let endpoint =
+        app.engine.change_endpoint(&caller.account, &caller.authority, &id, &changes.into()).await?;
     Ok(Json(Endpoint::new(&endpoint, None, app.engine.now())))
 }
 

@@ -1,9 +1,11 @@
-//! Publishing, reading and replaying events.
+//! Publishing, reading, replaying and erasing events.
 
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
-use ringback_contract::events::requests::{EndpointRecovery, EventQuery, EventReplay, NewEvent};
+use ringback_contract::events::requests::{
+    EndpointRecovery, EndpointTest, EventQuery, EventReplay, NewEvent,
+};
 use ringback_contract::events::views::{Envelope, Event, EventSummary};
 use ringback_contract::fields::NoFields;
 use ringback_contract::paging::{Page, Replayed};
@@ -21,7 +23,10 @@ use crate::extract::{Body, Id, IdempotencyHeader, IdempotentBody, Query};
     post, path = "/events", tag = "Events", security(("key" = ["write"])),
     params(IdempotencyHeader),
     request_body = NewEvent,
-    responses((status = 202, description = "The envelope, as endpoints will receive it.", body = Envelope))
+    responses(
+        (status = 202, description = "The envelope, as endpoints will receive it.", body = Envelope),
+        (status = 409, description = "`wrong_state`: the event that this `Idempotency-Key` published has been erased."),
+    )
 )]
 pub async fn publish_event(
     State(app): State<App>,
@@ -34,10 +39,11 @@ pub async fn publish_event(
 
 /// Send an endpoint a test event
 ///
-/// `ringback.test`, whatever its filters.
+/// It gets `ringback.test`, or the example of an event type, whatever its filters. The envelope has `"test": true`.
 #[utoipa::path(
     post, path = "/endpoints/{id}/test", tag = "Endpoints", security(("key" = ["endpoints"])),
     params(("id" = String, Path), IdempotencyHeader),
+    request_body = Option<EndpointTest>,
     responses(
         (status = 202, description = "The envelope.", body = Envelope),
         (status = 409, description = "`wrong_state`: it is disabled."),
@@ -47,9 +53,9 @@ pub async fn test_endpoint(
     State(app): State<App>,
     caller: Caller,
     Id(id): Id<EndpointId>,
-    IdempotentBody(NoFields {}, key): IdempotentBody<NoFields>,
+    IdempotentBody(test, key): IdempotentBody<EndpointTest>,
 ) -> ApiResult<(StatusCode, Json<Envelope>)> {
-    let event = app.engine.test_endpoint(&caller.account, &id, key.as_ref()).await?;
+    let event = app.engine.test_endpoint(&caller.account, &id, test.event.as_ref(), key.as_ref()).await?;
     Ok((StatusCode::ACCEPTED, Json(Envelope::from(&event))))
 }
 
@@ -107,6 +113,25 @@ pub async fn replay_event(
 ) -> ApiResult<(StatusCode, Json<Event>)> {
     let details = app.engine.replay_event(&caller.account, id, replay.endpoint_id.as_ref()).await?;
     Ok((StatusCode::ACCEPTED, Json(Event::new(&details.event, &details.deliveries))))
+}
+
+/// Erase an event
+///
+/// It removes the event for good, with its data and its attempts. What waited is never sent, and a call that is under way
+/// gets no retry.
+#[utoipa::path(
+    post, path = "/events/{id}/erase", tag = "Events", security(("key" = ["write"])),
+    params(("id" = String, Path)),
+    responses((status = 204, description = "It is gone."))
+)]
+pub async fn erase_event(
+    State(app): State<App>,
+    caller: Caller,
+    Id(id): Id<EventId>,
+    Body(NoFields {}): Body<NoFields>,
+) -> ApiResult<StatusCode> {
+    app.engine.erase_event(&caller.account, id).await?;
+    Ok(StatusCode::NO_CONTENT)
 }
 
 /// Recover an endpoint after an outage

@@ -38,7 +38,8 @@ pub async fn create_job(
     caller: Caller,
     IdempotentBody(request, key): IdempotentBody<NewJob>,
 ) -> ApiResult<(StatusCode, Json<Job>)> {
-    let job = app.engine.create_job(&caller.account, &request.into(), key.as_ref()).await?;
+    let job =
+        app.engine.create_job(&caller.account, &caller.authority, &request.into(), key.as_ref()).await?;
     Ok((StatusCode::CREATED, render_job(job)))
 }
 
@@ -59,7 +60,8 @@ pub async fn create_jobs(
     caller: Caller,
     IdempotentBody(batch, key): IdempotentBody<NewJobs>,
 ) -> ApiResult<(StatusCode, Json<CreatedJobs>)> {
-    let jobs = app.engine.create_jobs(&caller.account, &Vec::from(batch), key.as_ref()).await?;
+    let jobs =
+        app.engine.create_jobs(&caller.account, &caller.authority, &Vec::from(batch), key.as_ref()).await?;
     Ok((StatusCode::CREATED, Json(CreatedJobs::new(&jobs))))
 }
 
@@ -142,7 +144,7 @@ pub async fn change_job(
     Id(id): Id<JobId>,
     Body(changes): Body<JobChanges>,
 ) -> ApiResult<Json<Job>> {
-    Ok(render_job(app.engine.change_job(&caller.account, id, &changes.into()).await?))
+    Ok(render_job(app.engine.change_job(&caller.account, &caller.authority, id, &changes.into()).await?))
 }
 
 /// Run a job now
@@ -163,7 +165,7 @@ pub async fn run_job(
     Id(id): Id<JobId>,
     IdempotentBody(NoFields {}, key): IdempotentBody<NoFields>,
 ) -> ApiResult<(StatusCode, Json<Job>)> {
-    Ok(match app.engine.run_job(&caller.account, id, key.as_ref()).await? {
+    Ok(match app.engine.run_job(&caller.account, &caller.authority, id, key.as_ref()).await? {
         RunOutcome::BroughtForward(job) => (StatusCode::OK, render_job(job)),
         RunOutcome::ExtraJob(job) => (StatusCode::CREATED, render_job(job)),
     })
@@ -186,7 +188,7 @@ pub async fn replay_job(
     Id(id): Id<JobId>,
     IdempotentBody(NoFields {}, key): IdempotentBody<NoFields>,
 ) -> ApiResult<(StatusCode, Json<Job>)> {
-    let replay = app.engine.replay_job(&caller.account, id, key.as_ref()).await?;
+    let replay = app.engine.replay_job(&caller.account, &caller.authority, id, key.as_ref()).await?;
     Ok((StatusCode::CREATED, render_job(replay)))
 }
 
@@ -215,7 +217,7 @@ pub async fn erase_job(
 /// Replay dead letters
 ///
 /// Up to 100, by `fireAtUtc`. It leaves out those replayed before, expired ones, occurrences of a series, and
-/// timers since replaced or deleted.
+/// timers since replaced or deleted. A key without `allAccounts` also leaves out jobs with `reportTo`.
 #[utoipa::path(
     post, path = "/scheduled-jobs/replay", tag = "Jobs", security(("key" = ["write"])),
     params(IdempotencyHeader),
@@ -228,6 +230,9 @@ pub async fn replay_dead_letters(
     IdempotentBody(request, key): IdempotentBody<DeadLetterReplay>,
 ) -> ApiResult<Json<Replayed>> {
     let (filter, bulk) = request.into_parts();
-    let progress = app.engine.replay_dead_letters(&caller.account, &filter, &bulk, key.as_ref()).await?;
+    let progress = app
+        .engine
+        .replay_dead_letters(&caller.account, &caller.authority, &filter, &bulk, key.as_ref())
+        .await?;
     Ok(Json(progress.into()))
 }

@@ -4,6 +4,7 @@ mod accounts;
 mod api_keys;
 mod destinations;
 mod endpoints;
+mod event_types;
 mod events;
 mod jobs;
 mod outages;
@@ -54,10 +55,29 @@ pub fn all() -> OpenApiRouter<App> {
         .routes(routes!(events::publish_event, events::list_events))
         .routes(routes!(events::get_event))
         .routes(routes!(events::replay_event))
+        .routes(routes!(events::erase_event))
+        .routes(routes!(event_types::list_event_types))
+        .routes(routes!(
+            event_types::put_event_type,
+            event_types::get_event_type,
+            event_types::delete_event_type
+        ))
         .routes(routes!(thresholds::list_thresholds))
-        .routes(routes!(thresholds::report_balance, thresholds::delete_balance_threshold))
-        .routes(routes!(thresholds::report_key_spend, thresholds::delete_key_threshold))
-        .routes(routes!(thresholds::report_group_spend, thresholds::delete_group_threshold))
+        .routes(routes!(
+            thresholds::report_balance,
+            thresholds::get_balance_threshold,
+            thresholds::delete_balance_threshold
+        ))
+        .routes(routes!(
+            thresholds::report_key_spend,
+            thresholds::get_key_threshold,
+            thresholds::delete_key_threshold
+        ))
+        .routes(routes!(
+            thresholds::report_group_spend,
+            thresholds::get_group_threshold,
+            thresholds::delete_group_threshold
+        ))
         .routes(routes!(destinations::list_destinations))
         .routes(routes!(
             destinations::put_destination,
@@ -77,9 +97,10 @@ pub fn all() -> OpenApiRouter<App> {
         .routes(routes!(outages::probe_outage))
         .routes(routes!(outages::list_all_outages))
         .routes(routes!(accounts::list_accounts))
-        .routes(routes!(accounts::put_account, accounts::get_account))
+        .routes(routes!(accounts::put_account, accounts::get_account, accounts::erase_account))
         .routes(routes!(api_keys::create_api_key, api_keys::list_api_keys))
         .routes(routes!(api_keys::revoke_api_key))
+        .routes(routes!(api_keys::create_portal_session))
         .routes(routes!(
             signing_secret::rotate_signing_secret,
             signing_secret::get_signing_secret,

@@ -16,7 +16,7 @@ use crate::extract::{Body, Id, Query};
 
 /// A key that is admitted only by the scope `endpoints` must not learn which hosts the account's jobs call.
 fn receivers_open_to(caller: &Caller, full_scope: Scope) -> Receivers {
-    if caller.scopes.contains(&full_scope) { Receivers::All } else { Receivers::OfEndpoints }
+    if caller.authority.has_scope(full_scope) { Receivers::All } else { Receivers::OfEndpoints }
 }
 
 /// List outages

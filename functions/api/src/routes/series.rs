@@ -88,7 +88,9 @@ pub async fn change_series(
     Id(id): Id<SeriesId>,
     Body(changes): Body<SeriesChanges>,
 ) -> ApiResult<Json<Series>> {
-    Ok(Json(render(&app.engine.change_series(&caller.account, id, &changes.into()).await?)))
+    Ok(Json(render(
+        &app.engine.change_series(&caller.account, &caller.authority, id, &changes.into()).await?,
+    )))
 }
 
 /// Skip a series' next occurrence

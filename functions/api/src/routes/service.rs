@@ -25,5 +25,5 @@ pub async fn get_health() -> Json<Health> {
 )]
 pub async fn get_caller(State(app): State<App>, caller: Caller) -> Json<Me> {
     let zone = &app.engine.settings.default_zone;
-    Json(Me::new(&caller.account, &caller.scopes, caller.is_operator, zone, app.engine.now()))
+    Json(Me::new(&caller.account, &caller.authority, zone, app.engine.now()))
 }

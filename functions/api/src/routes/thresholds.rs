@@ -35,7 +35,7 @@ pub async fn report_balance(
 
 /// Report a key's usage
 ///
-/// `key.spend_limit_threshold_reached` is published once each time it reaches the share of its limit.
+/// `key.spend_limit_threshold_reached` is published once each time it reaches a level.
 #[utoipa::path(
     put, path = "/thresholds/keys/{id}", tag = "Thresholds", security(("key" = ["write"])),
     request_body = Spend,
@@ -53,7 +53,7 @@ pub async fn report_key_spend(
 
 /// Report a group's usage
 ///
-/// `group.spend_limit_threshold_reached` is published once each time it reaches the share of its limit.
+/// `group.spend_limit_threshold_reached` is published once each time it reaches a level.
 #[utoipa::path(
     put, path = "/thresholds/groups/{id}", tag = "Thresholds", security(("key" = ["write"])),
     request_body = Spend,
@@ -67,6 +67,43 @@ pub async fn report_group_spend(
     Body(report): Body<Spend>,
 ) -> ApiResult<Json<Threshold>> {
     Ok(Json(render(&app.engine.report_threshold(&caller.account, Subject::Group(id), report.into()).await?)))
+}
+
+/// Read the balance's threshold
+#[utoipa::path(
+    get, path = "/thresholds/balance", tag = "Thresholds", security(("key" = ["read"])),
+    responses((status = 200, description = "The threshold.", body = Threshold))
+)]
+pub async fn get_balance_threshold(State(app): State<App>, caller: Caller) -> ApiResult<Json<Threshold>> {
+    Ok(Json(render(&app.engine.get_threshold(&caller.account, &Subject::Balance).await?)))
+}
+
+/// Read a key's threshold
+#[utoipa::path(
+    get, path = "/thresholds/keys/{id}", tag = "Thresholds", security(("key" = ["read"])),
+    params(("id" = String, Path)),
+    responses((status = 200, description = "The threshold.", body = Threshold))
+)]
+pub async fn get_key_threshold(
+    State(app): State<App>,
+    caller: Caller,
+    Id(id): Id<SpenderId>,
+) -> ApiResult<Json<Threshold>> {
+    Ok(Json(render(&app.engine.get_threshold(&caller.account, &Subject::Key(id)).await?)))
+}
+
+/// Read a group's threshold
+#[utoipa::path(
+    get, path = "/thresholds/groups/{id}", tag = "Thresholds", security(("key" = ["read"])),
+    params(("id" = String, Path)),
+    responses((status = 200, description = "The threshold.", body = Threshold))
+)]
+pub async fn get_group_threshold(
+    State(app): State<App>,
+    caller: Caller,
+    Id(id): Id<SpenderId>,
+) -> ApiResult<Json<Threshold>> {
+    Ok(Json(render(&app.engine.get_threshold(&caller.account, &Subject::Group(id)).await?)))
 }
 
 /// Stop watching the balance

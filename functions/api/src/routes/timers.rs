@@ -42,7 +42,11 @@ pub async fn put_timer(
     headers: HeaderMap,
     Body(request): Body<NewJob>,
 ) -> ApiResult<Json<Job>> {
-    Ok(render_job(app.engine.put_timer(&caller.account, &key, &request.into(), if_in_use(&headers)?).await?))
+    Ok(render_job(
+        app.engine
+            .put_timer(&caller.account, &caller.authority, &key, &request.into(), if_in_use(&headers)?)
+            .await?,
+    ))
 }
 
 /// Read a timer's latest job

@@ -1,5 +1,7 @@
 //! The URLs that receive an account's events.
 
+use std::collections::BTreeMap;
+
 use http::Method;
 use serde::{Deserialize, Serialize};
 
@@ -126,6 +128,9 @@ pub struct Endpoint {
     /// Whether it gets its events one at a time, in the order in which they were published.
     #[serde(default)]
     pub ordered: bool,
+    /// Every value reads `[redacted]`.
+    #[serde(default)]
+    pub headers: BTreeMap<String, String>,
     pub retry: Option<RetryRule>,
     pub description: Option<String>,
     /// Only in the answer that made it.

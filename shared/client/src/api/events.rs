@@ -85,6 +85,9 @@ pub struct Envelope {
     pub event: String,
     pub occurred_at: Timestamp,
     pub data: Payload,
+    /// Whether it was sent as a test of an endpoint, so that nothing has really happened.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub test: bool,
 }
 
 /// An event, and how its deliveries went.
@@ -95,6 +98,9 @@ pub struct Event {
     pub event: String,
     pub occurred_at: Timestamp,
     pub data: Payload,
+    /// Whether it was sent as a test of an endpoint, so that nothing has really happened.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub test: bool,
     pub deliveries: Vec<Delivery>,
 }
 
@@ -105,6 +111,9 @@ pub struct EventSummary {
     pub event_id: String,
     pub event: String,
     pub occurred_at: Timestamp,
+    /// Whether it was sent as a test of an endpoint, so that nothing has really happened.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub test: bool,
     pub deliveries: Vec<DeliverySummary>,
 }
 

@@ -119,6 +119,8 @@ pub struct JobSummary {
     pub timeout_seconds: u32,
     pub expires_after_seconds: Option<u32>,
     pub report_result: bool,
+    /// The account in which its result is published, if that is not its own.
+    pub report_to: Option<String>,
     /// `None` from a service that is older than this field.
     pub max_result_bytes: Option<u32>,
     pub idempotency_key: String,

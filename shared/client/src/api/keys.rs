@@ -53,6 +53,10 @@ pub struct ApiKey {
     pub id: String,
     pub name: Option<String>,
     pub scopes: Vec<Scope>,
+    pub expires_at_utc: Option<Timestamp>,
+    /// Whether it may act on any account.
+    #[serde(default)]
+    pub all_accounts: bool,
     /// Only in the answer that made it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub key: Option<Secret>,

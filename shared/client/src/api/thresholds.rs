@@ -96,6 +96,8 @@ pub struct Threshold {
     pub usage: Option<String>,
     pub spend_limit: Option<String>,
     pub threshold_percent: Option<u32>,
+    pub levels_percent: Option<Vec<u32>>,
+    pub period: Option<String>,
     pub currency: String,
     pub state: ThresholdState,
     /// False until the minute tick has seen the latest report.

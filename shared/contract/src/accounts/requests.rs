@@ -1,10 +1,11 @@
-//! Requests about accounts, API keys, signing secrets and destination limits.
+//! Requests about accounts, API keys, portal sessions, signing secrets and destination limits.
 
 use std::time::Duration;
 
 use ringback_core::accounts::{
-    ApiKeySpec, Destination, LimitField, LimitPatch, Rate, Rotation, Scope, Secret,
+    ApiKeySpec, Destination, LimitField, LimitPatch, Rate, Rotation, Scope, Secret, SessionSpec,
 };
+use ringback_core::time::Instant;
 use serde_json::{Value, json};
 
 use crate::fields::{
@@ -30,11 +31,38 @@ pub struct NewApiKey {
     name: Option<Text<256>>,
     /// Only scopes that the calling key holds.
     scopes: List<Scope, 1, 20>,
+    /// When it stops working. It cannot be later than the calling key's expiry, which is also the default.
+    expires_at_utc: Option<Instant>,
+    /// Lets it name any account in `Ringback-Account`. Only the operator key makes such a key. Default false.
+    all_accounts: Option<bool>,
 }
 
 impl From<NewApiKey> for ApiKeySpec {
     fn from(key: NewApiKey) -> Self {
-        Self { name: key.name.map(|name| name.0), scopes: key.scopes.0.into_iter().collect() }
+        Self {
+            name: key.name.map(|name| name.0),
+            scopes: key.scopes.0.into_iter().collect(),
+            expires_at: key.expires_at_utc,
+            all_accounts: key.all_accounts.unwrap_or_default(),
+        }
+    }
+}
+
+#[derive(FromFields)]
+#[fields(example = json!({"expiresInSeconds": 900, "readOnly": false}))]
+pub struct NewPortalSession {
+    /// How long it lasts. It cannot outlast the calling key. Default 3,600, or what is left of that key if that is less.
+    expires_in_seconds: Option<Integer<1, 604_800>>,
+    /// Its token can read, and can change nothing. Default false.
+    read_only: Option<bool>,
+}
+
+impl From<NewPortalSession> for SessionSpec {
+    fn from(session: NewPortalSession) -> Self {
+        Self {
+            lifetime: session.expires_in_seconds.map(|seconds| Duration::from_secs(seconds.0.into())),
+            read_only: session.read_only.unwrap_or_default(),
+        }
     }
 }
 

@@ -1,8 +1,6 @@
-//! Accounts, API keys, signing secrets and destination limits, as the API shows them.
+//! Accounts, API keys, portal sessions, signing secrets and destination limits, as the API shows them.
 
-use std::collections::BTreeSet;
-
-use ringback_core::accounts::{self, Limit, Rate, Secret, SigningSecrets};
+use ringback_core::accounts::{self, Authority, Limit, Rate, Secret, SigningSecrets};
 use ringback_core::id::AccountId;
 use ringback_core::jobs::schedule::Zone;
 use ringback_core::time::Instant;
@@ -10,6 +8,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::time::{Utc, utc};
+use crate::words::Word;
 use crate::words::view::Scope;
 
 #[derive(Serialize, ToSchema)]
@@ -19,6 +18,8 @@ pub struct Account {
     name: Option<String>,
     /// Null for `default`, which has always existed.
     created_at_utc: Option<Utc>,
+    /// True from its DELETE until all that it stored is gone.
+    erasing: bool,
 }
 
 impl From<&accounts::Account> for Account {
@@ -27,6 +28,7 @@ impl From<&accounts::Account> for Account {
             id: account.id.to_string(),
             name: account.name.clone(),
             created_at_utc: account.created_at.map(utc),
+            erasing: account.is_erasing(),
         }
     }
 }
@@ -41,6 +43,10 @@ pub struct ApiKey {
     #[serde(skip_serializing_if = "Option::is_none")]
     key: Option<String>,
     created_at_utc: Utc,
+    /// Null if it never expires.
+    expires_at_utc: Option<Utc>,
+    /// Whether it may name any account in `Ringback-Account`.
+    all_accounts: bool,
 }
 
 impl ApiKey {
@@ -48,9 +54,32 @@ impl ApiKey {
         Self {
             id: record.id.to_string(),
             name: record.name.clone(),
-            scopes: record.scopes.iter().copied().map(Scope).collect(),
+            scopes: record.grant.scopes().iter().copied().map(Scope).collect(),
             key: text.map(str::to_owned),
             created_at_utc: utc(record.id.created_at()),
+            expires_at_utc: record.grant.expires_at().map(utc),
+            all_accounts: record.grant.spans_accounts(),
+        }
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct PortalSession {
+    /// The portal's page, with the token in its fragment.
+    url: String,
+    /// A key with the scope `endpoints`, which cannot make sessions or set `retry`.
+    token: String,
+    expires_at_utc: Utc,
+}
+
+impl PortalSession {
+    /// `origin` is where the caller has reached the service.
+    pub fn new(record: &accounts::ApiKey, token: &str, origin: &str) -> Self {
+        Self {
+            url: format!("{origin}/portal#token={token}"),
+            token: token.to_owned(),
+            expires_at_utc: utc(record.grant.expires_at().unwrap_or(Instant::MAX)),
         }
     }
 }
@@ -112,6 +141,13 @@ pub struct Me {
     account_id: String,
     scopes: Vec<Scope>,
     operator: bool,
+    /// Whether it may name any account in `Ringback-Account`, as the operator key may too.
+    all_accounts: bool,
+    /// Whether it is the token of a portal session.
+    portal_session: bool,
+    read_only: bool,
+    /// Null if it never expires.
+    expires_at_utc: Option<Utc>,
     /// The zone of `scheduleTimes` that name none.
     default_time_zone: String,
     /// The service's time.
@@ -119,17 +155,20 @@ pub struct Me {
 }
 
 impl Me {
-    pub fn new(
-        account: &AccountId,
-        scopes: &BTreeSet<accounts::Scope>,
-        operator: bool,
-        default_zone: &Zone,
-        now: Instant,
-    ) -> Self {
+    pub fn new(account: &AccountId, authority: &Authority, default_zone: &Zone, now: Instant) -> Self {
         Self {
             account_id: account.to_string(),
-            scopes: scopes.iter().copied().map(Scope).collect(),
-            operator,
+            scopes: accounts::Scope::ALL
+                .iter()
+                .copied()
+                .filter(|scope| authority.has_scope(*scope))
+                .map(Scope)
+                .collect(),
+            operator: authority.is_operator(),
+            all_accounts: authority.spans_accounts(),
+            portal_session: authority.is_session(),
+            read_only: authority.is_read_only(),
+            expires_at_utc: authority.expires_at().map(utc),
             default_time_zone: default_zone.to_string(),
             now_utc: utc(now),
         }

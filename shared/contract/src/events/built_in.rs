@@ -1,8 +1,8 @@
 //! The events that Ringback itself publishes in an account about its jobs, thresholds and endpoints.
 
-use ringback_core::delivery::{FailureCode, Outcome, Reply};
-use ringback_core::events::{EventName, EventSpec, Reading, Subject, Threshold};
-use ringback_core::id::{EndpointId, JobId};
+use ringback_core::delivery::{self, FailureCode, Outcome, Reply};
+use ringback_core::events::{EventName, EventSpec, Level, Reading, Subject, Threshold};
+use ringback_core::id::{EndpointId, JobId, Label};
 use ringback_core::jobs::Job;
 use ringback_core::payload::MAX_PAYLOAD_BYTES;
 use serde::Serialize;
@@ -10,7 +10,7 @@ use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
 use super::catalogue::{
-    BALANCE_LOW, DEAD_LETTERED, GROUP_SPEND, KEY_SPEND, REQUEST_COMPLETED, RequestStatus,
+    BALANCE_LOW, DEAD_LETTERED, GROUP_SPEND, KEY_SPEND, REQUEST_COMPLETED, RequestStatus, TEST,
 };
 use crate::attempts::Failure;
 use crate::fields::{MAX_DEPTH, json_depth};
@@ -18,41 +18,40 @@ use crate::words::Word;
 
 pub(super) fn event(name: &'static str, data: &impl Serialize) -> EventSpec {
     let data = serde_json::to_string(data).unwrap_or_default();
-    EventSpec { name: EventName::built_in(name), data, occurred_at: None, only_for: None }
+    EventSpec::new(EventName::built_in(name), data, None)
 }
 
 pub fn test_event(endpoint: &EndpointId) -> EventSpec {
-    EventSpec {
-        only_for: Some(endpoint.clone()),
-        ..event("ringback.test", &json!({"endpoint_id": endpoint}))
-    }
+    event(TEST, &json!({"endpoint_id": endpoint})).only_for(endpoint.clone())
 }
 
-/// The alert for a threshold that has just crossed its limit.
-pub fn threshold_alert(threshold: &Threshold) -> Option<EventSpec> {
-    let currency = &threshold.report.currency;
-    let (name, kind, id) = match (&threshold.subject, &threshold.report.reading) {
-        (_, Reading::Balance { balance, threshold }) => {
-            return Some(event(
-                BALANCE_LOW,
-                &json!({"balance": balance, "threshold": threshold, "currency": currency}),
-            ));
+/// The alert for a threshold that has just crossed `level`.
+pub fn threshold_alert(threshold: &Threshold, level: Level) -> Option<EventSpec> {
+    let report = &threshold.report;
+    let (name, mut data) = match &report.reading {
+        Reading::Balance { balance, threshold } => {
+            (BALANCE_LOW, json!({"balance": balance, "threshold": threshold}))
         }
-        (Subject::Key(id), _) => (KEY_SPEND, "key", id),
-        (Subject::Group(id), _) => (GROUP_SPEND, "group", id),
-        (Subject::Balance, _) => return None,
+        Reading::Spend { name: spender, usage, limit, .. } => {
+            let (name, kind, id) = match &threshold.subject {
+                Subject::Key(id) => (KEY_SPEND, "key", id),
+                Subject::Group(id) => (GROUP_SPEND, "group", id),
+                Subject::Balance => return None,
+            };
+            let data = json!({
+                format!("{kind}_id"): id,
+                format!("{kind}_name"): spender,
+                "usage": usage,
+                "spend_limit": limit,
+                "threshold_percent": level,
+            });
+            (name, data)
+        }
     };
-    let Reading::Spend { name: spender, usage, limit, percent } = &threshold.report.reading else {
-        return None;
-    };
-    let data = json!({
-        format!("{kind}_id"): id,
-        format!("{kind}_name"): spender,
-        "usage": usage,
-        "spend_limit": limit,
-        "threshold_percent": percent,
-        "currency": currency,
-    });
+    data["currency"] = json!(report.currency);
+    if let Some(period) = &report.period {
+        data["period"] = json!(period);
+    }
     Some(event(name, &data))
 }
 
@@ -68,6 +67,8 @@ struct RequestCompleted {
     response_truncated: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<Failure>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    correlation_id: Option<Label>,
 }
 
 /// The receiver's response as it is if it is JSON, and otherwise as a string. `None` if it was cut short or is too large.
@@ -82,33 +83,59 @@ fn response_body(reply: &Reply, max_result_bytes: usize) -> Option<Box<RawValue>
     value.filter(|value| is_whole && value.get().len() <= max_data_bytes - 4096)
 }
 
-/// The events to publish for a job that has just ended. `reply` is the result of the call that ended it, if one did.
-pub fn job_ended(job: &Job, reply: Option<&Reply>) -> Vec<EventSpec> {
-    let Some((outcome, _)) = job.delivery.ended() else { return Vec::new() };
+/// A failure as another account may read it. The stored message can name the job's URL, its address or a redirect's
+/// target, so none of it is used.
+fn without_addresses(failure: &delivery::Failure, status: Option<u16>) -> Failure {
+    let message = match (failure.code, status) {
+        (FailureCode::HttpStatus, Some(status)) => &format!("the receiver answered {status}"),
+        (FailureCode::HttpStatus | FailureCode::Redirect, _) => "the receiver's answer was not accepted",
+        (FailureCode::Timeout, _) => "no answer came in time",
+        (FailureCode::Dns | FailureCode::Connection | FailureCode::AddressRefused, _) => {
+            "the receiver could not be reached"
+        }
+        (FailureCode::Expired, _) => "it expired before it was accepted",
+        (FailureCode::WorkerLost, _) => "its attempts were cut off",
+        (FailureCode::ReceiverDown, _) => "the receiver was down for too long",
+    };
+    Failure::from(&delivery::Failure::new(failure.code, message))
+}
+
+/// The result of a job that has just ended, if it is to be reported. `reply` is that of the call that ended the job, if
+/// one did.
+pub fn request_completed(job: &Job, reply: Option<&Reply>) -> Option<EventSpec> {
+    let (outcome, _) = job.delivery.ended().filter(|_| job.request.report_result)?;
     let error = job.delivery.last_error();
-    let mut events = Vec::new();
-    if job.request.report_result {
-        let status = match (outcome, error.map(|error| error.code)) {
-            (Outcome::Accepted, _) => RequestStatus::Completed,
-            (Outcome::Cancelled, _) => RequestStatus::Cancelled,
-            (Outcome::Failed, Some(FailureCode::Expired)) => RequestStatus::Expired,
-            (Outcome::Failed, _) => RequestStatus::Failed,
-        };
-        let response = reply
-            .filter(|reply| reply.status.is_some())
-            .map(|reply| response_body(reply, job.request.max_result_bytes()));
-        let data = RequestCompleted {
-            request_id: job.id,
-            status: status.word(),
-            response_status: job.delivery.attempts().last().and_then(|attempt| attempt.status),
-            response_truncated: matches!(response, Some(None)),
-            response,
-            error: error.map(Failure::from),
-        };
-        events.push(event(REQUEST_COMPLETED, &data));
-    }
-    events.extend(dead_letter_data(job).map(|data| event(DEAD_LETTERED, &data)));
-    events
+    let status = match (outcome, error.map(|error| error.code)) {
+        (Outcome::Accepted, _) => RequestStatus::Completed,
+        (Outcome::Cancelled, _) => RequestStatus::Cancelled,
+        (Outcome::Failed, Some(FailureCode::Expired)) => RequestStatus::Expired,
+        (Outcome::Failed, _) => RequestStatus::Failed,
+    };
+    let is_for_another_account = job.request.report_to.is_some();
+    // The body of a redirect usually repeats where it leads.
+    let may_be_passed_on = |status: u16| !(is_for_another_account && (300..400).contains(&status));
+    let response = reply
+        .filter(|reply| reply.status.is_some_and(may_be_passed_on))
+        .map(|reply| response_body(reply, job.request.max_result_bytes()));
+    let response_status = job.delivery.attempts().last().and_then(|attempt| attempt.status);
+    let describe = |error| {
+        if is_for_another_account { without_addresses(error, response_status) } else { Failure::from(error) }
+    };
+    let data = RequestCompleted {
+        request_id: job.id,
+        status: status.word(),
+        response_status,
+        response_truncated: matches!(response, Some(None)),
+        response,
+        error: error.map(describe),
+        correlation_id: job.request.correlation_id.clone(),
+    };
+    Some(event(REQUEST_COMPLETED, &data))
+}
+
+/// The event for a job that has just ended, if it has failed.
+pub fn dead_lettered(job: &Job) -> Option<EventSpec> {
+    dead_letter_data(job).map(|data| event(DEAD_LETTERED, &data))
 }
 
 /// The data of `job.dead_lettered`, if the job has failed.

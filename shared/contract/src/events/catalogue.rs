@@ -12,6 +12,7 @@ use crate::fields::{
 };
 use crate::words::{Word, words};
 
+pub const TEST: &str = "ringback.test";
 pub(super) const BALANCE_LOW: &str = "account.balance_low";
 pub(super) const KEY_SPEND: &str = "key.spend_limit_threshold_reached";
 pub(super) const GROUP_SPEND: &str = "group.spend_limit_threshold_reached";
@@ -23,7 +24,7 @@ pub(super) const ENDPOINT_DISABLED: &str = "ringback.endpoint.disabled";
 pub(super) const OUTAGE_STARTED: &str = "ringback.outage.started";
 pub(super) const OUTAGE_ENDED: &str = "ringback.outage.ended";
 
-pub struct EventType {
+pub struct BuiltInType {
     pub name: &'static str,
     pub description: &'static str,
     /// Returns a reference to the schema of its data.
@@ -31,12 +32,12 @@ pub struct EventType {
     check: fn(&RawField<'_>) -> Result<(), ValueError>,
 }
 
-const fn event_type<F: FromFields>(name: &'static str, description: &'static str) -> EventType {
+const fn event_type<F: FromFields>(name: &'static str, description: &'static str) -> BuiltInType {
     let check = |data: &RawField<'_>| Nested::<F>::read(data).map(drop);
-    EventType { name, description, data_schema: NamedSchemas::refer_to::<Nested<F>>, check }
+    BuiltInType { name, description, data_schema: NamedSchemas::refer_to::<Nested<F>>, check }
 }
 
-pub const CATALOGUE: [EventType; 5] = [
+const CATALOGUE: [BuiltInType; 5] = [
     event_type::<BalanceLowData>(BALANCE_LOW, "The balance fell below its threshold."),
     event_type::<KeySpendData>(KEY_SPEND, "A key's usage reached a share of its spend limit."),
     event_type::<GroupSpendData>(GROUP_SPEND, "A group's usage reached a share of its spend limit."),
@@ -48,7 +49,7 @@ pub const CATALOGUE: [EventType; 5] = [
 ];
 
 /// The notices are described but not checked, because 0.1.0 let a caller publish any data under these names.
-pub const NOTICES: [EventType; 5] = [
+const NOTICES: [BuiltInType; 5] = [
     event_type::<EndpointFailingData>(
         ENDPOINT_FAILING,
         "An endpoint has been failing for 15 minutes, or a delivery to it has failed for good.",
@@ -65,9 +66,23 @@ pub const NOTICES: [EventType; 5] = [
     ),
 ];
 
+const TEST_EVENT: BuiltInType = event_type::<TestData>(TEST, "Someone asked for a test of this endpoint.");
+
+/// Every type of event that Ringback itself publishes.
+pub fn built_in_types() -> impl Iterator<Item = BuiltInType> {
+    CATALOGUE.into_iter().chain(NOTICES).chain([TEST_EVENT])
+}
+
 /// Checks the data of an event, if its name is in the catalogue.
 pub(super) fn check(name: &str, data: &RawField<'_>) -> Result<(), ValueError> {
     CATALOGUE.iter().find(|known| known.name == name).map_or(Ok(()), |known| (known.check)(data))
+}
+
+#[derive(FromFields)]
+#[fields(snake_case, allow_unknown)]
+struct TestData {
+    /// The endpoint.
+    endpoint_id: String,
 }
 
 #[derive(FromFields)]
@@ -79,6 +94,8 @@ struct BalanceLowData {
     threshold: Money,
     /// Such as USD.
     currency: String,
+    /// The threshold's period, as a string, if it has one.
+    period: Option<JsonText>,
 }
 
 #[derive(FromFields)]
@@ -114,6 +131,8 @@ struct SpendData {
     threshold_percent: Integer<1, 100>,
     /// Such as USD.
     currency: String,
+    /// The threshold's period, as a string, if it has one.
+    period: Option<JsonText>,
 }
 
 #[derive(FromFields)]
@@ -131,6 +150,8 @@ struct RequestCompletedData {
     response_truncated: Option<bool>,
     /// Why it did not complete. Ringback writes `{code, message}`.
     error: Option<JsonText>,
+    /// The job's `correlationId`, as a string, if it has one.
+    correlation_id: Option<JsonText>,
 }
 
 fn check_completion(fields: &mut FieldReader<'_>) {

@@ -1,6 +1,6 @@
 //! Requests about events and endpoints.
 
-use ringback_core::delivery::CallbackUrl;
+use ringback_core::delivery::{CallbackUrl, CustomHeaders};
 use ringback_core::events::{
     DeliveryStatus, EndpointField, EndpointPatch, EndpointSpec, EndpointState, EventFilter, EventName,
     EventPattern, EventSpec, RecoveryFilter,
@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use super::catalogue;
 use crate::accounts::requests::ImportedSecret;
-use crate::calls::read_url;
+
 use crate::fields::{
     Clear, Clearable, FieldReader, FromField, FromFields, JsonKind, JsonText, List, NamedSchemas, Nested,
     RawField, Text, ValueError, check_clear, parsed_text,
@@ -28,7 +28,7 @@ parsed_text!(EventPattern as "EventPattern", {
 });
 
 /// A JSON object, exactly as it was written.
-struct EventData(String);
+pub(super) struct EventData(pub String);
 
 impl FromField for EventData {
     fn read(raw: &RawField<'_>) -> Result<Self, ValueError> {
@@ -67,8 +67,15 @@ fn check_data(fields: &mut FieldReader<'_>) {
 
 impl From<NewEvent> for EventSpec {
     fn from(event: NewEvent) -> Self {
-        Self { name: event.event, data: event.data.0, occurred_at: event.occurred_at, only_for: None }
+        Self::new(event.event, event.data.0, event.occurred_at)
     }
+}
+
+#[derive(FromFields)]
+#[fields(example = json!({"event": "account.balance_low"}))]
+pub struct EndpointTest {
+    /// The event type whose example is sent. Default: `ringback.test`.
+    pub event: Option<EventName>,
 }
 
 #[derive(FromFields)]
@@ -126,23 +133,6 @@ pub struct TroubledEndpointQuery {
     pub paging: Paging,
 }
 
-/// A URL with its own advice on credentials, as an endpoint has no headers to move them to.
-struct EndpointUrl(CallbackUrl);
-
-impl FromField for EndpointUrl {
-    const SCHEMA_NAME: Option<&'static str> = CallbackUrl::SCHEMA_NAME;
-
-    fn read(raw: &RawField<'_>) -> Result<Self, ValueError> {
-        let advice =
-            "have the receiver check each call's signature instead, or put a token in the URL's query";
-        read_url(raw, advice).map(Self)
-    }
-
-    fn schema(named: &mut NamedSchemas) -> Value {
-        CallbackUrl::schema(named)
-    }
-}
-
 /// The optional fields that creating an endpoint and changing one have in common.
 #[derive(FromFields)]
 struct EndpointFields {
@@ -157,18 +147,22 @@ struct EndpointFields {
     /// Sends its events one at a time, in the order in which they were published. Default false. A change applies to
     /// what is published afterwards. An account may have five such endpoints.
     ordered: Option<bool>,
+    /// Sent with every call, and stored encrypted. 8 KiB together. Each value reads back as `[redacted]`, and sending that
+    /// keeps the stored one. A URL on another origin drops the stored headers.
+    headers: Option<CustomHeaders>,
 }
 
 impl EndpointFields {
-    fn into_patch(self, url: Option<EndpointUrl>, clear: Vec<EndpointField>) -> EndpointPatch {
+    fn into_patch(self, url: Option<CallbackUrl>, clear: Vec<EndpointField>) -> EndpointPatch {
         EndpointPatch {
-            url: url.map(|url| url.0),
+            url,
             clear,
             events: self.events.map(|patterns| patterns.0),
             enabled: self.enabled,
             description: self.description.map(|text| text.0),
             retry: self.retry.map(Into::into),
             ordered: self.ordered,
+            headers: self.headers,
         }
     }
 }
@@ -177,7 +171,7 @@ impl EndpointFields {
 #[fields(example = json!({"url": "https://example.com/webhooks", "events": ["account.balance_low", "key.*"]}))]
 pub struct NewEndpoint {
     /// An https URL whose host resolves.
-    url: EndpointUrl,
+    url: CallbackUrl,
     #[fields(flatten)]
     options: EndpointFields,
     #[fields(flatten)]
@@ -187,7 +181,7 @@ pub struct NewEndpoint {
 impl From<NewEndpoint> for EndpointSpec {
     fn from(endpoint: NewEndpoint) -> Self {
         let options = endpoint.options.into_patch(None, Vec::new());
-        Self { url: endpoint.url.0, secret: endpoint.secret.into(), options }
+        Self { url: endpoint.url, secret: endpoint.secret.into(), options }
     }
 }
 
@@ -198,6 +192,7 @@ impl Clearable for EndpointField {
             ("description", Self::Description),
             ("retry", Self::Retry),
             ("ordered", Self::Ordered),
+            ("headers", Self::Headers),
         ]
     }
 }
@@ -207,7 +202,7 @@ impl Clearable for EndpointField {
 #[fields(forbid = (&["secret", "secretEncoding"], "is changed with POST /endpoints/{id}/secret"))]
 pub struct EndpointChanges {
     /// An https URL whose host resolves.
-    url: Option<EndpointUrl>,
+    url: Option<CallbackUrl>,
     #[fields(flatten)]
     options: EndpointFields,
     /// Fields to remove, or to put back to their defaults.

@@ -1,19 +1,24 @@
 //! The reports that a host sends for a threshold, and the view of one.
 
-use ringback_core::events::{self, Amount, Currency, Reading, Report, Subject};
+use std::collections::BTreeSet;
+
+use ringback_core::events::{self, Amount, Currency, Level, Period, Reading, Report, Subject};
 use ringback_core::time::PreciseInstant;
 use serde::Serialize;
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
 use crate::fields::{
-    FromField, FromFields, Integer, JsonKind, NamedSchemas, RawField, Text, ValueError, parsed_text,
+    FieldReader, FromField, FromFields, Integer, JsonKind, List, NamedSchemas, RawField, Text, ValueError,
+    parsed_text,
 };
 use crate::time::{Utc, utc};
 
 pub(super) const DECIMAL_PATTERN: &str = r"^-?[0-9]{1,18}(\.[0-9]{1,10})?$";
 
 parsed_text!(Currency as "Currency", {"type": "string", "pattern": "^[A-Za-z0-9]{1,16}$"});
+
+parsed_text!(Period, {"type": "string", "minLength": 1, "maxLength": 64, "examples": ["2027-01"]});
 
 impl FromField for Amount {
     const SCHEMA_NAME: Option<&'static str> = Some("Amount");
@@ -49,11 +54,14 @@ struct ReportFields {
     currency: Option<Currency>,
     /// When the value was read. A report older than the stored one is ignored.
     as_of_utc: Option<PreciseInstant>,
+    /// A label such as `2027-01`, which events carry. A greater one, compared as text, re-arms every level. A report with a
+    /// lesser one is ignored, and one with none keeps the stored label.
+    period: Option<Period>,
 }
 
 impl ReportFields {
     fn into_report(self, reading: Reading) -> Report {
-        Report::new(reading, self.currency.unwrap_or_default(), self.as_of_utc)
+        Report::new(reading, self.currency.unwrap_or_default(), self.as_of_utc, self.period)
     }
 }
 
@@ -75,6 +83,7 @@ impl From<Balance> for Report {
 }
 
 #[derive(FromFields)]
+#[fields(check = check_one_kind_of_level)]
 #[fields(example = json!({"name": "Production", "usage": "81.50", "spendLimit": "100", "thresholdPercent": 80}))]
 pub struct Spend {
     /// Its name, as the alert should give it.
@@ -83,20 +92,38 @@ pub struct Spend {
     usage: NotNegative,
     /// What may be spent.
     spend_limit: NotNegative,
-    /// The share of the limit that gives an alert.
-    threshold_percent: Integer<1, 100>,
+    /// The share of the limit that gives an alert. Either this or `levelsPercent` is required.
+    threshold_percent: Option<Integer<1, 100>>,
+    /// Several such shares. Each alerts once, and re-arms by itself.
+    levels_percent: Option<List<Integer<1, 100>, 1, 10>>,
     #[fields(flatten)]
     common: ReportFields,
 }
 
+fn check_one_kind_of_level(fields: &mut FieldReader<'_>) {
+    match (fields.has("thresholdPercent"), fields.has("levelsPercent")) {
+        (false, false) => fields.reject("thresholdPercent", "is required, or `levelsPercent` in its place"),
+        (true, true) => fields.reject("levelsPercent", "cannot go with `thresholdPercent`; give one of them"),
+        _ => {}
+    }
+}
+
 impl From<Spend> for Report {
     fn from(spend: Spend) -> Self {
-        spend.common.into_report(Reading::Spend {
+        let levels: BTreeSet<_> = spend
+            .levels_percent
+            .into_iter()
+            .flat_map(|levels| levels.0)
+            .map(|level| Level(level.0))
+            .collect();
+        let lowest = levels.first().map(|level| level.0).or(spend.threshold_percent.map(|percent| percent.0));
+        let reading = Reading::Spend {
             name: spend.name.0,
             usage: spend.usage.0,
             limit: spend.spend_limit.0,
-            percent: spend.threshold_percent.0,
-        })
+            percent: lowest.unwrap_or(100),
+        };
+        spend.common.into_report(reading).with_levels(levels)
     }
 }
 
@@ -108,7 +135,7 @@ enum ThresholdKind {
     Group,
 }
 
-/// As last evaluated: `alerting` once its event has been published, and `armed` when the next crossing will give one.
+/// As last evaluated: `alerting` while a level that has published its event is still reached, and otherwise `armed`.
 #[derive(Serialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 enum ThresholdState {
@@ -128,7 +155,12 @@ pub struct Threshold {
     threshold: Option<String>,
     usage: Option<String>,
     spend_limit: Option<String>,
+    /// With levels, the lowest.
     threshold_percent: Option<u32>,
+    /// In ascending order. Null unless the latest report gave them.
+    levels_percent: Option<Vec<u32>>,
+    /// The greatest that any report has had.
+    period: Option<String>,
     currency: String,
     state: ThresholdState,
     /// False until the minute tick has seen the latest report.
@@ -154,8 +186,11 @@ impl Threshold {
             usage: None,
             spend_limit: None,
             threshold_percent: None,
+            levels_percent: Some(stored.report.levels.iter().map(|level| level.0).collect())
+                .filter(|levels: &Vec<_>| !levels.is_empty()),
+            period: stored.report.period.as_ref().map(|period| period.0.clone()),
             currency: stored.report.currency.to_string(),
-            state: if stored.alerting { ThresholdState::Alerting } else { ThresholdState::Armed },
+            state: if stored.alerted.any { ThresholdState::Alerting } else { ThresholdState::Armed },
             judged: evaluated,
             as_of_utc: stored.report.as_of.map(utc),
             reported_at_utc: utc(stored.reported_at.instant()),

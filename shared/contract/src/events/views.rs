@@ -1,6 +1,9 @@
 //! Endpoints and events, as the API shows them.
 
+use std::collections::BTreeMap;
+
 use ringback_core::accounts::Secret;
+use ringback_core::delivery::REDACTED;
 use ringback_core::events::{self, DeliveryDetails, DeliveryStatus, EndpointDetails, EventDelivery, Failing};
 use ringback_core::id::AccountId;
 use ringback_core::time::Instant;
@@ -55,6 +58,8 @@ pub struct Endpoint {
     /// Its own rule, without the policy's.
     retry: Option<RetryRule>,
     ordered: bool,
+    /// Every value reads `[redacted]`.
+    headers: BTreeMap<String, &'static str>,
     description: Option<String>,
     /// Shown only in the answer that made it.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -80,6 +85,7 @@ impl Endpoint {
             health: failing.as_ref().into(),
             retry: endpoint.retry.as_ref().map(RetryRule::from),
             ordered: endpoint.ordered,
+            headers: endpoint.header_names().iter().map(|name| (name.clone(), REDACTED)).collect(),
             description: endpoint.description.clone(),
             secret: secret.map(|secret| secret.expose().to_owned()),
             overlap_ends_at_utc: endpoint.secrets.overlap_ends_at(now).map(utc),
@@ -107,6 +113,10 @@ pub struct EventHead {
     event_id: String,
     event: String,
     occurred_at: Utc,
+    /// Only in a test event, where it is true.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    test: Option<bool>,
 }
 
 impl From<&events::Event> for EventHead {
@@ -115,6 +125,7 @@ impl From<&events::Event> for EventHead {
             event_id: event.id.to_string(),
             event: event.name.to_string(),
             occurred_at: utc(event.occurred_at),
+            test: event.is_test().then_some(true),
         }
     }
 }

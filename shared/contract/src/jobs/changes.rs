@@ -25,6 +25,7 @@ impl Clearable for RequestField {
             ("expiresAfterSeconds", Self::ExpiresAfterSeconds),
             ("reportResult", Self::ReportResult),
             ("maxResultBytes", Self::MaxResultBytes),
+            ("reportTo", Self::ReportTo),
         ]
     }
 }

@@ -3,7 +3,6 @@
 use ringback_core::jobs::schedule::Start;
 use ringback_core::jobs::{JobError, RuleKind};
 
-use super::headers::too_large;
 use crate::fields::{FieldErrors, ValueError};
 
 // A create finds these while its fields are read. A patch finds them only once it is applied to the stored rule.
@@ -16,6 +15,9 @@ pub(super) const DATES_NEED_CALENDAR: &str =
     "applies only to `scheduleTimes` and `cron`, as a date needs a time zone; write the rule as one of those";
 pub(super) const KEY_NEEDS_QUEUE: &str = "needs `queue`, the name of the queue that it is a key in";
 
+pub(super) const RESULT_ACCOUNT_NEEDS_RESULT: &str =
+    "must be true for a job with `reportTo`; leave it out, or remove `reportTo` too";
+
 fn rule_field(rule: RuleKind) -> &'static str {
     match rule {
         RuleKind::Interval => "recurrenceSeconds",
@@ -24,29 +26,11 @@ fn rule_field(rule: RuleKind) -> &'static str {
     }
 }
 
-fn for_each_header(names: &[String], message: &str) -> FieldErrors {
-    let mut errors = FieldErrors::default();
-    names.iter().for_each(|name| errors.add(&format!("headers.{name}"), message));
-    errors
-}
-
 impl From<JobError> for FieldErrors {
     fn from(error: JobError) -> Self {
         match error {
             JobError::UrlRefused(why) => Self::one("callbackUrl", why),
-            JobError::ReservedHeaders(names) => {
-                for_each_header(&names, "is set by Ringback; choose another name")
-            }
-            JobError::HeadersNotRestored { not_stored, too_large: size } => {
-                let mut errors = for_each_header(
-                    &not_stored,
-                    "is `[redacted]`, but no value is stored, or the URL has moved to another origin; give the real one",
-                );
-                if let Some(size) = size {
-                    errors.add("headers", too_large(size));
-                }
-                errors
-            }
+            JobError::Headers(error) => error.into(),
             JobError::CronRefused(why) => Self::one("cron", why),
             JobError::CronNeedsZone => Self::one("timeZone", CRON_NEEDS_ZONE),
             JobError::DaysNeedTimes => Self::one("scheduleDaysOfWeek", DAYS_NEED_TIMES),
@@ -57,6 +41,13 @@ impl From<JobError> for FieldErrors {
                 Self::one("queue", format!("is `{name}`, which does not exist; PUT /queues/{name} makes it"))
             }
             JobError::KeyNeedsQueue => Self::one("queueKey", KEY_NEEDS_QUEUE),
+            JobError::UnknownResultAccount(id) => Self::one(
+                "reportTo",
+                format!(
+                    "is `{id}`, which does not exist or is being erased; PUT /accounts/{id} makes an account"
+                ),
+            ),
+            JobError::ResultAccountNeedsResult => Self::one("reportResult", RESULT_ACCOUNT_NEEDS_RESULT),
             JobError::StartTooFarAhead => Self::one("fireAtUtc", "is more than 10 years ahead"),
             JobError::NeverFires(rule) => {
                 Self::one(rule_field(rule), "can never fire; check its days and months")

@@ -2,7 +2,7 @@
 
 pub mod changes;
 pub mod errors;
-mod headers;
+
 pub mod requests;
 pub mod timing;
 pub mod views;

@@ -1,16 +1,16 @@
 //! Requests that create, list and replay jobs.
 
 use ringback_core::accounts::{Destination, QueueMembership};
-use ringback_core::delivery::{CallbackUrl, Method};
-use ringback_core::id::{Label, QueueKey, QueueName, SeriesId};
+use ringback_core::delivery::{CallbackUrl, CustomHeaders, Method};
+use ringback_core::id::{AccountId, Label, QueueKey, QueueName, SeriesId};
 use ringback_core::jobs::{
-    Body, CustomHeaders, DeadLetterFilter, JobFilter, JobSpec, JobStatus, RequestOptions, SeriesStatus,
+    Body, DeadLetterFilter, JobFilter, JobSpec, JobStatus, RequestOptions, SeriesStatus,
 };
 use ringback_core::paging::{BulkRequest, PageRequest};
 use ringback_core::time::Instant;
 use serde_json::{Value, json};
 
-use super::errors::KEY_NEEDS_QUEUE;
+use super::errors::{KEY_NEEDS_QUEUE, RESULT_ACCOUNT_NEEDS_RESULT};
 use super::timing::TimingFields;
 use crate::fields::{
     FieldReader, FromField, FromFields, Integer, JsonText, List, NamedSchemas, Nested, PayloadText, RawField,
@@ -21,6 +21,7 @@ use crate::retries::RetryOptions;
 
 /// The optional fields that creating a job and changing one have in common.
 #[derive(FromFields)]
+#[fields(check = check_result_is_reported)]
 pub(super) struct OptionFields {
     #[fields(flatten)]
     body: BodyFields,
@@ -46,6 +47,15 @@ pub(super) struct OptionFields {
     report_result: Option<bool>,
     /// The longest response that `reportResult` passes on. Default 131,072.
     max_result_bytes: Option<Integer<0, 2_000_000>>,
+    /// The account in which `request.completed` is published. It implies `reportResult`, and needs the operator key or one
+    /// with `allAccounts`.
+    report_to: Option<AccountId>,
+}
+
+fn check_result_is_reported(fields: &mut FieldReader<'_>) {
+    if fields.has("reportTo") && fields.valid_as::<bool>("reportResult") == Some(false) {
+        fields.reject("reportResult", RESULT_ACCOUNT_NEEDS_RESULT);
+    }
 }
 
 impl From<OptionFields> for RequestOptions {
@@ -64,6 +74,7 @@ impl From<OptionFields> for RequestOptions {
             expires_after_seconds: fields.expires_after_seconds.map(|seconds| seconds.0),
             report_result: fields.report_result,
             max_result_bytes: fields.max_result_bytes.map(|bytes| bytes.0),
+            report_to: fields.report_to,
         }
     }
 }

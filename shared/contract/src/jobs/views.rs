@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use ringback_core::delivery::Holder;
+use ringback_core::delivery::{CustomHeaders, Holder};
 use ringback_core::jobs::schedule::{Preview, Recurrence, Rule};
-use ringback_core::jobs::{self, CustomHeaders, JobRequest};
+use ringback_core::jobs::{self, JobRequest};
 use ringback_core::payload::Payload;
 use ringback_core::time::Instant;
 use serde::Serialize;
@@ -104,6 +104,8 @@ pub struct JobSummary {
     expires_after_seconds: Option<u32>,
     report_result: bool,
     max_result_bytes: usize,
+    /// The account in which its result is published. Null if that is the job's own.
+    report_to: Option<String>,
     idempotency_key: String,
     correlation_id: Option<String>,
     #[serde(flatten)]
@@ -145,6 +147,7 @@ impl JobSummary {
             expires_after_seconds: request.expires_after_seconds,
             report_result: request.report_result,
             max_result_bytes: request.max_result_bytes(),
+            report_to: request.report_to.as_ref().map(|account| account.id.to_string()),
             idempotency_key: job.idempotency_key(),
             correlation_id: request.correlation_id.as_ref().map(|id| id.0.clone()),
             queue: request.into(),

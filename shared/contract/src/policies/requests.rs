@@ -1,13 +1,34 @@
 //! Requests that replace or change a policy.
 
-use ringback_core::accounts::{OutageSettings, Policy, PolicyField, PolicyPatch};
+use ringback_core::accounts::{Origin, OutageSettings, Policy, PolicyField, PolicyPatch, PortalSettings};
 use ringback_core::id::AccountId;
+use ringback_core::retention::Retention;
 use serde_json::json;
 
-use crate::fields::{Clear, Clearable, FromFields, Integer, Nested, check_clear};
+use crate::fields::{Clear, Clearable, FromFields, Integer, List, Nested, Text, check_clear, parsed_text};
 use crate::retries::RetryOptions;
 
-const DEPLOYMENT_FIELDS: &[&str] = &["noticeAccount"];
+const DEPLOYMENT_FIELDS: &[&str] = &["noticeAccount", "knownEventsOnly", "portal"];
+
+parsed_text!(Origin, {"type": "string", "pattern": "^https?://[A-Za-z0-9.:_-]+/?$", "examples": ["https://app.example.com"]});
+
+#[derive(FromFields)]
+struct PortalOptions {
+    /// The heading of the portal's page.
+    title: Option<Text<256>>,
+    /// The origins that may frame the page, and may call the routes of a session's token from a browser.
+    origins: Option<List<Origin, 0, 20>>,
+}
+
+impl From<Nested<PortalOptions>> for PortalSettings {
+    fn from(Nested(options): Nested<PortalOptions>) -> Self {
+        Self {
+            title: options.title.map(|title| title.0),
+            origins: options.origins.map(|origins| origins.0).unwrap_or_default(),
+            ..Self::default()
+        }
+    }
+}
 
 #[derive(FromFields)]
 struct OutageOptions {
@@ -42,6 +63,8 @@ struct SharedFields {
     /// An endpoint that has been failing this long is disabled at its next failure, and one that answers 410 at once.
     /// 0 means never.
     disable_after_seconds: Option<Integer<0, 315_619_200>>,
+    /// For how long jobs that finish, and events that are published, from now on are kept. Default 30.
+    retention_days: Option<Integer<1, 365>>,
 }
 
 impl From<SharedFields> for Policy {
@@ -51,6 +74,7 @@ impl From<SharedFields> for Policy {
             event_retry: fields.event_retry.map(Into::into),
             outage: fields.outage.map(Into::into),
             disable_after_seconds: fields.disable_after_seconds.map(|seconds| seconds.0),
+            retention_days: fields.retention_days.map(|days| Retention(days.0)),
             ..Self::default()
         }
     }
@@ -106,11 +130,20 @@ pub struct NewDeploymentPolicy {
     shared: SharedFields,
     /// The account in which notices about outages, endpoints and dead letters of all accounts are published.
     notice_account: Option<AccountId>,
+    /// Refuses an event's name, or an endpoint's filter, that matches no event type. Default false.
+    known_events_only: Option<bool>,
+    /// The settings of the portal, on which customers look after their endpoints.
+    portal: Option<Nested<PortalOptions>>,
 }
 
 impl NewDeploymentPolicy {
     fn into_policy(self) -> Policy {
-        Policy { notice_account: self.notice_account, ..self.shared.into() }
+        Policy {
+            notice_account: self.notice_account,
+            known_events_only: self.known_events_only,
+            portal: self.portal.map(Into::into),
+            ..self.shared.into()
+        }
     }
 }
 
@@ -127,7 +160,10 @@ impl Clearable for PolicyField {
             ("eventRetry", Self::EventRetry),
             ("outage", Self::Outage),
             ("disableAfterSeconds", Self::DisableAfterSeconds),
+            ("retentionDays", Self::RetentionDays),
             ("noticeAccount", Self::NoticeAccount),
+            ("knownEventsOnly", Self::KnownEventsOnly),
+            ("portal", Self::Portal),
         ]
     }
 }

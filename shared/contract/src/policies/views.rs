@@ -45,6 +45,8 @@ pub struct PolicyFields {
     event_retry: Option<RetryRule>,
     outage: Option<OutageSettings>,
     disable_after_seconds: Option<u32>,
+    /// Among the effective fields it is never null.
+    retention_days: Option<u32>,
 }
 
 impl From<&accounts::Policy> for PolicyFields {
@@ -54,6 +56,7 @@ impl From<&accounts::Policy> for PolicyFields {
             event_retry: policy.event_retry.as_ref().map(RetryRule::from),
             outage: policy.outage.as_ref().map(OutageSettings::as_given),
             disable_after_seconds: policy.disable_after_seconds,
+            retention_days: policy.retention_days.map(|retention| retention.0),
         }
     }
 }
@@ -69,7 +72,24 @@ pub struct Policy {
 impl Policy {
     pub fn new(own: &accounts::Policy, effective: &accounts::Policy) -> Self {
         let outage = effective.outage.as_ref().map(OutageSettings::with_defaults);
-        Self { own: own.into(), effective: PolicyFields { outage, ..effective.into() } }
+        let retention_days = Some(effective.retention_days.unwrap_or_default().0);
+        Self { own: own.into(), effective: PolicyFields { outage, retention_days, ..effective.into() } }
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct PortalSettings {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    title: Option<String>,
+    origins: Vec<String>,
+}
+
+impl From<&accounts::PortalSettings> for PortalSettings {
+    fn from(portal: &accounts::PortalSettings) -> Self {
+        Self {
+            title: portal.title.clone(),
+            origins: portal.origins.iter().map(ToString::to_string).collect(),
+        }
     }
 }
 
@@ -79,6 +99,8 @@ pub struct DeploymentPolicy {
     #[serde(flatten)]
     policy: Policy,
     notice_account: Option<String>,
+    known_events_only: Option<bool>,
+    portal: Option<PortalSettings>,
 }
 
 impl From<&accounts::Policy> for DeploymentPolicy {
@@ -86,6 +108,8 @@ impl From<&accounts::Policy> for DeploymentPolicy {
         Self {
             policy: Policy::new(policy, policy),
             notice_account: policy.notice_account.as_ref().map(ToString::to_string),
+            known_events_only: policy.known_events_only,
+            portal: policy.portal.as_ref().map(PortalSettings::from),
         }
     }
 }

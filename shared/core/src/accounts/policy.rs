@@ -4,8 +4,10 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::PortalSettings;
 use crate::delivery::RetryRule;
 use crate::id::AccountId;
+use crate::retention::Retention;
 use crate::stored::{UnknownFields, is_default};
 use crate::time::SECOND;
 
@@ -21,9 +23,15 @@ pub struct Policy {
     pub outage: Option<OutageSettings>,
     #[serde(skip_serializing_if = "is_default")]
     pub disable_after_seconds: Option<u32>,
-    /// Only the deployment's policy has one.
+    #[serde(skip_serializing_if = "is_default")]
+    pub retention_days: Option<Retention>,
+    /// Only the deployment's policy has this and the next two.
     #[serde(skip_serializing_if = "is_default")]
     pub notice_account: Option<AccountId>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub known_events_only: Option<bool>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub portal: Option<PortalSettings>,
     #[serde(flatten)]
     pub unknown: UnknownFields,
 }
@@ -54,7 +62,10 @@ pub enum PolicyField {
     EventRetry,
     Outage,
     DisableAfterSeconds,
+    RetentionDays,
     NoticeAccount,
+    KnownEventsOnly,
+    Portal,
 }
 
 /// Changes to a policy. Each field that is given replaces the stored one as a whole.
@@ -66,8 +77,21 @@ pub struct PolicyPatch {
 impl PolicyPatch {
     /// The patch after which `given` is all that the policy has.
     pub fn replacing(given: Policy) -> Self {
-        use PolicyField::{DisableAfterSeconds, EventRetry, JobRetry, NoticeAccount, Outage};
-        Self { given, clear: vec![JobRetry, EventRetry, Outage, DisableAfterSeconds, NoticeAccount] }
+        use PolicyField::{
+            DisableAfterSeconds, EventRetry, JobRetry, KnownEventsOnly, NoticeAccount, Outage, Portal,
+            RetentionDays,
+        };
+        let clear = vec![
+            JobRetry,
+            EventRetry,
+            Outage,
+            DisableAfterSeconds,
+            RetentionDays,
+            NoticeAccount,
+            KnownEventsOnly,
+            Portal,
+        ];
+        Self { given, clear }
     }
 }
 
@@ -109,7 +133,10 @@ impl Policy {
             event_retry: self.event_retry.or(fallback.event_retry),
             outage: self.outage.or(fallback.outage),
             disable_after_seconds: self.disable_after_seconds.or(fallback.disable_after_seconds),
+            retention_days: self.retention_days.or(fallback.retention_days),
             notice_account: self.notice_account.or(fallback.notice_account),
+            known_events_only: self.known_events_only.or(fallback.known_events_only),
+            portal: self.portal.or(fallback.portal),
             unknown: fallback.unknown,
         }
     }
@@ -121,7 +148,10 @@ impl Policy {
                 PolicyField::EventRetry => self.event_retry = None,
                 PolicyField::Outage => self.outage = None,
                 PolicyField::DisableAfterSeconds => self.disable_after_seconds = None,
+                PolicyField::RetentionDays => self.retention_days = None,
                 PolicyField::NoticeAccount => self.notice_account = None,
+                PolicyField::KnownEventsOnly => self.known_events_only = None,
+                PolicyField::Portal => self.portal = None,
             }
         }
         patch.given.clone().or(self)

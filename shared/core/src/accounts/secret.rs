@@ -228,7 +228,7 @@ impl SigningSecrets {
         self.replaced().map(|(_, until)| *until).max().filter(|until| now < *until)
     }
 
-    pub(super) fn format(&self) -> Format {
+    pub(crate) fn format(&self) -> Format {
         if self.has_bare_base64 { Format::SECOND } else { Format::FIRST }
     }
 

@@ -94,21 +94,48 @@ impl fmt::Display for Class {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+/// What a URL is called for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Purpose {
+    Job,
+    /// It may be a customer's. It must be https, unless its host is in an allowed network.
+    Endpoint,
+}
+
+/// Why the guard refuses an address. The text continues a sentence that starts with the address.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Blocked {
-    #[error("{0} is {1} address; list its network in RINGBACK_ALLOW_NETWORKS to allow it")]
-    NotPublic(IpAddr, Class),
-    #[error("{0} is a link-local address, which not even RINGBACK_ALLOW_NETWORKS can allow")]
-    LinkLocal(IpAddr),
-    #[error("{0} port {1} is Lambda's Runtime API, which not even RINGBACK_ALLOW_NETWORKS can allow")]
-    RuntimeApi(IpAddr, u16),
-    #[error("https is required, because {0} is not in RINGBACK_ALLOW_NETWORKS")]
-    NotHttps(IpAddr),
+    #[error("is {0} address; list its network in RINGBACK_ALLOW_NETWORKS to allow it")]
+    NotPublic(Class),
+    #[error("is a link-local address, which not even RINGBACK_ALLOW_NETWORKS can allow")]
+    LinkLocal,
+    #[error("port {0} is Lambda's Runtime API, which not even RINGBACK_ALLOW_NETWORKS can allow")]
+    RuntimeApi(u16),
+    #[error("is not in RINGBACK_ALLOW_NETWORKS, so https is required")]
+    NotHttps,
+}
+
+impl Blocked {
+    /// Says why `address`, which is that of `host`, is refused. An endpoint's owner is not told what a name resolves to,
+    /// as they could otherwise map the network that the service runs in.
+    pub fn explain(self, host: &str, address: IpAddr, purpose: Purpose) -> String {
+        let address = address.to_canonical();
+        let is_literal = host.trim_matches(['[', ']']).parse::<IpAddr>().is_ok();
+        match (purpose, self) {
+            (Purpose::Job, Self::NotPublic(_)) => {
+                format!("{address} {self}, or in RINGBACK_ALLOW_JOB_NETWORKS to allow it for jobs only")
+            }
+            (Purpose::Endpoint, _) if !is_literal => format!("the address of {host} {self}"),
+            _ => format!("{address} {self}"),
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Guard {
     pub allowed: Vec<IpNet>,
+    /// Jobs may go to these networks too, and endpoints may not.
+    pub allowed_for_jobs: Vec<IpNet>,
     /// The port of Lambda's Runtime API. It listens on a link-local address, which is always refused,
     /// or on loopback, where this port is.
     pub runtime_api_port: Option<u16>,
@@ -120,19 +147,20 @@ impl Guard {
             .extend(PARSED.iter().filter(|(_, class)| *class == Some(Class::Loopback)).map(|range| range.0));
     }
 
-    /// Checks that a connection may go to `address`. With `needs_exemption`, which is for plain http where https is the
-    /// rule, even a public address must be in an allowed network.
-    pub fn check(&self, address: IpAddr, port: u16, needs_exemption: bool) -> Result<(), Blocked> {
+    /// Checks that a call may go to `address`. With plain http to an endpoint, even a public address must be in an allowed
+    /// network.
+    pub fn check(&self, address: IpAddr, port: u16, is_https: bool, purpose: Purpose) -> Result<(), Blocked> {
         let address = address.to_canonical();
+        let is_in = |networks: &[IpNet]| networks.iter().any(|network| network.contains(&address));
         match classify(address) {
-            Some(Class::LinkLocal) => Err(Blocked::LinkLocal(address)),
+            Some(Class::LinkLocal) => Err(Blocked::LinkLocal),
             // A connection to the unspecified address reaches this host too.
             Some(Class::Loopback | Class::Unspecified) if self.runtime_api_port == Some(port) => {
-                Err(Blocked::RuntimeApi(address, port))
+                Err(Blocked::RuntimeApi(port))
             }
-            _ if self.allowed.iter().any(|net| net.contains(&address)) => Ok(()),
-            Some(class) => Err(Blocked::NotPublic(address, class)),
-            None if needs_exemption => Err(Blocked::NotHttps(address)),
+            _ if is_in(&self.allowed) || (purpose == Purpose::Job && is_in(&self.allowed_for_jobs)) => Ok(()),
+            Some(class) => Err(Blocked::NotPublic(class)),
+            None if purpose == Purpose::Endpoint && !is_https => Err(Blocked::NotHttps),
             None => Ok(()),
         }
     }
@@ -221,24 +249,43 @@ mod tests {
 
     #[test]
     fn listed_networks_are_exempt_but_link_local_and_the_runtime_api_never_are() {
-        let allowed = vec!["0.0.0.0/0".parse().unwrap(), "::/0".parse().unwrap()];
-        let guard = Guard { allowed, runtime_api_port: Some(9001) };
-        assert_eq!(guard.check(ip("10.0.0.1"), 9001, true), Ok(()));
-        assert_eq!(guard.check(ip("127.0.0.1"), 9002, false), Ok(()));
-        for text in ["169.254.169.254", "::ffff:169.254.0.1", "fe80::1", "64:ff9b::169.254.0.1"] {
-            assert!(matches!(guard.check(ip(text), 80, false), Err(Blocked::LinkLocal(_))), "{text}");
-        }
-        for text in ["127.0.0.1", "127.9.9.9", "0.0.0.0", "::1"] {
-            assert!(matches!(guard.check(ip(text), 9001, false), Err(Blocked::RuntimeApi(..))), "{text}");
+        let all = || vec!["0.0.0.0/0".parse().unwrap(), "::/0".parse().unwrap()];
+        let guard = Guard { allowed: all(), allowed_for_jobs: all(), runtime_api_port: Some(9001) };
+        for purpose in [Purpose::Job, Purpose::Endpoint] {
+            let check = |text, port| guard.check(ip(text), port, false, purpose);
+            assert_eq!([check("10.0.0.1", 9001), check("127.0.0.1", 9002)], [Ok(()); 2]);
+            for text in ["169.254.169.254", "::ffff:169.254.0.1", "fe80::1", "64:ff9b::169.254.0.1"] {
+                assert_eq!(check(text, 80), Err(Blocked::LinkLocal), "{text}");
+            }
+            for text in ["127.0.0.1", "127.9.9.9", "0.0.0.0", "::1"] {
+                assert_eq!(check(text, 9001), Err(Blocked::RuntimeApi(9001)), "{text}");
+            }
         }
     }
 
     #[test]
-    fn a_refusal_names_the_address_its_class_and_the_setting() {
-        assert_eq!(
-            Guard::default().check(ip("10.1.2.3"), 443, false).unwrap_err().to_string(),
-            "10.1.2.3 is a private address; list its network in RINGBACK_ALLOW_NETWORKS to allow it"
-        );
-        assert_eq!(Guard::default().check(ip("8.8.8.8"), 80, true), Err(Blocked::NotHttps(ip("8.8.8.8"))));
+    fn the_networks_of_jobs_exempt_no_endpoint() {
+        let allowed_for_jobs = vec!["10.1.0.0/16".parse().unwrap(), "8.8.8.0/24".parse().unwrap()];
+        let guard = Guard { allowed_for_jobs, ..Guard::default() };
+        let private = Err(Blocked::NotPublic(Private));
+        for (text, is_https, for_job, for_endpoint) in [
+            ("10.1.2.3", true, Ok(()), private),
+            ("::ffff:10.1.2.3", false, Ok(()), private),
+            ("10.2.0.0", true, private, private),
+            ("8.8.8.8", false, Ok(()), Err(Blocked::NotHttps)),
+            ("8.8.8.8", true, Ok(()), Ok(())),
+        ] {
+            let check = |purpose| guard.check(ip(text), 443, is_https, purpose);
+            assert_eq!([check(Purpose::Job), check(Purpose::Endpoint)], [for_job, for_endpoint], "{text}");
+        }
+    }
+
+    #[test]
+    fn a_refusal_names_the_class_and_the_setting_and_for_an_endpoint_only_an_address_that_was_given() {
+        let explain = |host, purpose| Blocked::NotPublic(Private).explain(host, ip("10.1.2.3"), purpose);
+        let cause = "is a private address; list its network in RINGBACK_ALLOW_NETWORKS to allow it";
+        assert_eq!(explain("10.1.2.3", Purpose::Endpoint), format!("10.1.2.3 {cause}"));
+        assert_eq!(explain("db.test", Purpose::Endpoint), format!("the address of db.test {cause}"));
+        assert!(explain("db.test", Purpose::Job).starts_with(&format!("10.1.2.3 {cause}")));
     }
 }

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{CallbackUrl, Failure, FailureCode};
-use crate::jobs::CustomHeaders;
+use super::address::Purpose;
+use super::{CallbackUrl, CustomHeaders, Failure, FailureCode};
 
 const MAX_REDIRECTS: u8 = 3;
 
@@ -49,7 +49,7 @@ pub struct Call {
     pub custom_headers: CustomHeaders,
     /// The headers that Ringback adds, such as the signatures.
     pub own_headers: Vec<(String, String)>,
-    pub https_only: bool,
+    pub purpose: Purpose,
     pub timeout: Duration,
     /// How much of the response's body to read, if more than an excerpt is wanted.
     pub wanted_bytes: Option<usize>,
@@ -131,7 +131,7 @@ mod tests {
             body: String::new(),
             custom_headers: CustomHeaders::default(),
             own_headers: Vec::new(),
-            https_only: false,
+            purpose: Purpose::Job,
             timeout: HOUR,
             wanted_bytes: None,
             accepted_statuses: Vec::new(),

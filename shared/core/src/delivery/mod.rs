@@ -4,6 +4,7 @@ pub mod address;
 mod attempt;
 mod call;
 mod callback_url;
+mod headers;
 mod holder;
 mod limiter;
 mod outage;
@@ -18,6 +19,7 @@ pub mod wake;
 pub use attempt::{Attempt, EXCERPT_BYTES, Failure, FailureCode};
 pub use call::{Call, Hop, Method};
 pub use callback_url::{CallbackUrl, ReceiverId, UrlError};
+pub use headers::{CustomHeaders, HeadersError, HeadersTooLarge, MAX_HEADER_BYTES, REDACTED};
 pub use holder::Holder;
 pub use limiter::{
     Admission, BacklogRead, Limiter, LimiterId, LimiterSubject, LineEntry, PERMIT_HORIZON, Permit, Place,

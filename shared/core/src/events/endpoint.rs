@@ -4,10 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{Event, EventPattern};
 use crate::accounts::{Secret, SigningSecrets};
-use crate::delivery::{CallbackUrl, LimiterSubject, RetryRule};
-use crate::id::{EndpointId, Entropy, Token};
-use crate::stored::{UnknownFields, is_default};
+use crate::delivery::{CallbackUrl, CustomHeaders, HeadersError, LimiterSubject, RetryRule};
+use crate::id::{AccountId, EndpointId, Entropy, Token};
+use crate::stored::{Format, UnknownFields, is_default};
 use crate::time::Instant;
+use crate::vault::{DecryptError, Sealed, Vault};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Endpoint {
@@ -25,12 +26,23 @@ pub struct Endpoint {
     /// Whether it gets its events one at a time, in the order in which they were published.
     #[serde(default, skip_serializing_if = "is_default")]
     pub ordered: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    headers: Option<StoredHeaders>,
     pub description: Option<String>,
     pub secrets: SigningSecrets,
     /// A delivery is sent only while the endpoint has the epoch that the delivery was made under. Disabling the
     /// endpoint changes the epoch, which cancels all waiting deliveries without writing to them.
     pub(crate) epoch: Token,
     pub created_at: Instant,
+    #[serde(flatten)]
+    unknown: UnknownFields,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct StoredHeaders {
+    /// The names once more, as they are all that is ever shown.
+    names: Vec<String>,
+    sealed: Sealed,
     #[serde(flatten)]
     unknown: UnknownFields,
 }
@@ -54,6 +66,7 @@ pub struct EndpointPatch {
     pub description: Option<String>,
     pub retry: Option<RetryRule>,
     pub ordered: Option<bool>,
+    pub headers: Option<CustomHeaders>,
     pub clear: Vec<EndpointField>,
 }
 
@@ -64,6 +77,14 @@ pub enum EndpointField {
     Description,
     Retry,
     Ordered,
+    Headers,
+}
+
+impl EndpointPatch {
+    /// Whether it sets or removes the retry rule.
+    pub fn changes_retry(&self) -> bool {
+        self.retry.is_some() || self.clear.contains(&EndpointField::Retry)
+    }
 }
 
 /// A whole endpoint, as a caller asks for it.
@@ -77,7 +98,8 @@ pub struct EndpointSpec {
 
 impl Endpoint {
     /// Builds the endpoint that `spec` asks for. One that replaces `old` keeps its creation time, its retry
-    /// rule and `ordered` unless `spec` names them, and its waiting deliveries if it stays enabled.
+    /// rule and `ordered` unless `spec` names them, and its waiting deliveries if it stays enabled. It keeps its headers
+    /// while the URL's origin stays. Those of `spec` are given with [`Endpoint::set_headers`].
     pub fn new(
         id: EndpointId,
         spec: &EndpointSpec,
@@ -95,6 +117,7 @@ impl Endpoint {
             disabled_reason: DisabledReason::default(),
             retry: old.and_then(|old| old.retry.clone()),
             ordered: old.is_some_and(|old| old.ordered),
+            headers: old.filter(|old| old.url.same_origin(&spec.url)).and_then(|old| old.headers.clone()),
             description: None,
             secrets,
             epoch: old.map_or_else(|| Token::new(entropy), |old| old.epoch.clone()),
@@ -107,6 +130,39 @@ impl Endpoint {
             endpoint.disabled_reason = old.disabled_reason;
         }
         endpoint
+    }
+
+    /// 0.1.0 would ignore a retry rule, an order and headers.
+    pub fn format(&self) -> Format {
+        Format::second_if(self.retry.is_some() || self.ordered || self.headers.is_some())
+            .max(self.secrets.format())
+    }
+
+    pub fn header_names(&self) -> &[String] {
+        self.headers.as_ref().map_or(&[], |headers| &headers.names)
+    }
+
+    pub fn open_headers(&self, account: &AccountId, vault: &Vault) -> Result<CustomHeaders, DecryptError> {
+        CustomHeaders::open(self.headers.as_ref().map(|headers| &headers.sealed), account, vault)
+    }
+
+    /// Replaces its headers. `stored` are those that it has, decrypted, which redacted values are taken from.
+    pub fn set_headers(
+        &mut self,
+        given: &CustomHeaders,
+        stored: &CustomHeaders,
+        account: &AccountId,
+        vault: &Vault,
+        entropy: &dyn Entropy,
+    ) -> Result<(), HeadersError> {
+        let headers = given.clone().restore_redacted(stored)?;
+        if headers != *stored {
+            let names = headers.iter().map(|(name, _)| name.to_owned()).collect();
+            let sealed = headers.seal(account, vault, entropy);
+            self.headers =
+                sealed.map(|sealed| StoredHeaders { names, sealed, unknown: UnknownFields::default() });
+        }
+        Ok(())
     }
 
     pub fn is_enabled(&self) -> bool {
@@ -154,6 +210,7 @@ impl Endpoint {
         self.disabled_reason = DisabledReason::default();
     }
 
+    /// Applies all of `patch` but its new headers, which are given with [`Endpoint::set_headers`].
     pub fn apply(&mut self, patch: &EndpointPatch, now: Instant, entropy: &dyn Entropy) {
         for field in &patch.clear {
             match field {
@@ -161,12 +218,17 @@ impl Endpoint {
                 EndpointField::Description => self.description = None,
                 EndpointField::Retry => self.retry = None,
                 EndpointField::Ordered => self.ordered = false,
+                EndpointField::Headers => self.headers = None,
             }
         }
         match patch.enabled {
             Some(true) => self.enable(),
             Some(false) => self.disable(DisabledReason::Manual, now, entropy),
             None => {}
+        }
+        // Headers may hold credentials, so they do not follow the endpoint to another origin.
+        if patch.url.as_ref().is_some_and(|url| !url.same_origin(&self.url)) {
+            self.headers = None;
         }
         self.url = patch.url.as_ref().unwrap_or(&self.url).clone();
         self.events = patch.events.as_ref().unwrap_or(&self.events).clone();

@@ -8,8 +8,9 @@ use crate::delivery::{
     Delivery, EVENT_TIMEOUT, Holder, LimiterSubject, Outcome, Phase, ReceiverId, Retries, Terms,
 };
 use crate::id::{AccountId, EndpointId, EventId, Token};
+use crate::retention::Retention;
 use crate::stored::{Format, UnknownFields, is_default};
-use crate::time::{Instant, RETENTION};
+use crate::time::Instant;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DeliveryStatus {
@@ -35,6 +36,14 @@ pub struct EventDelivery {
     /// The length of the event's data, if that is large. A worker sets the memory aside before it reads the event.
     #[serde(default, skip_serializing_if = "is_default")]
     pub large_data_bytes: Option<usize>,
+    /// This and the next are copies of the event's.
+    #[serde(default, skip_serializing_if = "is_default")]
+    is_example: bool,
+    #[serde(rename = "retention_days", default, skip_serializing_if = "is_default")]
+    retention: Retention,
+    /// Whether its event has been erased during a call. It is then deleted as soon as it ends.
+    #[serde(default, skip_serializing_if = "is_default")]
+    erased: bool,
     #[serde(flatten)]
     unknown: UnknownFields,
 }
@@ -50,6 +59,9 @@ impl EventDelivery {
             receiver: endpoint.url.receiver(),
             delivery: Delivery::new(now),
             large_data_bytes: event.data.large_length(),
+            is_example: event.is_example,
+            retention: event.retention,
+            erased: false,
             unknown: UnknownFields::default(),
         }
     }
@@ -63,9 +75,22 @@ impl EventDelivery {
     }
 
     /// 0.1.0 may be unable to read an event with large data, and would then lose every attempt that it claims. It would
-    /// also ignore an order.
+    /// also ignore an order, an erasure and another retention.
     pub fn format(&self) -> Format {
-        self.delivery.format().max(Format::second_if(self.large_data_bytes.is_some() || self.ordered))
+        let uses_something_newer =
+            self.large_data_bytes.is_some() || self.is_example || self.ordered || self.erased;
+        self.delivery.format().max(self.retention.format()).max(Format::second_if(uses_something_newer))
+    }
+
+    /// Takes note that its event is erased. It is cancelled if it waits, and gets no retry if its call is under way.
+    pub fn erase(&mut self, now: Instant) {
+        self.erased = true;
+        self.delivery.cancel(now);
+    }
+
+    /// Whether nothing of it may be kept.
+    pub fn is_to_be_deleted(&self) -> bool {
+        self.erased && self.delivery.ended().is_some()
     }
 
     /// The limiter that keeps its order, if it has to keep one. Disabling the endpoint starts another line, so that what
@@ -91,11 +116,11 @@ impl EventDelivery {
 
     /// After this the event is gone, so there is nothing left to send.
     pub fn event_retained_until(&self) -> Instant {
-        self.event.created_at() + RETENTION
+        self.event.created_at() + self.retention.duration()
     }
 
     pub fn terms(&self, account: &Account) -> Terms {
-        let withdrawn = self.live_endpoint(account).is_none();
+        let withdrawn = self.erased || self.live_endpoint(account).is_none();
         Terms { withdrawn, not_after: Some(self.event_retained_until()), timeout: EVENT_TIMEOUT }
     }
 

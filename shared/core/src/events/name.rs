@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct EventName(String);
 
 impl EventName {
@@ -52,7 +52,7 @@ impl EventPattern {
         Self("*".to_owned())
     }
 
-    pub(super) fn matches(&self, name: &EventName) -> bool {
+    pub fn matches(&self, name: &EventName) -> bool {
         self.0.strip_suffix('*').map_or(self.0 == name.as_str(), |prefix| name.as_str().starts_with(prefix))
     }
 }

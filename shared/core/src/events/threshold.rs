@@ -1,5 +1,6 @@
 //! Thresholds: values that a host reports, which publish one event each time that they cross their limit.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::time::Duration;
 
@@ -7,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Amount;
 use crate::id::{AccountId, SpenderId};
-use crate::stored::UnknownFields;
+use crate::stored::{Format, UnknownFields, is_default};
 use crate::time::PreciseInstant;
 
 /// How far ahead of the service's clock a report may be dated. A later one would make every honest report look old.
@@ -57,6 +58,30 @@ impl Default for Currency {
     }
 }
 
+/// A host's label for a stretch of time, such as `2027-01`. Labels are compared as text.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Period(pub String);
+
+impl Period {
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let label = text.trim();
+        if (1..=64).contains(&label.chars().count()) && !label.chars().any(char::is_control) {
+            Ok(Self(label.to_owned()))
+        } else {
+            Err("must be a label of 1 to 64 characters that sorts after those of earlier periods, like 2027-01".to_owned())
+        }
+    }
+}
+
+/// A share of a spend limit, in percent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Level(pub u32);
+
+impl Level {
+    /// A balance has one level, which is no share of anything.
+    const OF_A_BALANCE: Self = Self(0);
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Reading {
     Balance { balance: Amount, threshold: Amount },
@@ -69,25 +94,57 @@ pub struct Report {
     pub currency: Currency,
     /// When the host read the value. A report that is older than the stored one is ignored.
     pub as_of: Option<PreciseInstant>,
+    /// Empty unless the host gave a list. The reading then has the lowest.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub levels: BTreeSet<Level>,
+    /// Once it is stored, this is the greatest period that any report has had.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub period: Option<Period>,
     #[serde(flatten)]
     unknown: UnknownFields,
 }
 
 impl Report {
-    pub fn new(reading: Reading, currency: Currency, as_of: Option<PreciseInstant>) -> Self {
-        Self { reading, currency, as_of, unknown: UnknownFields::default() }
+    pub fn new(
+        reading: Reading,
+        currency: Currency,
+        as_of: Option<PreciseInstant>,
+        period: Option<Period>,
+    ) -> Self {
+        Self { reading, currency, as_of, levels: BTreeSet::new(), period, unknown: UnknownFields::default() }
+    }
+
+    pub fn with_levels(self, levels: BTreeSet<Level>) -> Self {
+        Self { levels, ..self }
     }
 
     pub fn is_dated_too_far_ahead(&self, now: PreciseInstant) -> bool {
         self.as_of.is_some_and(|as_of| as_of > now + MAX_REPORT_LEAD)
     }
 
-    fn is_over_limit(&self) -> bool {
-        match &self.reading {
-            Reading::Balance { balance, threshold } => balance < threshold,
-            Reading::Spend { usage, limit, percent, .. } => usage.reaches(*percent, *limit),
+    fn lowest_level(&self) -> Level {
+        match self.reading {
+            Reading::Balance { .. } => Level::OF_A_BALANCE,
+            Reading::Spend { percent, .. } => Level(percent),
         }
     }
+
+    fn reached_levels(&self) -> BTreeSet<Level> {
+        let is_reached = |level: &Level| match &self.reading {
+            Reading::Balance { balance, threshold } => balance < threshold,
+            Reading::Spend { usage, limit, .. } => usage.reaches(level.0, *limit),
+        };
+        self.levels.iter().copied().chain([self.lowest_level()]).filter(is_reached).collect()
+    }
+}
+
+/// What a threshold has alerted for, as of its last evaluation.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Alerted {
+    /// Whether any level has. 0.1.0 stores nothing more.
+    pub any: bool,
+    pub levels: BTreeSet<Level>,
+    pub period: Option<Period>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -96,29 +153,62 @@ pub struct Threshold {
     pub subject: Subject,
     pub report: Report,
     pub reported_at: PreciseInstant,
-    /// Whether it was over its limit when it was last evaluated. A new report replaces the record's JSON without
-    /// reading it, so the store keeps this outside.
+    /// A new report replaces the record's JSON without reading it, so the store keeps this outside.
     #[serde(skip)]
-    pub alerting: bool,
+    pub alerted: Alerted,
     #[serde(flatten)]
     unknown: UnknownFields,
 }
 
 impl Threshold {
     pub fn new(account: AccountId, subject: Subject, report: Report, reported_at: PreciseInstant) -> Self {
-        Self { account, subject, report, reported_at, alerting: false, unknown: UnknownFields::default() }
+        Self {
+            account,
+            subject,
+            report,
+            reported_at,
+            alerted: Alerted::default(),
+            unknown: UnknownFields::default(),
+        }
     }
 
-    /// Whether the latest report is on the other side of the limit than the one that was last evaluated.
+    /// 0.1.0 would alert for the lowest level only, and would not re-arm for a period.
+    pub fn format(&self) -> Format {
+        Format::second_if(!self.report.levels.is_empty() || self.report.period.is_some())
+    }
+
+    /// The levels that the latest report must not alert for again.
+    fn spent_levels(&self) -> BTreeSet<Level> {
+        if !self.alerted.any || self.alerted.period != self.report.period {
+            BTreeSet::new()
+        } else if self.report.levels.is_empty() || self.alerted.levels.is_empty() {
+            // A single level stays the same one when its percentage changes.
+            [self.report.lowest_level()].into()
+        } else {
+            self.alerted.levels.clone()
+        }
+    }
+
+    /// Whether the latest report is on the other side of some level than the one that was last evaluated.
     pub fn has_crossed(&self) -> bool {
-        self.report.is_over_limit() != self.alerting
+        self.report.reached_levels() != self.spent_levels()
     }
 
-    /// Takes in the latest report, and returns whether an alert is to be published for it.
+    /// The lowest level that the latest report has reached, and that has not alerted yet.
+    pub fn next_alert(&self) -> Option<Level> {
+        self.report.reached_levels().difference(&self.spent_levels()).next().copied()
+    }
+
+    /// Takes in the latest report, and returns the level that an alert is to be published for. It gives one at a time,
+    /// because the events of ten would not fit in a transaction.
     #[must_use]
-    pub fn evaluate(&mut self) -> bool {
-        let crossed = self.has_crossed();
-        self.alerting = self.report.is_over_limit();
-        crossed && self.alerting
+    pub fn evaluate(&mut self) -> Option<Level> {
+        let alert = self.next_alert();
+        let mut levels = &self.report.reached_levels() & &self.spent_levels();
+        levels.extend(alert);
+        let any = !levels.is_empty();
+        levels.remove(&Level::OF_A_BALANCE);
+        self.alerted = Alerted { any, levels, period: self.report.period.clone() };
+        alert
     }
 }

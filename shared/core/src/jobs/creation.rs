@@ -1,9 +1,9 @@
 //! Turning what a caller asks for into a job, and into a series if it recurs.
 
 use super::schedule::{Plan, Timing, Zone};
-use super::{CustomHeaders, Job, JobError, JobRequest, RequestOptions, Series};
-use crate::accounts::{Policy, QueueMembership};
-use crate::delivery::{CallbackUrl, RetryRule};
+use super::{Job, JobError, JobRequest, RequestOptions, Series};
+use crate::accounts::{AccountIdentity, Policy, QueueMembership};
+use crate::delivery::{CallbackUrl, CustomHeaders, RetryRule};
 use crate::id::{AccountId, Entropy, JobId, QueueName, SeriesId, TimerKey};
 use crate::time::Instant;
 use crate::vault::Vault;
@@ -17,6 +17,7 @@ pub struct JobSpec {
     pub(super) timing: Timing,
     /// Whether the request itself says how many attempts it gets. If not, the policy may.
     pub(super) has_own_limit: bool,
+    pub(super) report_to: Option<AccountId>,
 }
 
 impl JobSpec {
@@ -24,7 +25,9 @@ impl JobSpec {
         let headers = options.headers.take().unwrap_or_default();
         options.max_retries = options.max_retries.or_else(|| options.retry.as_ref()?.attempts());
         let has_own_limit = options.max_retries.is_some();
-        Self { request: JobRequest::with_defaults(url).with_options(options), headers, timing, has_own_limit }
+        let report_to = options.report_to.clone();
+        let request = JobRequest::with_defaults(url).with_options(options);
+        Self { request, headers, timing, has_own_limit, report_to }
     }
 
     pub fn in_queue(mut self, queue: Option<QueueMembership>) -> Self {
@@ -38,6 +41,10 @@ impl JobSpec {
 
     pub fn queue_name(&self) -> Option<&QueueName> {
         self.queue().map(|queue| &queue.name)
+    }
+
+    pub fn report_to(&self) -> Option<&AccountId> {
+        self.report_to.as_ref()
     }
 
     /// How many attempts the request itself asks for, if it does.
@@ -63,7 +70,7 @@ impl JobSpec {
 
     /// A job that was read back and sent again must not call with the redaction marker as its credential.
     pub fn check_not_redacted(&self) -> Result<(), JobError> {
-        self.headers.clone().restore_redacted(&CustomHeaders::default()).map(drop)
+        Ok(self.headers.clone().restore_redacted(&CustomHeaders::default()).map(drop)?)
     }
 
     /// Works out when the job fires if it is created at `now`.
@@ -71,17 +78,20 @@ impl JobSpec {
         self.timing.plan(now, default_zone)
     }
 
-    /// The request as it is stored, with its headers encrypted and its number of attempts settled.
+    /// The request as it is stored, with its headers encrypted and its number of attempts settled. `report_to` is the
+    /// account that it names for its result.
     pub fn seal(
         &self,
         account: &AccountId,
         policy: &Policy,
+        report_to: Option<AccountIdentity>,
         vault: &Vault,
         entropy: &dyn Entropy,
     ) -> JobRequest {
         let mut request = self.request.clone();
         let by_policy = policy.job_retry.as_ref().and_then(RetryRule::attempts);
         request.max_retries = by_policy.filter(|_| !self.has_own_limit).unwrap_or(request.max_retries);
+        request.report_to = report_to;
         request.seal_headers(&self.headers, account, vault, entropy);
         request
     }

@@ -1,8 +1,8 @@
 //! Why a job cannot be created or changed as asked, although each field is valid by itself.
 
-use super::HeadersTooLarge;
 use super::schedule::Start;
-use crate::id::QueueName;
+use crate::delivery::HeadersError;
+use crate::id::{AccountId, QueueName};
 use crate::time::Instant;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,13 +16,7 @@ pub enum RuleKind {
 pub enum JobError {
     /// The outbound guard refuses the URL, for this reason.
     UrlRefused(String),
-    /// Ringback sets these headers itself.
-    ReservedHeaders(Vec<String>),
-    /// The headers that were sent redacted cannot be given their stored values.
-    HeadersNotRestored {
-        not_stored: Vec<String>,
-        too_large: Option<HeadersTooLarge>,
-    },
+    Headers(HeadersError),
     /// The cron expression can be read, but is not accepted for a new rule, for this reason.
     CronRefused(String),
     CronNeedsZone,
@@ -38,6 +32,10 @@ pub enum JobError {
     UnknownQueue(QueueName),
     /// A key was given for a series that is in no queue.
     KeyNeedsQueue,
+    /// The account that the result is to be published in does not exist.
+    UnknownResultAccount(AccountId),
+    /// A job that names an account for its result was to have no result.
+    ResultAccountNeedsResult,
     StartTooFarAhead,
     NeverFires(RuleKind),
     FirstOccurrenceTooFarAhead {
@@ -59,4 +57,10 @@ pub enum JobError {
     NoOccurrencesLeft {
         next_number: u32,
     },
+}
+
+impl From<HeadersError> for JobError {
+    fn from(error: HeadersError) -> Self {
+        Self::Headers(error)
+    }
 }

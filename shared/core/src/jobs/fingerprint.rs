@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::schedule::{Repeat, Start, Timing};
 use super::{JobRequest, JobSpec};
 use crate::delivery::{Method, RetryRule};
-use crate::id::digest;
+use crate::id::{AccountId, digest};
 use crate::payload::Payload;
 
 impl JobSpec {
@@ -18,7 +18,11 @@ impl JobSpec {
     pub fn fingerprint(&self) -> String {
         let payload = json!(self.request.payload().and_then(Payload::loaded));
         let headers = json!(self.headers.iter().collect::<Vec<_>>());
-        digest::<16>(format!("[{},{payload},{headers},{}]", request(&self.request), timing(&self.timing)))
+        digest::<16>(format!(
+            "[{},{payload},{headers},{}]",
+            request(&self.request, self.report_to.as_ref()),
+            timing(&self.timing)
+        ))
     }
 }
 
@@ -37,7 +41,7 @@ fn if_set(value: Option<impl Into<Value>>) -> Option<String> {
     value.and_then(always)
 }
 
-fn request(request: &JobRequest) -> String {
+fn request(request: &JobRequest, report_to: Option<&AccountId>) -> String {
     // Every field is named, so that adding one does not compile until it has been considered here.
     let JobRequest {
         url,
@@ -54,6 +58,7 @@ fn request(request: &JobRequest) -> String {
         retry,
         max_result_bytes,
         queue,
+        report_to: _,
         unknown: _,
     } = request;
     object([
@@ -71,6 +76,7 @@ fn request(request: &JobRequest) -> String {
         ("max_result_bytes", if_set(*max_result_bytes)),
         ("queue", if_set(queue.as_ref().map(|queue| queue.name.as_str()))),
         ("queue_key", if_set(queue.as_ref().and_then(|queue| Some(queue.key.as_ref()?.as_str())))),
+        ("report_to", if_set(report_to.map(AccountId::as_str))),
     ])
 }
 

@@ -9,8 +9,9 @@ use super::schedule::Recurrence;
 use crate::accounts::Policy;
 use crate::delivery::{Delivery, FailureCode, Holder, NextStep, Outcome, Phase, Retries, Terms};
 use crate::id::{AccountId, JobId, Label, SeriesId, TimerKey};
+use crate::retention::Retention;
 use crate::stored::{Format, UnknownFields, is_default};
-use crate::time::{Instant, RETENTION};
+use crate::time::Instant;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum JobStatus {
@@ -75,6 +76,9 @@ pub struct Job {
     replay: Option<Replay>,
     #[serde(default, skip_serializing_if = "is_default")]
     replayed_as: Option<JobId>,
+    /// It is set when the job ends.
+    #[serde(rename = "retention_days", default, skip_serializing_if = "is_default")]
+    pub retention: Retention,
     #[serde(flatten)]
     unknown: UnknownFields,
 }
@@ -92,6 +96,7 @@ impl Job {
             owner_state: OwnerState::Active,
             replay: None,
             replayed_as: None,
+            retention: Retention::default(),
             unknown: UnknownFields::default(),
         }
     }
@@ -168,7 +173,7 @@ impl Job {
     }
 
     pub fn retained_until(&self) -> Option<Instant> {
-        self.delivery.ended().map(|(_, at)| at + RETENTION)
+        self.delivery.ended().map(|(_, at)| at + self.retention.duration())
     }
 
     pub fn idempotency_key(&self) -> String {
@@ -211,7 +216,7 @@ impl Job {
     /// The oldest format that can handle it.
     pub fn format(&self) -> Format {
         let recurrence = self.occurrence().map_or(Format::FIRST, |occurrence| occurrence.recurrence.format());
-        recurrence.max(self.request.format()).max(self.delivery.format())
+        recurrence.max(self.request.format()).max(self.delivery.format()).max(self.retention.format())
     }
 
     pub fn next_step(&self, now: Instant) -> NextStep {

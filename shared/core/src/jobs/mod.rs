@@ -4,7 +4,7 @@ mod creation;
 mod error;
 mod filter;
 mod fingerprint;
-mod headers;
+
 mod job;
 mod patch;
 mod redefinition;
@@ -16,7 +16,7 @@ mod timer;
 pub use creation::{JobBuilder, JobSpec};
 pub use error::{JobError, RuleKind};
 pub use filter::{DeadLetterFilter, JobFilter};
-pub use headers::{CustomHeaders, HeadersTooLarge, MAX_HEADER_BYTES, REDACTED};
+
 pub use job::{Job, JobStatus, Occurrence};
 pub use patch::{JobPatch, QueueChanges, RequestPatch, SeriesPatch};
 pub use redefinition::{Redefinition, StartChange};

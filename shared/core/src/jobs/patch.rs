@@ -1,9 +1,9 @@
 //! Changing some fields of a pending job or of a series.
 
 use super::schedule::{Start, TimingPatch};
-use super::{CustomHeaders, Job, JobError, JobRequest, RequestField, RequestOptions};
-use crate::accounts::QueueMembership;
-use crate::delivery::CallbackUrl;
+use super::{Job, JobError, JobRequest, RequestField, RequestOptions};
+use crate::accounts::{AccountIdentity, QueueMembership};
+use crate::delivery::{CallbackUrl, CustomHeaders};
 use crate::id::{AccountId, Entropy, QueueKey, QueueName};
 use crate::time::Instant;
 use crate::vault::Vault;
@@ -53,11 +53,13 @@ pub struct SeriesPatch {
 }
 
 impl RequestPatch {
-    /// Returns the changed request. `stored_headers` are the headers of `request`, decrypted.
+    /// Returns the changed request. `stored_headers` are the headers of `request`, decrypted. `report_to` is the account that
+    /// the patch names for the result.
     pub fn apply(
         &self,
         request: &JobRequest,
         stored_headers: &CustomHeaders,
+        report_to: Option<AccountIdentity>,
         account: &AccountId,
         vault: &Vault,
         entropy: &dyn Entropy,
@@ -67,6 +69,10 @@ impl RequestPatch {
         changed = changed.with_options(self.options.clone());
         changed.url = self.url.clone().unwrap_or(changed.url);
         changed.queue = self.queue.apply(changed.queue);
+        changed.report_to = report_to.or(changed.report_to);
+        if changed.report_to.is_some() && !changed.report_result {
+            return Err(JobError::ResultAccountNeedsResult);
+        }
 
         // Headers may hold credentials, so they do not follow the request to another origin.
         let keeps_headers = changed.headers.is_some() && changed.url.same_origin(&request.url);

@@ -2,9 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::CustomHeaders;
-use crate::accounts::QueueMembership;
-use crate::delivery::{CallbackUrl, Method, RetryRule};
+use crate::accounts::{AccountIdentity, QueueMembership};
+use crate::delivery::{CallbackUrl, CustomHeaders, Method, RetryRule};
 use crate::id::{AccountId, Entropy, Label, TimerKey};
 use crate::payload::Payload;
 use crate::stored::{Format, UnknownFields, is_default};
@@ -42,6 +41,9 @@ pub struct JobRequest {
     pub(super) max_result_bytes: Option<u32>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub queue: Option<QueueMembership>,
+    /// The account in which its result is published, in place of its own.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub report_to: Option<AccountIdentity>,
     #[serde(flatten)]
     pub(super) unknown: UnknownFields,
 }
@@ -74,6 +76,7 @@ pub struct RequestOptions {
     pub report_result: Option<bool>,
     pub retry: Option<RetryRule>,
     pub max_result_bytes: Option<u32>,
+    pub report_to: Option<AccountId>,
 }
 
 /// An optional part of a request, which a patch can remove or put back to its default.
@@ -94,6 +97,7 @@ pub enum RequestField {
     ReportResult,
     Retry,
     MaxResultBytes,
+    ReportTo,
 }
 
 impl JobRequest {
@@ -113,11 +117,13 @@ impl JobRequest {
             retry: None,
             max_result_bytes: None,
             queue: None,
+            report_to: None,
             unknown: UnknownFields::default(),
         }
     }
 
-    /// Takes every option that was given, except for the headers, which must be encrypted first.
+    /// Takes every option that was given, except for the headers, which must be encrypted first, and the account for the
+    /// result, which must be looked up.
     pub(super) fn with_options(self, options: RequestOptions) -> Self {
         Self {
             url: self.url,
@@ -130,12 +136,13 @@ impl JobRequest {
             idempotency_key: options.idempotency_key.or(self.idempotency_key),
             correlation_id: options.correlation_id.or(self.correlation_id),
             expires_after_seconds: options.expires_after_seconds.or(self.expires_after_seconds),
-            report_result: options.report_result.unwrap_or(self.report_result),
+            report_result: options.report_result.unwrap_or(self.report_result || options.report_to.is_some()),
             retry: options.retry.or(self.retry),
             // Naming the default is the same as leaving it out.
             max_result_bytes: (options.max_result_bytes.or(self.max_result_bytes))
                 .filter(|bytes| *bytes != DEFAULT_RESULT_BYTES),
             queue: self.queue,
+            report_to: self.report_to,
             unknown: self.unknown,
         }
     }
@@ -156,6 +163,7 @@ impl JobRequest {
             RequestField::ReportResult => self.report_result = defaults.report_result,
             RequestField::Retry => self.retry = None,
             RequestField::MaxResultBytes => self.max_result_bytes = None,
+            RequestField::ReportTo => self.report_to = None,
         }
     }
 
@@ -165,10 +173,11 @@ impl JobRequest {
         self
     }
 
-    /// 0.1.0 would ignore a retry rule, a limit on the result and a queue. It would then retry what must not be retried,
-    /// drop a result that was asked for, or break the queue's limits and order.
+    /// 0.1.0 would ignore a retry rule, a limit on the result, a queue and an account for the result. It would then retry what
+    /// must not be retried, drop or misplace a result that was asked for, or break the queue's limits and order.
     pub fn format(&self) -> Format {
-        Format::second_if(self.retry.is_some() || self.max_result_bytes.is_some() || self.queue.is_some())
+        let has_result_settings = self.max_result_bytes.is_some() || self.report_to.is_some();
+        Format::second_if(self.retry.is_some() || self.queue.is_some() || has_result_settings)
     }
 
     /// The longest response that `report_result` passes on.
@@ -190,8 +199,7 @@ impl JobRequest {
     }
 
     pub fn open_headers(&self, account: &AccountId, vault: &Vault) -> Result<CustomHeaders, DecryptError> {
-        let open = |sealed| vault.open(&headers_context(account), sealed);
-        self.headers.as_ref().map_or_else(|| Ok(CustomHeaders::default()), open)
+        CustomHeaders::open(self.headers.as_ref(), account, vault)
     }
 
     pub(super) fn seal_headers(
@@ -201,12 +209,8 @@ impl JobRequest {
         vault: &Vault,
         entropy: &dyn Entropy,
     ) {
-        self.headers = (!headers.is_empty()).then(|| vault.seal(&headers_context(account), headers, entropy));
+        self.headers = headers.seal(account, vault, entropy);
     }
-}
-
-fn headers_context(account: &AccountId) -> String {
-    format!("{account} headers")
 }
 
 impl Body {

@@ -6,8 +6,9 @@ use super::job::OwnerState;
 use super::schedule::{Plan, Recurrence, Start};
 use super::{Job, JobRequest, JobStatus, Occurrence};
 use crate::id::{AccountId, JobId, Label, SeriesId, TimerKey};
-use crate::stored::{UnknownFields, is_default};
-use crate::time::{Instant, RETENTION};
+use crate::retention::Retention;
+use crate::stored::{Format, UnknownFields, is_default};
+use crate::time::Instant;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SeriesStatus {
@@ -45,6 +46,9 @@ pub struct Series {
     /// The slots up to this instant are used, skipped or before the start. The current occurrence has the next.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) planned_after: Option<Instant>,
+    /// It is set when the series ends.
+    #[serde(rename = "retention_days", default, skip_serializing_if = "is_default")]
+    pub retention: Retention,
     #[serde(flatten)]
     unknown: UnknownFields,
 }
@@ -71,6 +75,7 @@ impl Series {
             start: plan.start,
             starts_at: plan.starts_at,
             planned_after: Some(plan.after),
+            retention: Retention::default(),
             unknown: UnknownFields::default(),
         }
     }
@@ -99,10 +104,15 @@ impl Series {
         self.number
     }
 
+    /// The oldest format that can handle it.
+    pub fn format(&self) -> Format {
+        self.recurrence.format().max(self.template.format()).max(self.retention.format())
+    }
+
     pub fn retained_until(&self) -> Option<Instant> {
         match self.state {
             SeriesState::Running { .. } => None,
-            SeriesState::Ended { at } => Some(at + RETENTION),
+            SeriesState::Ended { at } => Some(at + self.retention.duration()),
         }
     }
 

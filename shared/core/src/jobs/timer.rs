@@ -5,8 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::schedule::{Repeat, Rule, Start, Timing};
 use super::{Job, JobRequest, JobSpec, JobStatus, Series};
 use crate::id::{AccountId, Entropy, JobId, TimerKey};
-use crate::stored::UnknownFields;
-use crate::time::{Instant, RETENTION};
+use crate::retention::Retention;
+use crate::stored::{UnknownFields, is_default};
+use crate::time::Instant;
 use crate::vault::{DecryptError, Sealed, Vault};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,6 +21,9 @@ pub struct Timer {
     /// When the job finished, or the timer was deleted.
     ended_at: Option<Instant>,
     deleted: bool,
+    /// It is set when the timer ends.
+    #[serde(rename = "retention_days", default, skip_serializing_if = "is_default")]
+    pub retention: Retention,
     #[serde(flatten)]
     unknown: UnknownFields,
 }
@@ -46,6 +50,7 @@ impl Timer {
             fingerprint: spec.recurs().then(seal),
             ended_at: job.delivery.ended().map(|(_, at)| at),
             deleted: false,
+            retention: Retention::default(),
             unknown: old.map(|old| old.unknown.clone()).unwrap_or_default(),
         }
     }
@@ -63,7 +68,7 @@ impl Timer {
     }
 
     pub fn retained_until(&self) -> Option<Instant> {
-        self.ended_at.map(|at| at + RETENTION)
+        self.ended_at.map(|at| at + self.retention.duration())
     }
 
     /// Whether `job` has been neither replaced nor deleted.
@@ -99,7 +104,13 @@ impl Timer {
         let headers = series.template.open_headers(&self.account, vault)?;
         let matches = |request: JobRequest| {
             self.is_unchanged_by(
-                &JobSpec { request, headers: headers.clone(), timing: timing.clone(), has_own_limit: true },
+                &JobSpec {
+                    request,
+                    headers: headers.clone(),
+                    timing: timing.clone(),
+                    has_own_limit: true,
+                    report_to: None,
+                },
                 vault,
             )
         };

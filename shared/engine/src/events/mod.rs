@@ -1,5 +1,6 @@
 //! Operations on events. This file reads them.
 
+mod erasure;
 mod publishing;
 mod replay;
 
@@ -12,6 +13,7 @@ use ringback_core::id::{AccountId, EventId};
 use ringback_core::paging::{Page, PageRequest};
 use ringback_store::{Key, ListQuery, StoreError, Stored, skip_unreadable};
 
+pub(crate) use erasure::stage_delivery;
 pub(crate) use publishing::Joining;
 
 use crate::{Engine, Error, Resource};

@@ -1,12 +1,12 @@
 //! Publishing events. Every event is created by [`Engine::stage_event`].
 
-use std::future::ready;
-
-use ringback_contract::events::built_in;
+use futures::future::try_join;
+use ringback_contract::events::{built_in, catalogue};
 use ringback_core::accounts::Account;
 use ringback_core::delivery::wake::Target;
-use ringback_core::events::{Event, EventDelivery, EventSpec};
+use ringback_core::events::{Event, EventDelivery, EventName, EventSpec};
 use ringback_core::id::{AccountId, EndpointId, EventId};
+use ringback_core::retention::Retention;
 use ringback_store::{Key, Stored, Writes};
 
 use crate::endpoints::find_enabled_endpoint;
@@ -33,40 +33,53 @@ impl Engine {
         key: Option<&IdempotencyKey>,
     ) -> Result<Event, Error> {
         let scope = IdempotencyScope { account, operation: "/events", subject: "" };
-        let mut plan = self.plan_idempotently(key, scope, |_| ready(Ok(()))).await?;
-        self.publish_if_missing(account, plan.ids.take(), spec, plan.is_repeat).await
+        let mut plan =
+            self.plan_idempotently(key, scope, |_| self.check_event_name(account, &spec.name)).await?;
+        self.publish_if_missing(account, plan.ids.take(), || async { Ok(spec.clone()) }, plan.is_repeat).await
     }
 
-    /// Publishes a test event to one endpoint, whatever that subscribes to.
+    /// Publishes a test event to one endpoint, whatever that subscribes to. With `name`, it is the example of that type.
     pub async fn test_endpoint(
         &self,
         account: &AccountId,
         id: &EndpointId,
+        name: Option<&EventName>,
         key: Option<&IdempotencyKey>,
     ) -> Result<Event, Error> {
         let scope = IdempotencyScope { account, operation: "/endpoints/{id}/test", subject: id.as_str() };
-        let check = |_| async { Ok(find_enabled_endpoint(&self.account(account).await?, id)?.id.clone()) };
+        let name = name.filter(|name| name.as_str() != catalogue::TEST);
+        let check = |_| async {
+            let endpoint = find_enabled_endpoint(&self.account(account).await?, id)?.id.clone();
+            self.test_event(&endpoint, name).await.map(|_| endpoint)
+        };
         let mut plan = self.plan_idempotently(key, scope, check).await?;
         self.publish_if_missing(
             account,
             plan.ids.take(),
-            &built_in::test_event(&plan.details),
+            || self.test_event(&plan.details, name),
             plan.is_repeat,
         )
         .await
     }
 
-    async fn publish_if_missing(
+    async fn test_event(&self, endpoint: &EndpointId, name: Option<&EventName>) -> Result<EventSpec, Error> {
+        let Some(name) = name else { return Ok(built_in::test_event(endpoint)) };
+        Ok(EventSpec::example(self.named_event_type(name).await?, endpoint.clone()))
+    }
+
+    /// A repeat that finds its event published does not ask for `spec`.
+    async fn publish_if_missing<F: Future<Output = Result<EventSpec, Error>>>(
         &self,
         account: &AccountId,
         id: EventId,
-        spec: &EventSpec,
+        spec: impl Fn() -> F,
         is_repeat: bool,
     ) -> Result<Event, Error> {
         let stage = || async {
-            let account = self.account(account).await?;
+            let (account, retention) = try_join(self.account(account), self.retention(account)).await?;
+            let spec = spec().await?;
             let mut writes = self.new_writes();
-            let (event, deliveries) = self.stage_event(&mut writes, &account, id, spec.clone())?;
+            let (event, deliveries) = self.stage_event(&mut writes, &account, id, spec, retention)?;
             for delivery in deliveries {
                 self.stage_round(&mut writes, None, delivery).await?;
             }
@@ -82,7 +95,8 @@ impl Engine {
         Ok(self.store.with_payload(event).await?)
     }
 
-    /// Adds events that Ringback itself publishes to `writes`, so that they are committed with their cause.
+    /// Adds events that Ringback itself publishes to `writes`, so that they are committed with their cause. An account
+    /// that is being erased gets none.
     pub(crate) async fn stage_built_in_events(
         &self,
         writes: &mut Writes,
@@ -93,10 +107,22 @@ impl Engine {
         if specs.is_empty() {
             return Ok(());
         }
-        let account = self.account(account).await?;
+        let Some(account) = self.live_account(account).await? else { return Ok(()) };
+        self.stage_events_in(writes, &account, specs, joining).await
+    }
+
+    /// The same, for an account that has been read.
+    pub(crate) async fn stage_events_in(
+        &self,
+        writes: &mut Writes,
+        account: &Account,
+        specs: Vec<EventSpec>,
+        joining: Joining,
+    ) -> Result<(), Error> {
+        let retention = self.retention(&account.id).await?;
         let mut ids = self.new_ids();
         for spec in specs {
-            for delivery in self.stage_event(writes, &account, ids.take(), spec)?.1 {
+            for delivery in self.stage_event(writes, account, ids.take(), spec, retention)?.1 {
                 match joining {
                     Joining::AtOnce => self.stage_round(writes, None, delivery).await?,
                     Joining::WhenWoken => drop(writes.create(delivery)?),
@@ -135,9 +161,10 @@ impl Engine {
         account: &Account,
         id: EventId,
         spec: EventSpec,
+        retention: Retention,
     ) -> Result<(Event, Vec<EventDelivery>), Error> {
         let now = self.clock.now();
-        let event = spec.into_event(id, account.id.clone(), now);
+        let event = spec.into_event(id, account.id.clone(), retention, now);
         let endpoints = account.endpoints.values().filter(|endpoint| endpoint.wants(&event));
         let deliveries =
             endpoints.map(|endpoint| EventDelivery::new(&event, endpoint, now.instant())).collect();

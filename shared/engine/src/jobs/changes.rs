@@ -1,5 +1,7 @@
-//! Cancelling, changing and running a pending job.
+//! Cancelling, changing and running a pending job, and erasing a finished one.
 
+use ringback_contract::calls::check_custom_headers;
+use ringback_core::accounts::{AccountIdentity, Authority};
 use ringback_core::id::{AccountId, JobId};
 use ringback_core::jobs::{Job, JobPatch, JobRequest, JobStatus, RequestPatch};
 use ringback_core::vault::Vault;
@@ -13,6 +15,12 @@ pub enum RunOutcome {
     BroughtForward(JobDetails),
     /// The job is an occurrence of a series, so it stays as it is, and this one-shot copy runs.
     ExtraJob(JobDetails),
+}
+
+/// A patch that its caller may make, with the account that it names for the result.
+pub(crate) struct CheckedPatch<'a> {
+    patch: &'a RequestPatch,
+    report_to: Option<AccountIdentity>,
 }
 
 fn not_pending(job: &Job, action: JobAction) -> Error {
@@ -35,50 +43,61 @@ impl Engine {
     pub async fn change_job(
         &self,
         account: &AccountId,
+        caller: &Authority,
         id: JobId,
         patch: &JobPatch,
     ) -> Result<JobDetails, Error> {
-        self.check_patched_url(&patch.request).await?;
+        let checked = self.check_request_patch(caller, &patch.request).await?;
         let vault = self.vault().await?;
         self.update_job(account, id, |mut job| {
+            caller.check_may_direct(&job.request)?;
             if job.status() != JobStatus::Pending {
                 return Err(not_pending(&job, JobAction::Change));
             }
-            let request = self.patched_request(&job.request, &patch.request, account, vault)?;
+            let request = self.patched_request(&job.request, &checked, account, vault)?;
             job.change(request, patch.start, self.now())?;
             Ok(job)
         })
         .await
     }
 
-    pub(crate) async fn check_patched_url(&self, patch: &RequestPatch) -> Result<(), Error> {
-        let Some(url) = &patch.url else { return Ok(()) };
-        Ok(self.check_job_url(url).await?)
+    pub(crate) async fn check_request_patch<'a>(
+        &self,
+        caller: &Authority,
+        patch: &'a RequestPatch,
+    ) -> Result<CheckedPatch<'a>, Error> {
+        caller.check_result_account(patch.options.report_to.as_ref())?;
+        if let Some(url) = &patch.url {
+            self.check_job_url(url).await?;
+        }
+        Ok(CheckedPatch { patch, report_to: self.result_account(patch.options.report_to.as_ref()).await? })
     }
 
     pub(crate) fn patched_request(
         &self,
         request: &JobRequest,
-        patch: &RequestPatch,
+        CheckedPatch { patch, report_to }: &CheckedPatch<'_>,
         account: &AccountId,
         vault: &Vault,
     ) -> Result<JobRequest, Error> {
         if let Some(headers) = &patch.options.headers {
-            self.check_job_headers(headers)?;
+            check_custom_headers(headers, &self.settings.headers)?;
         }
-        Ok(patch.apply(request, &request.open_headers(account, vault)?, account, vault, &*self.entropy)?)
+        let stored_headers = request.open_headers(account, vault)?;
+        Ok(patch.apply(request, &stored_headers, report_to.clone(), account, vault, &*self.entropy)?)
     }
 
     pub async fn run_job(
         &self,
         account: &AccountId,
+        caller: &Authority,
         id: JobId,
         key: Option<&IdempotencyKey>,
     ) -> Result<RunOutcome, Error> {
         let scope =
             IdempotencyScope { account, operation: "/scheduled-jobs/{id}/run", subject: &id.to_string() };
         let check = |_| async {
-            let job = self.find_job(account, id).await?;
+            let job = self.find_job_to_direct(account, caller, id).await?;
             if job.status() != JobStatus::Pending {
                 return Err(not_pending(&job, JobAction::Run));
             }
@@ -91,6 +110,7 @@ impl Engine {
                 self.check_not_erased(&Key::job(account, id)).await?;
             }
             let bring_forward = self.update_job(account, id, |mut job| {
+                caller.check_may_direct(&job.request)?;
                 if job.status() == JobStatus::Cancelled && !plan.is_repeat {
                     return Err(not_pending(&job, JobAction::Run));
                 }
@@ -104,7 +124,7 @@ impl Engine {
         }
         let extra_id = plan.ids.take();
         let stage = || async {
-            let occurrence = self.find_job(account, id).await?;
+            let occurrence = self.find_job_to_direct(account, caller, id).await?;
             let mut writes = self.new_writes();
             let extra = occurrence.extra_run(extra_id, plan.ids.at);
             let extra = self.stage_new_job(&mut writes, extra, Some(&occurrence.key())).await?;
@@ -114,6 +134,16 @@ impl Engine {
             self.create_if_missing(&Key::job(account, extra_id), plan.is_repeat, stage).await?;
         self.send_wakes(wakes).await;
         self.job_details(extra).await.map(RunOutcome::ExtraJob)
+    }
+
+    /// Removes a finished job, with its payload and its attempts.
+    pub async fn erase_job(&self, account: &AccountId, id: JobId) -> Result<(), Error> {
+        self.erase_record(|| async {
+            let job = self.find_job(account, id).await?;
+            let unfinished = WrongState::JobNotFinished { status: job.status(), action: JobAction::Erase };
+            job.delivery.ended().map(|_| job).ok_or(Error::WrongState(unfinished))
+        })
+        .await
     }
 
     /// Stores the job that `change` returns, unless it is the same as before.

@@ -23,6 +23,10 @@ impl Engine {
         reply: Option<&Reply>,
     ) -> Result<Stored<Job>, Error> {
         job.make_way_if_paused(self.now());
+        let has_just_ended = old.delivery.ended().is_none() && job.delivery.ended().is_some();
+        if has_just_ended {
+            job.retention = self.retention(&job.account).await?;
+        }
         let job = writes.replace(old, job)?;
         self.stage_line_changes(writes, &job.account, &old.delivery, &job.delivery).await?;
         let new_deadline = job.terms().not_after.filter(|deadline| old.terms().not_after != Some(*deadline));
@@ -30,24 +34,74 @@ impl Engine {
             self.stage_line_update(writes, &job.account, place, |line| line.note_deadline(new_deadline))
                 .await?;
         }
-        let has_just_ended = old.delivery.ended().is_none() && job.delivery.ended().is_some();
         if !has_just_ended {
             return Ok(job);
         }
         let joining = if old.delivery.order().is_some() { Joining::AtOnce } else { Joining::WhenWoken };
-        self.stage_built_in_events(writes, &job.account, built_in::job_ended(&job, reply), joining).await?;
-        if let Some(copy) = notices::dead_letter(&job)
-            && let Some(listener) =
-                self.effective_policy(&job.account).await?.notice_account_besides(&job.account)
-        {
-            self.stage_built_in_events(writes, listener, vec![copy], joining).await?;
-        }
+        self.stage_events_about(writes, &job, reply, joining).await?;
         // Whoever withdrew a job has already changed its series and timer, which may belong to another job by now.
         if !job.is_withdrawn() {
             let successor = self.stage_series_advance(writes, &job, reply).await?;
             self.stage_timer_advance(writes, &job, successor.as_ref()).await?;
         }
         Ok(job)
+    }
+
+    /// Adds the events about a job that has just ended: in its own account, in the one for its result, and in the notice account.
+    async fn stage_events_about(
+        &self,
+        writes: &mut Writes,
+        job: &Job,
+        reply: Option<&Reply>,
+        joining: Joining,
+    ) -> Result<(), Error> {
+        let mut own = Vec::from_iter(built_in::request_completed(job, reply));
+        if let Some(named) = &job.request.report_to {
+            let result = std::mem::take(&mut own);
+            if let Some(account) =
+                self.live_account(&named.id).await?.filter(|account| account.identity() == *named)
+            {
+                self.stage_events_in(writes, &account, result, joining).await?;
+            }
+        }
+        own.extend(built_in::dead_lettered(job));
+        self.stage_built_in_events(writes, &job.account, own, joining).await?;
+        if let Some(copy) = notices::dead_letter(job)
+            && let Some(listener) =
+                self.effective_policy(&job.account).await?.notice_account_besides(&job.account)
+        {
+            // A transaction has no room for the lines of three accounts.
+            let joining = if job.request.report_to.is_some() { Joining::WhenWoken } else { joining };
+            self.stage_built_in_events(writes, listener, vec![copy], joining).await?;
+        }
+        Ok(())
+    }
+
+    /// Adds a changed series to `writes`. One that ends holds a copy of its request, so it is kept for as long as a job.
+    pub(crate) async fn stage_series(
+        &self,
+        writes: &mut Writes,
+        old: &Stored<Series>,
+        mut series: Series,
+    ) -> Result<Stored<Series>, Error> {
+        if old.current().is_some() && series.current().is_none() {
+            series.retention = self.retention(&series.account).await?;
+        }
+        Ok(writes.replace(old, series)?)
+    }
+
+    /// Adds a new or changed timer to `writes`. One that ends is kept for as long as a job.
+    pub(crate) async fn stage_timer(
+        &self,
+        writes: &mut Writes,
+        old: Option<&Stored<Timer>>,
+        mut timer: Timer,
+    ) -> Result<(), Error> {
+        if timer.has_ended() && !old.is_some_and(|old| old.has_ended()) {
+            timer.retention = self.retention(&timer.account).await?;
+        }
+        writes.put(old, timer)?;
+        Ok(())
     }
 
     /// Moves the job's series on or ends it, and returns the next occurrence if there is one.
@@ -79,7 +133,7 @@ impl Engine {
             }
             None => None,
         };
-        writes.replace(&old, series)?;
+        self.stage_series(writes, &old, series).await?;
         Ok(successor)
     }
 
@@ -108,7 +162,6 @@ impl Engine {
         let Some(old) = self.store.get::<Timer>(&Key::timer(&job.account, key)).await? else { return Ok(()) };
         let mut timer = old.value.clone();
         change(&mut timer);
-        writes.replace(&old, timer)?;
-        Ok(())
+        self.stage_timer(writes, Some(&old), timer).await
     }
 }

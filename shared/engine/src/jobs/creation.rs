@@ -4,15 +4,17 @@
 //! run and a replay. [`Engine::stage_requested_job`] builds the first kind, with its series, for a create, a batch
 //! and a timer alike.
 
-use futures::future::join_all;
-use ringback_contract::calls::is_reserved_header;
-use ringback_core::accounts::Queues;
+use std::collections::BTreeSet;
+
+use futures::future::{join_all, try_join_all};
+use ringback_contract::calls::check_custom_headers;
+use ringback_core::accounts::{AccountIdentity, Authority, Queues};
+use ringback_core::delivery::address::Purpose;
 use ringback_core::delivery::wake::{Target, Wake};
 use ringback_core::delivery::{CallbackUrl, LimiterSubject};
 use ringback_core::id::{AccountId, IdSequence, JobId, QueueName, SeriesId, TimerKey};
-use ringback_core::jobs::{CustomHeaders, Job, JobBuilder, JobError, JobRequest, JobSpec};
+use ringback_core::jobs::{Job, JobBuilder, JobError, JobRequest, JobSpec};
 use ringback_core::time::Instant;
-use ringback_outbound::Purpose;
 use ringback_store::{Key, Writes};
 
 use crate::idempotency::IdempotencyScope;
@@ -46,12 +48,15 @@ impl Engine {
     pub async fn create_job(
         &self,
         account: &AccountId,
+        caller: &Authority,
         spec: &JobSpec,
         key: Option<&IdempotencyKey>,
     ) -> Result<JobDetails, Error> {
+        caller.check_result_account(spec.report_to())?;
         let scope = IdempotencyScope { account, operation: "/scheduled-jobs", subject: "" };
         let check = |ids: IdSequence| async move {
             let queues = self.load_queues(account, spec.queue_name()).await?;
+            self.result_account(spec.report_to()).await?;
             Ok(self.check_job(spec, &queues, ids.at).await?)
         };
         let mut plan = self.plan_idempotently(key, scope, check).await?;
@@ -66,14 +71,23 @@ impl Engine {
     pub async fn create_jobs(
         &self,
         account: &AccountId,
+        caller: &Authority,
         specs: &[JobSpec],
         key: Option<&IdempotencyKey>,
     ) -> Result<Vec<Job>, Error> {
+        caller.check_result_account(specs.iter().find_map(JobSpec::report_to))?;
         let scope = IdempotencyScope { account, operation: "/scheduled-jobs/batch", subject: "" };
         let names: Vec<_> = specs.iter().filter_map(JobSpec::queue_name).collect();
         let queues = &self.load_queues(account, names).await?;
         let check = |ids: IdSequence| async move {
-            let results = join_all(specs.iter().map(|spec| self.check_job(spec, queues, ids.at))).await;
+            let missing = &self.missing_result_accounts(specs).await?;
+            let checks = specs.iter().map(|spec| async move {
+                match spec.report_to().filter(|id| missing.contains(id)) {
+                    Some(id) => Err(JobError::UnknownResultAccount(id.clone())),
+                    None => self.check_job(spec, queues, ids.at).await,
+                }
+            });
+            let results = join_all(checks).await;
             let refused: Vec<_> =
                 (0..).zip(results).filter_map(|(index, result)| Some((index, result.err()?))).collect();
             if refused.is_empty() { Ok(()) } else { Err(Error::InvalidJobs(refused)) }
@@ -139,7 +153,30 @@ impl Engine {
         spec: &JobSpec,
     ) -> Result<JobRequest, Error> {
         let policy = self.effective_policy(account).await?;
-        Ok(spec.seal(account, &policy, self.vault().await?, &*self.entropy))
+        let report_to = self.result_account(spec.report_to()).await?;
+        Ok(spec.seal(account, &policy, report_to, self.vault().await?, &*self.entropy))
+    }
+
+    /// Looks up the account that a request names for its result, if it names one.
+    pub(crate) async fn result_account(
+        &self,
+        id: Option<&AccountId>,
+    ) -> Result<Option<AccountIdentity>, Error> {
+        let Some(id) = id else { return Ok(None) };
+        let account =
+            self.live_account(id).await?.ok_or_else(|| JobError::UnknownResultAccount(id.clone()))?;
+        Ok(Some(account.identity()))
+    }
+
+    async fn missing_result_accounts<'a>(&self, specs: &'a [JobSpec]) -> Result<Vec<&'a AccountId>, Error> {
+        let named: BTreeSet<_> = specs.iter().filter_map(JobSpec::report_to).collect();
+        let reads: Vec<_> = named.iter().map(|id| self.live_account(id)).collect();
+        let accounts = try_join_all(reads).await?;
+        Ok(named
+            .into_iter()
+            .zip(accounts)
+            .filter_map(|(id, account)| account.is_none().then_some(id))
+            .collect())
     }
 
     /// Adds a new job to `writes`, with its place in an ordered queue if it is due already. If its request is a copy,
@@ -181,20 +218,11 @@ impl Engine {
     }
 
     pub(crate) fn check_spec_headers(&self, spec: &JobSpec) -> Result<(), JobError> {
-        self.check_job_headers(spec.headers())?;
+        check_custom_headers(spec.headers(), &self.settings.headers)?;
         spec.check_not_redacted()
     }
 
     pub(crate) async fn check_job_url(&self, url: &CallbackUrl) -> Result<(), JobError> {
         self.outbound.check(url, Purpose::Job).await.map_err(JobError::UrlRefused)
-    }
-
-    pub(super) fn check_job_headers(&self, headers: &CustomHeaders) -> Result<(), JobError> {
-        let names = headers.iter().map(|(name, _)| name);
-        let reserved: Vec<_> = names
-            .filter(|name| is_reserved_header(name, &self.settings.headers))
-            .map(str::to_owned)
-            .collect();
-        if reserved.is_empty() { Ok(()) } else { Err(JobError::ReservedHeaders(reserved)) }
     }
 }

@@ -5,14 +5,15 @@
 mod changes;
 mod completion;
 mod creation;
-mod erasure;
+
 mod replay;
 
 use std::future::ready;
 
-use ringback_core::delivery::{Attempt, Holder};
+use ringback_core::accounts::Authority;
+use ringback_core::delivery::{Attempt, CustomHeaders, Holder};
 use ringback_core::id::{AccountId, JobId};
-use ringback_core::jobs::{CustomHeaders, Job, JobFilter};
+use ringback_core::jobs::{Job, JobFilter};
 use ringback_core::paging::{Page, PageRequest};
 use ringback_core::time::Instant;
 use ringback_store::{Key, ListQuery, Stored};
@@ -89,6 +90,18 @@ impl Engine {
 
     async fn find_job(&self, account: &AccountId, id: JobId) -> Result<Stored<Job>, Error> {
         self.get_retained(&Key::job(account, id)).await?.ok_or(Error::NotFound(Resource::Job))
+    }
+
+    /// Finds a job that `caller` is about to run or replay.
+    async fn find_job_to_direct(
+        &self,
+        account: &AccountId,
+        caller: &Authority,
+        id: JobId,
+    ) -> Result<Stored<Job>, Error> {
+        let job = self.find_job(account, id).await?;
+        caller.check_may_direct(&job.request)?;
+        Ok(job)
     }
 
     /// Fails with a conflict if the job's large payload has been replaced since the job was read.

@@ -1,5 +1,6 @@
 //! Sending finished jobs again.
 
+use ringback_core::accounts::Authority;
 use ringback_core::delivery::LimiterSubject;
 use ringback_core::delivery::wake::Wake;
 use ringback_core::id::{AccountId, IdSequence, JobId};
@@ -19,20 +20,23 @@ impl Engine {
     pub async fn replay_job(
         &self,
         account: &AccountId,
+        caller: &Authority,
         id: JobId,
         key: Option<&IdempotencyKey>,
     ) -> Result<JobDetails, Error> {
         let scope =
             IdempotencyScope { account, operation: "/scheduled-jobs/{id}/replay", subject: &id.to_string() };
         let check = |_| async {
-            let job = self.find_job(account, id).await?;
+            let job = self.find_job_to_direct(account, caller, id).await?;
             let unfinished = WrongState::JobNotFinished { status: job.status(), action: JobAction::Replay };
             job.delivery.ended().map(drop).ok_or(Error::WrongState(unfinished))
         };
         let mut plan = self.plan_idempotently(key, scope, check).await?;
         let replay_id = plan.ids.take();
-        let stage =
-            || async { self.stage_replay(&self.find_job(account, id).await?, replay_id, plan.ids.at).await };
+        let stage = || async {
+            self.stage_replay(&self.find_job_to_direct(account, caller, id).await?, replay_id, plan.ids.at)
+                .await
+        };
         let (replay, wakes) =
             self.create_if_missing(&Key::job(account, replay_id), plan.is_repeat, stage).await?;
         self.send_wakes(wakes).await;
@@ -42,6 +46,7 @@ impl Engine {
     pub async fn replay_dead_letters(
         &self,
         account: &AccountId,
+        caller: &Authority,
         filter: &DeadLetterFilter,
         request: &BulkRequest,
         key: Option<&IdempotencyKey>,
@@ -49,16 +54,17 @@ impl Engine {
         let cursor = request.cursor.as_ref();
         // A dry run stores nothing under its key, so the real call can use the same one.
         if request.dry_run {
-            let (jobs, next) = self.choose_dead_letters(account, filter, cursor, self.now()).await?;
+            let (jobs, next) = self.choose_dead_letters(account, caller, filter, cursor, self.now()).await?;
             return Ok(ReplayProgress { replayed: jobs.len(), next });
         }
         let scope = IdempotencyScope { account, operation: BULK_REPLAY, subject: "" };
-        let choose = |ids: IdSequence| self.choose_dead_letters(account, filter, cursor, ids.at);
+        let choose = |ids: IdSequence| self.choose_dead_letters(account, caller, filter, cursor, ids.at);
         let plan = self.plan_idempotently(key, scope, choose).await?;
         let (jobs, next) = plan.details;
         let mut ids = plan.ids;
         let orders = self.orders_of(account, &jobs).await?;
-        let replays = jobs.into_iter().map(|id| self.replay_unless_replayed(account, id, ids.take(), ids.at));
+        let replays =
+            jobs.into_iter().map(|id| self.replay_unless_replayed(account, caller, id, ids.take(), ids.at));
         self.run_replays(orders.into_iter().zip(replays).collect(), next).await
     }
 
@@ -82,6 +88,7 @@ impl Engine {
     async fn choose_dead_letters(
         &self,
         account: &AccountId,
+        caller: &Authority,
         filter: &DeadLetterFilter,
         cursor: Option<&Cursor>,
         now: Instant,
@@ -97,7 +104,8 @@ impl Engine {
         };
         let select = |job: Stored<Job>| async move {
             let on_host = filter.host.as_ref().is_none_or(|host| host.covers(&job.request.url));
-            Ok((on_host && self.is_still_wanted(&job, now).await?).then_some(job.id))
+            let is_permitted = caller.check_may_direct(&job.request).is_ok();
+            Ok((on_host && is_permitted && self.is_still_wanted(&job, now).await?).then_some(job.id))
         };
         let query = ListQuery::jobs(account, &dead_letters, now);
         let page = self.store.page(&query, after, REPLAYS_IN_A_REQUEST, now, select).await?;
@@ -124,10 +132,11 @@ impl Engine {
         Ok(timer.is_some_and(|timer| timer.points_at(job)))
     }
 
-    /// Returns the wake-ups to send, or `None` if another request has replayed the job.
+    /// Returns the wake-ups to send, or `None` if another request has replayed the job or `caller` may not.
     async fn replay_unless_replayed(
         &self,
         account: &AccountId,
+        caller: &Authority,
         id: JobId,
         replay_id: JobId,
         at: Instant,
@@ -138,7 +147,7 @@ impl Engine {
                 let replay = self.store.get::<Job>(&Key::job(account, replay_id)).await?;
                 return Ok(Some(replay.iter().filter_map(Stored::writers_wake).collect()));
             }
-            if old.replayed_as().is_some() {
+            if old.replayed_as().is_some() || caller.check_may_direct(&old.request).is_err() {
                 return Ok(None);
             }
             let (writes, _) = self.stage_replay(&old, replay_id, at).await?;

@@ -3,6 +3,7 @@
 //! Each of these writes the series' current job in the same transaction, so it conflicts with a worker that claims or
 //! settles that job at the same time.
 
+use ringback_core::accounts::Authority;
 use ringback_core::id::{AccountId, IdSequence, SeriesId};
 use ringback_core::jobs::{Job, Redefinition, Series, SeriesPatch, SeriesStatus, Timer};
 use ringback_store::{Record, StoreError, Stored, Writes};
@@ -44,7 +45,7 @@ impl Engine {
                 self.stage_timer_advance(&mut writes, &job, None).await?;
             }
             let job = self.stage_job_update(&mut writes, &current, job, None).await?;
-            let series = writes.replace(&old, series)?;
+            let series = self.stage_series(&mut writes, &old, series).await?;
             self.commit(writes).await?;
             Ok(SeriesDetails::new(series.value, Some(&job), now))
         })
@@ -55,15 +56,18 @@ impl Engine {
     pub async fn change_series(
         &self,
         account: &AccountId,
+        caller: &Authority,
         id: SeriesId,
         patch: &SeriesPatch,
     ) -> Result<SeriesDetails, Error> {
-        self.check_patched_url(&patch.request).await?;
+        let checked = self.check_request_patch(caller, &patch.request).await?;
         self.check_queue(account, patch.request.queue.name.as_ref()).await?;
         let vault = self.vault().await?;
         self.retry_on_conflict(|| async {
             let (mut old, current) = self.find_series(account, id).await?;
+            caller.check_may_direct(&old.template)?;
             let mut current = unfinished_job(&old, current)?;
+            caller.check_may_direct(&current.request)?;
             if patch.request.options.body.is_some() {
                 // The old payloads are compared with the new one.
                 self.store.load_if_external(&old.key(), old.value.payload_mut()).await?;
@@ -71,8 +75,8 @@ impl Engine {
             }
             let (timing, start_change) = old.patched_timing(&patch.timing)?;
             let redefinition = Redefinition {
-                template: self.patched_request(&old.template, &patch.request, account, vault)?,
-                current_request: self.patched_request(&current.request, &patch.request, account, vault)?,
+                template: self.patched_request(&old.template, &checked, account, vault)?,
+                current_request: self.patched_request(&current.request, &checked, account, vault)?,
                 timing,
                 start_change,
             };
@@ -87,7 +91,7 @@ impl Engine {
             let mut writes = self.new_writes();
             self.stage_timer_change(&mut writes, &job, Timer::forget_request).await?;
             let job = self.stage_job_update(&mut writes, &current, job, None).await?;
-            let series = writes.replace(&old, series)?;
+            let series = self.stage_series(&mut writes, &old, series).await?;
             self.commit(writes).await?;
             Ok(SeriesDetails::new(series.value, Some(&job), now))
         })
@@ -137,7 +141,7 @@ impl Engine {
             None => self.stage_timer_change(&mut writes, &skipped, |timer| timer.run_out(now)).await?,
         }
         self.stage_job_update(&mut writes, &current, skipped, None).await?;
-        writes.replace(&old, series)?;
+        self.stage_series(&mut writes, &old, series).await?;
         Ok(writes)
     }
 

@@ -1,9 +1,10 @@
 //! The tick, which the poller runs each minute. Ticks may overlap, repeat or be missed.
 //!
 //! It enqueues what will soon be due, rescues what is overdue, evaluates thresholds, deletes the payloads that are no
-//! longer needed, and runs migrations.
+//! longer needed, erases accounts, and runs migrations.
 
 mod disabled_endpoints;
+mod erasure;
 mod look_ahead;
 mod migrations;
 mod objects;
@@ -13,7 +14,7 @@ mod thresholds;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use futures::future::{join, try_join_all};
+use futures::future::{join, join3, try_join_all};
 use ringback_core::delivery::wake::Wake;
 use ringback_core::time::Instant;
 use ringback_queue::QueueError;
@@ -62,8 +63,9 @@ impl Tick<'_> {
         woken.and(evaluated)?;
         self.counters.add(Count::Ticks, 1);
         // These come last, so that they use only the time that is left.
-        let (deleted, migrated) = join(self.delete_unneeded_objects(), self.migrate(migrations)).await;
-        Ok(deleted.and(migrated)?)
+        let (deleted, erased, migrated) =
+            join3(self.delete_unneeded_objects(), self.erase_accounts(), self.migrate(migrations)).await;
+        Ok(deleted.and(erased).and(migrated)?)
     }
 
     async fn wake_what_is_due(&self) -> Result<(), TickError> {

@@ -9,11 +9,12 @@ use std::time::Duration;
 
 use futures::future::join3;
 use futures::{StreamExt, TryStreamExt, stream};
+use ringback_core::id::AccountId;
 use ringback_core::payload::ObjectName;
-use ringback_core::time::{HOUR, Instant, RETENTION};
+use ringback_core::time::{HOUR, Instant, MINUTE, RETENTION};
 use ringback_store::{
-    DuePartition, Key, LONGEST_UPLOAD, Need, ObjectCheck, ObjectSweep, Record, Stored, period_of,
-    skip_unreadable,
+    DuePartition, Key, LONGEST_UPLOAD, Need, ObjectCheck, ObjectSweep, Record, Stored, is_stored_by,
+    period_of, skip_unreadable,
 };
 
 use super::Tick;
@@ -71,6 +72,40 @@ impl Tick<'_> {
         let (checked, abandoned, expired) =
             join3(tick.run_due_checks(), tick.sweep(Sweep::Abandoned), tick.sweep(Sweep::Expired)).await;
         checked.and(ignore_conflict(abandoned)).and(ignore_conflict(expired))
+    }
+
+    /// The objects of an account that the sweeps and the checks have yet to come to, and that no record may lead to any more:
+    /// those that were never named by a record, and those whose record has expired or has let go of them. `None` means that
+    /// the time ran out.
+    pub(super) async fn stray_objects_of(
+        &self,
+        account: &AccountId,
+    ) -> Result<Option<Vec<ObjectName>>, Error> {
+        let store = &self.engine.store;
+        let now = self.engine.now();
+        let mut strays = Vec::new();
+        for (sweep, stored_by) in [(Sweep::Abandoned, now), (Sweep::Expired, now - RETENTION)] {
+            let end = period_of(stored_by + HOUR);
+            let position = store.get::<ObjectSweep>(&Key::object_sweep(sweep.name())).await?;
+            let mut after = Some(position.map(|position| position.value.through).unwrap_or_default());
+            while let Some(from) = after.filter(|from| *from < end) {
+                if !self.has_time() {
+                    return Ok(None);
+                }
+                let page = store.list_objects_of(account, &from).await?;
+                strays.extend(page.items);
+                after = page.next;
+            }
+        }
+        let checks =
+            store.due_head(&DuePartition::ObjectChecks, Instant::MIN..=now + MINUTE, usize::MAX).await?;
+        strays.extend(
+            checks
+                .iter()
+                .filter_map(|row| row.position.key.checked_object())
+                .filter(|name| is_stored_by(name, account)),
+        );
+        Ok(Some(strays))
     }
 
     async fn sweep(&self, sweep: Sweep) -> Result<(), Error> {
@@ -139,7 +174,7 @@ impl Tick<'_> {
         for (name, need) in self.engine.store.needs_of(names).await? {
             match need {
                 Need::Until(end) if end > now => needed.push(ObjectCheck::new(name, end)),
-                // Even if its record ends at once, it is kept for this long.
+                // A record that is kept for less than this brings the check forward when it ends.
                 Need::Unknown => needed.push(ObjectCheck::new(name, now + RETENTION)),
                 Need::Until(_) | Need::None => unneeded.push(name),
             }

@@ -61,13 +61,23 @@ impl Tick<'_> {
             };
             let mut ranges: Vec<_> = (0..).zip(&watermarks.shards).map(range).collect();
             while !ranges.is_empty() && self.has_time() {
-                let overdue: Vec<_> =
+                let mut overdue: Vec<_> =
                     self.next_rows(&mut ranges).await?.iter().filter_map(DueRow::wake).collect();
+                self.leave_out_erasing_accounts(&mut overdue).await?;
                 self.rescue_unattended(&overdue).await?;
             }
             finished &= ranges.is_empty();
         }
         Ok(finished.then_some(now))
+    }
+
+    /// No worker attends to an account that is being erased, so all that it has is overdue until it is deleted.
+    async fn leave_out_erasing_accounts(&self, overdue: &mut Vec<Wake>) -> Result<(), TickError> {
+        if !overdue.is_empty() {
+            let erasing = self.erasing_accounts(Instant::MAX).await?;
+            overdue.retain(|wake| !erasing.contains(&wake.account));
+        }
+        Ok(())
     }
 
     /// A row stays overdue for as long as its call takes, so each delivery is read to see whether a worker has it.

@@ -65,20 +65,24 @@ impl Tick<'_> {
         }
     }
 
-    /// Writes the threshold's new state and its alert in one transaction.
+    /// Writes the threshold's new state and its alert in one transaction, once for each level that is to alert.
     async fn commit_evaluation(&self, stored: &Stored<Threshold>) -> Result<(), Error> {
-        if !stored.is_in_due_index() {
-            return Ok(());
-        }
-        let mut threshold = stored.value.clone();
-        let mut writes = self.engine.new_writes();
-        if threshold.evaluate() {
-            let alerts = built_in::threshold_alert(&threshold).into_iter().collect();
+        let mut stored = stored.clone();
+        while stored.is_in_due_index() {
+            let mut threshold = stored.value.clone();
+            let mut writes = self.engine.new_writes();
+            let alert = threshold.evaluate().and_then(|level| built_in::threshold_alert(&threshold, level));
             self.engine
-                .stage_built_in_events(&mut writes, &threshold.account, alerts, Joining::AtOnce)
+                .stage_built_in_events(
+                    &mut writes,
+                    &threshold.account,
+                    Vec::from_iter(alert),
+                    Joining::AtOnce,
+                )
                 .await?;
+            stored = writes.replace(&stored, threshold)?;
+            self.engine.commit(writes).await?;
         }
-        writes.replace(stored, threshold)?;
-        self.engine.commit(writes).await
+        Ok(())
     }
 }

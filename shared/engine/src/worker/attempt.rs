@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use ringback_core::delivery::wake::Wake;
-use ringback_core::delivery::{Call, CallOutcome, Delivery, NextStep, Permit, Phase, Reach};
+use ringback_core::delivery::{Call, CallOutcome, Delivery, NextStep, Permit, Phase, Reach, Retries};
 use ringback_core::id::Token;
 use ringback_core::time::Instant;
 
@@ -16,6 +16,9 @@ use crate::Error;
 const MEMORY_PATIENCE: Duration = Duration::from_secs(5);
 /// How long a delivery waits when the service has lacked the resources to make its call.
 const SHORTAGE_WAIT: Duration = Duration::from_secs(5);
+
+/// No call may start later than 30 s after the erasure of its account, so a worker's view of that is trusted for less.
+const ACCOUNT_TRUSTED_FOR: Duration = Duration::from_secs(20);
 
 struct CallStart {
     due: Instant,
@@ -84,7 +87,7 @@ impl Batch<'_> {
             return Ok(Feedback::default());
         }
         let retries = claimed.retries(&self.account, &self.policy);
-        let prepare = || Box::pin(claimed.prepare_call(self.engine, self.vault, &self.account, &retries));
+        let prepare = || Box::pin(self.prepare_call(&claimed, &retries));
         let call = match self.retry_while_unavailable(tokio::time::Instant::now(), prepare).await {
             Ok(Prepared::Call(call)) => Some(*call),
             Ok(Prepared::Gone) => None,
@@ -124,6 +127,13 @@ impl Batch<'_> {
         };
         let start = CallStart { due, at: started_at, is_probe: permit.is_some_and(|permit| permit.is_probe) };
         self.call_and_settle(&claimed, &lease, call, start).await
+    }
+
+    async fn prepare_call(&self, claimed: &Task, retries: &Retries) -> Result<Prepared, Error> {
+        let prepared = claimed.prepare_call(self.engine, self.vault, &self.account, retries).await?;
+        let is_view_old = self.engine.now() > self.read_at + ACCOUNT_TRUSTED_FOR;
+        let is_erasing = is_view_old && self.engine.live_account(&self.account.id).await?.is_none();
+        Ok(if is_erasing { Prepared::Gone } else { prepared })
     }
 
     async fn call_and_settle(

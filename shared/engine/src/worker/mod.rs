@@ -30,6 +30,7 @@ use ringback_core::accounts::{Account, Policy};
 use ringback_core::delivery::NextStep;
 use ringback_core::delivery::wake::{Target, Wake};
 use ringback_core::id::AccountId;
+use ringback_core::time::Instant;
 use ringback_core::vault::Vault;
 use ringback_store::{Key, StoreError};
 
@@ -63,6 +64,8 @@ struct Batch<'a> {
     vault: &'a Vault,
     account: Account,
     policy: Policy,
+    /// When the reading of the account and the policy began.
+    read_at: Instant,
     /// When the invocation will be cut off.
     deadline: Option<tokio::time::Instant>,
     /// How many calls the backlog of each limiter may add to the batch.
@@ -177,13 +180,16 @@ impl Worker {
             let engine = &self.engine;
             let all: Vec<_> = wakes.values().flatten().cloned().collect();
             let run = async {
+                let read_at = engine.now();
                 let (vault, account, policy, tasks) = try_join4(
                     engine.vault(),
-                    engine.account(&id),
+                    engine.live_account(&id),
                     engine.effective_policy(&id),
                     Task::load(engine, &all),
                 )
                 .await?;
+                // Nothing is done in an account that is being erased.
+                let Some(account) = account else { return Ok(()) };
                 let batch = Batch {
                     engine,
                     memory: &self.memory,
@@ -191,6 +197,7 @@ impl Worker {
                     vault,
                     account,
                     policy,
+                    read_at,
                     deadline,
                     calls_per_backlog,
                     counters,

@@ -16,6 +16,7 @@ use ringback_core::time::Instant;
 use ringback_core::vault::Vault;
 use ringback_store::{Key, Record, StoreError, Stored, Writes};
 
+use crate::events::stage_delivery;
 use crate::{Engine, Error};
 
 #[derive(Clone)]
@@ -27,7 +28,7 @@ pub enum Task {
 /// What a worker finds when it puts together the call for a delivery that it has claimed.
 pub enum Prepared {
     Call(Box<Call>),
-    /// The event or its endpoint is gone.
+    /// The event, its endpoint or the account is gone.
     Gone,
     /// The job or the URL of the endpoint has been changed since the delivery was admitted.
     Outdated,
@@ -229,7 +230,7 @@ impl Task {
             Self::Event(old) => {
                 let mut record = old.value.clone();
                 record.delivery = delivery;
-                Self::Event(Box::new(writes.replace(old, record)?))
+                Self::Event(Box::new(stage_delivery(writes, old, record)?))
             }
         })
     }
@@ -275,8 +276,10 @@ impl Task {
                 // while the delivery still waited is never called.
                 let key = Key::event(&account.id, record.event);
                 let (event, current) =
-                    try_join(engine.get_retained::<Event>(&key), engine.account(&account.id)).await?;
-                let Some((event, endpoint)) = event.zip(record.live_endpoint(&current)) else {
+                    try_join(engine.get_retained::<Event>(&key), engine.live_account(&account.id)).await?;
+                let Some((event, endpoint)) =
+                    event.zip(current.as_ref().and_then(|current| record.live_endpoint(current)))
+                else {
                     return Ok(Prepared::Gone);
                 };
                 if self.url(account) != Some(&endpoint.url) {
@@ -286,7 +289,8 @@ impl Task {
                 let secrets = endpoint.secrets.open(&account.id, engine.now(), vault)?;
                 let signing =
                     Signing { secrets: &secrets, prefix: &prefixes.event_prefix, at: engine.clock.real() };
-                Ok(Prepared::Call(Box::new(event_call(&event, record, endpoint, retries, &signing))))
+                let headers = endpoint.open_headers(&account.id, vault)?;
+                Ok(Prepared::Call(Box::new(event_call(&event, record, endpoint, headers, retries, &signing))))
             }
         }
     }

@@ -17,14 +17,14 @@ use aws_sdk_dynamodb::primitives::Blob;
 use aws_sdk_dynamodb::types::AttributeValue;
 use ringback_core::payload::{Compressed, ObjectName, Payload, Place};
 
-pub use objects::{LONGEST_UPLOAD, Need, ObjectError, ObjectPage, Objects, period_of};
+pub use objects::{LONGEST_UPLOAD, Need, ObjectError, ObjectPage, Objects, is_stored_by, period_of};
 pub(crate) use writing::Upload;
 
 use crate::item::{Item, number_of, string, text_of};
 
 const TEXT: &str = "text";
 const COMPRESSED: &str = "zstd";
-const OBJECT: &str = "object";
+pub(crate) const OBJECT: &str = "object";
 const LENGTH: &str = "length";
 const DIGEST: &str = "digest";
 

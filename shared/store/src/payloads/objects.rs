@@ -7,15 +7,16 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use bytes::Bytes;
-use ringback_core::id::Token;
+use ringback_core::id::{AccountId, Token};
 use ringback_core::payload::ObjectName;
 use ringback_core::time::{Instant, MINUTE, millis};
 
 use super::OBJECT;
 use crate::item::{Item, format_of, number_of, text_of};
-use crate::{Key, Store, StoreError, TTL_ATTRIBUTE};
+use crate::{Key, ScanPage, Store, StoreError, TTL_ATTRIBUTE};
 
 const PERIOD: Duration = Duration::from_secs(600);
+const NAMES_IN_A_SEARCH: usize = 100;
 /// An item that names a new object is sent within this time of the object's naming, or not at all.
 pub const LONGEST_UPLOAD: Duration = Duration::from_secs(600);
 
@@ -72,6 +73,19 @@ fn owner_of(name: &ObjectName) -> Option<Key> {
     Some(Key::of_record(format!("{account}#{kind}#{id}")))
 }
 
+pub fn is_stored_by(name: &ObjectName, account: &AccountId) -> bool {
+    owner_of(name).and_then(|owner| owner.account_id()).as_ref() == Some(account)
+}
+
+/// Where to list on from after `last`, so as to pass over as many objects of other accounts as the names allow.
+fn skip_to_account(last: &ObjectName, account: &AccountId) -> String {
+    let period = last.0.split('/').next().unwrap_or_default();
+    let own = format!("{period}/{account}.");
+    // `~` sorts after every character that an account's id can hold.
+    let skipped = if last.0 < own || last.0.starts_with(&own) { own } else { format!("{period}/~") };
+    skipped.max(last.0.clone())
+}
+
 /// For how long an object is needed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Need {
@@ -115,6 +129,19 @@ impl Store {
 
     pub async fn list_objects(&self, after: &str, limit: usize) -> Result<ObjectPage, StoreError> {
         Ok(self.ask_objects(|objects| objects.list(after, limit)).await??)
+    }
+
+    /// The objects of one account among the next that sort after `after`, and where to go on unless those were the last.
+    /// Going through a period takes about two requests, however many objects other accounts have stored in it.
+    pub async fn list_objects_of(
+        &self,
+        account: &AccountId,
+        after: &str,
+    ) -> Result<ScanPage<ObjectName>, StoreError> {
+        let ObjectPage { mut names, has_more } = self.list_objects(after, NAMES_IN_A_SEARCH).await?;
+        let next = names.last().filter(|_| has_more).map(|last| skip_to_account(last, account));
+        names.retain(|name| is_stored_by(name, account));
+        Ok(ScanPage { items: names, next })
     }
 
     pub async fn delete_objects(&self, names: &[ObjectName]) -> Result<(), StoreError> {
@@ -162,6 +189,21 @@ mod tests {
         assert_eq!(name.0, "2027-01-04T0910/default.job.01ARZ3NDEKTSV4RRFFQ69G5FAV.a-_Z");
         assert_eq!(owner_of(&name), Some(owner));
         assert!(period_of(at) < name.0 && name.0 < period_of(at + PERIOD));
+    }
+
+    #[test]
+    fn a_search_skips_the_other_accounts_of_a_period_and_never_goes_back() {
+        let account = AccountId::parse("m").unwrap();
+        for (last, next) in [
+            ("1/a.job.1.r", "1/m."),
+            ("1/m-2.job.1.r", "1/m."),
+            ("1/m.job.1.r", "1/m.job.1.r"),
+            ("1/m2.job.1.r", "1/~"),
+            ("1/é", "1/é"),
+            ("notes.txt", "notes.txt/m."),
+        ] {
+            assert_eq!(skip_to_account(&ObjectName(last.to_owned()), &account), next);
+        }
     }
 
     #[test]

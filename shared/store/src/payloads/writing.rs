@@ -6,7 +6,7 @@ use ringback_core::payload::{
     Compressed, MAX_EXTERNAL_BYTES, ObjectName, Payload, Place, SMALL_PAYLOAD_BYTES,
 };
 use ringback_core::stored::Format;
-use ringback_core::time::MINUTE;
+use ringback_core::time::{HOUR, Instant, MINUTE, RETENTION};
 
 use super::objects::new_name;
 use super::{TEXT, insert_compressed};
@@ -55,6 +55,11 @@ impl Writes {
             insert_compressed(item, compressed);
             item.insert("v".to_owned(), number(format_of(item).max(Format::SECOND).0));
         }
+        if let Some((name, ttl)) = stored.as_ref().and_then(Payload::object).zip(ttl)
+            && old.is_none_or(|old| old.ttl != Some(ttl))
+        {
+            self.check_if_short_lived(name, Instant::from_millis(ttl.saturating_mul(1000)))?;
+        }
         match old_payload {
             Some(Payload::External) if is_kept => {
                 let new_ttl = ttl.filter(|_| old.is_some_and(|old| old.ttl != ttl));
@@ -67,6 +72,14 @@ impl Writes {
             _ => {}
         }
         Ok(stored)
+    }
+
+    /// The sweep comes to an object only after the usual retention, so one whose record expires sooner needs a check.
+    fn check_if_short_lived(&mut self, name: &ObjectName, expires_at: Instant) -> Result<(), StoreError> {
+        if expires_at + HOUR * 12 < self.begun_at + RETENTION {
+            self.overwrite(ObjectCheck::new(name.clone(), expires_at + MINUTE))?;
+        }
+        Ok(())
     }
 
     fn store_text(&mut self, key: &Key, text: &str, ttl: Option<i64>) -> Result<Payload, StoreError> {

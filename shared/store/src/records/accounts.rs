@@ -3,10 +3,12 @@
 use ringback_core::accounts::{Account, ApiKey, PolicyRecord};
 use ringback_core::id::AccountId;
 use ringback_core::stored::Format;
+use ringback_core::time::Instant;
 
-use super::{account_partition, deployment_partition};
+use super::{account_partition, deployment_partition, inventory_row};
+use crate::due::DueEntry;
 use crate::listing::{Index, IndexPartition, IndexRow};
-use crate::{Key, ListQuery, Record};
+use crate::{DuePartition, Key, ListQuery, Record};
 
 fn accounts() -> IndexPartition {
     deployment_partition(Index::List, "accounts")
@@ -25,6 +27,10 @@ impl Record for Account {
         self.format()
     }
 
+    fn due_entry(&self) -> Option<DueEntry> {
+        self.erasure_due().map(|at| DueEntry::for_tick(DuePartition::Erasures, at))
+    }
+
     fn index_rows(&self) -> Vec<IndexRow> {
         (self.id != AccountId::default())
             .then(|| accounts().row(&self.key(), self.id.to_string()))
@@ -38,8 +44,19 @@ impl Record for ApiKey {
         Key::api_key(self.id)
     }
 
+    fn format(&self) -> Format {
+        self.format()
+    }
+
     fn index_rows(&self) -> Vec<IndexRow> {
+        if self.grant.is_session() {
+            return vec![inventory_row(&self.account, &self.key())];
+        }
         vec![api_keys(&self.account).row(&self.key(), self.id.to_string())]
+    }
+
+    fn retained_until(&self) -> Option<Instant> {
+        self.retained_until()
     }
 }
 

@@ -8,6 +8,8 @@ use ringback_core::time::{DAY, Instant};
 use ringback_core::vault::{DataKey, Sealed};
 use serde::{Deserialize, Serialize};
 
+use super::inventory_row;
+use crate::listing::IndexRow;
 use crate::{DUE_SHARDS, DuePosition, Key, Record};
 
 impl Record for DataKey {
@@ -77,6 +79,11 @@ impl IdempotencyRecord {
 impl Record for IdempotencyRecord {
     fn key(&self) -> Key {
         Key::idempotency(&self.account, &self.scope)
+    }
+
+    /// Most have no plan, and so none of the caller's text. Those are left to expire when their account is erased.
+    fn index_rows(&self) -> Vec<IndexRow> {
+        (!self.plan.is_null()).then(|| inventory_row(&self.account, &self.key())).into_iter().collect()
     }
 
     fn retained_until(&self) -> Option<Instant> {

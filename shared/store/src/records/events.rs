@@ -6,7 +6,7 @@ use ringback_core::payload::Payload;
 use ringback_core::stored::Format;
 use ringback_core::time::{Instant, PreciseInstant};
 
-use super::{account_partition, deployment_partition};
+use super::{account_partition, deployment_partition, inventory_row};
 use crate::due::DueEntry;
 use crate::listing::{Index, IndexPartition, IndexRow};
 use crate::{Key, ListQuery, Record};
@@ -32,6 +32,10 @@ fn by_state(state: EndpointState) -> IndexPartition {
 impl Record for Event {
     fn key(&self) -> Key {
         Key::event(&self.account, self.id)
+    }
+
+    fn format(&self) -> Format {
+        self.format()
     }
 
     fn index_rows(&self) -> Vec<IndexRow> {
@@ -79,7 +83,8 @@ impl Record for EndpointHealth {
 
     fn index_rows(&self) -> Vec<IndexRow> {
         let position = format!("{} {}", self.account, self.endpoint);
-        self.state().map(|state| by_state(state).row(&self.key(), position)).into_iter().collect()
+        let listed = self.state().map(|state| by_state(state).row(&self.key(), position));
+        listed.into_iter().chain([inventory_row(&self.account, &self.key())]).collect()
     }
 
     fn retained_until(&self) -> Option<Instant> {

@@ -8,7 +8,7 @@ use ringback_core::payload::Payload;
 use ringback_core::stored::Format;
 use ringback_core::time::{Instant, MINUTE};
 
-use super::account_partition;
+use super::{account_partition, inventory_row};
 use crate::due::DueEntry;
 use crate::listing::{Index, IndexPartition, IndexRow};
 use crate::{Key, ListQuery, Record};
@@ -76,7 +76,7 @@ impl Record for Series {
     }
 
     fn format(&self) -> Format {
-        self.recurrence.format().max(self.template.format())
+        self.format()
     }
 
     fn index_rows(&self) -> Vec<IndexRow> {
@@ -97,12 +97,20 @@ impl Record for Timer {
         Key::timer(&self.account, &self.key)
     }
 
+    fn format(&self) -> Format {
+        self.retention.format()
+    }
+
     fn index_rows(&self) -> Vec<IndexRow> {
         let row = || {
             account_partition(Index::List, &self.account, "timers")
                 .row(&Record::key(self), self.key.to_string())
         };
-        (!self.has_ended()).then(row).into_iter().collect()
+        (!self.has_ended())
+            .then(row)
+            .into_iter()
+            .chain([inventory_row(&self.account, &Record::key(self))])
+            .collect()
     }
 
     fn retained_until(&self) -> Option<Instant> {

@@ -6,7 +6,7 @@ use ringback_core::id::AccountId;
 use ringback_core::stored::Format;
 use ringback_core::time::Instant;
 
-use super::{account_partition, deployment_partition};
+use super::{account_partition, deployment_partition, inventory_row};
 use crate::due::DueEntry;
 use crate::listing::{Index, IndexPartition, IndexRow};
 use crate::{Key, ListQuery, Record};
@@ -33,12 +33,13 @@ impl Record for Limiter {
     }
 
     fn index_rows(&self) -> Vec<IndexRow> {
-        let Some(receiver) = self.outage().and(self.subject().destination()) else { return Vec::new() };
         let key = self.key();
-        vec![
-            outages_of(&self.account).row(&key, receiver.to_string()),
-            all_outages().row(&key, format!("{} {receiver}", self.account)),
-        ]
+        let mut rows = vec![inventory_row(&self.account, &key)];
+        if let Some(receiver) = self.outage().and(self.subject().destination()) {
+            rows.push(outages_of(&self.account).row(&key, receiver.to_string()));
+            rows.push(all_outages().row(&key, format!("{} {receiver}", self.account)));
+        }
+        rows
     }
 
     fn retained_until(&self) -> Option<Instant> {

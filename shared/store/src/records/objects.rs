@@ -1,6 +1,5 @@
 //! What the tick keeps in order to delete the objects that are no longer needed.
 
-use ringback_core::delivery::ReceiverId;
 use ringback_core::payload::ObjectName;
 use ringback_core::stored::{Format, UnknownFields};
 use ringback_core::time::Instant;
@@ -34,11 +33,7 @@ impl Record for ObjectCheck {
     }
 
     fn due_entry(&self) -> Option<DueEntry> {
-        Some(DueEntry {
-            partition: DuePartition::ObjectChecks,
-            at: self.at,
-            receiver: ReceiverId(String::new()),
-        })
+        Some(DueEntry::for_tick(DuePartition::ObjectChecks, self.at))
     }
 }
 

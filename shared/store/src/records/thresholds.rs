@@ -3,19 +3,44 @@
 
 use aws_sdk_dynamodb::operation::update_item::UpdateItemError;
 use aws_sdk_dynamodb::types::{AttributeValue, ReturnValue, ReturnValuesOnConditionCheckFailure};
-use ringback_core::events::{MAX_REPORT_LEAD, Threshold};
+use ringback_core::events::{Alerted, Level, MAX_REPORT_LEAD, Period, Threshold};
 use ringback_core::id::{AccountId, Token};
 use ringback_core::stored::Format;
 use ringback_core::time::PreciseInstant;
 
 use super::account_partition;
-use crate::item::{Item, document, flag_of, number, number_of, string};
+use crate::due::DueEntry;
+use crate::item::{Item, document, flag_of, number, number_of, string, text_of};
 use crate::listing::{Index, IndexRow};
 use crate::{DuePartition, Key, ListQuery, Record, Store, StoreError, Stored};
+
+const ALERTING: &str = "alerting";
+const ALERTED_LEVELS: &str = "alertedLevels";
+const ALERTED_PERIOD: &str = "alertedPeriod";
+const AS_OF: &str = "asOf";
+const PERIOD: &str = "reportPeriod";
+
+/// The attributes that a report sets if it has them, and that otherwise stay as they are.
+fn report_attributes(threshold: &Threshold) -> impl Iterator<Item = (String, AttributeValue)> {
+    let as_of = threshold.report.as_of.map(|at| (AS_OF.to_owned(), number(at.micros())));
+    as_of
+        .into_iter()
+        .chain(threshold.report.period.iter().map(|period| (PERIOD.to_owned(), string(&period.0))))
+}
 
 impl Record for Threshold {
     fn key(&self) -> Key {
         Key::threshold(&self.account, &self.subject)
+    }
+
+    fn format(&self) -> Format {
+        self.format()
+    }
+
+    /// A report puts it into the due index, and it stays there until each level that was reached has alerted.
+    fn due_entry(&self) -> Option<DueEntry> {
+        let partition = DuePartition::unevaluated_for(&self.key());
+        self.next_alert().map(|_| DueEntry::for_tick(partition, self.reported_at.instant()))
     }
 
     fn index_rows(&self) -> Vec<IndexRow> {
@@ -26,15 +51,31 @@ impl Record for Threshold {
     }
 
     fn write_attributes(&self, item: &mut Item) {
-        item.insert("alerting".to_owned(), AttributeValue::Bool(self.alerting));
-        item.extend(self.report.as_of.map(|at| ("asOf".to_owned(), number(at.micros()))));
+        let Alerted { any, levels, period } = &self.alerted;
+        item.insert(ALERTING.to_owned(), AttributeValue::Bool(*any));
+        if !levels.is_empty() {
+            item.insert(
+                ALERTED_LEVELS.to_owned(),
+                AttributeValue::Ns(levels.iter().map(|level| level.0.to_string()).collect()),
+            );
+        }
+        item.extend(period.iter().map(|period| (ALERTED_PERIOD.to_owned(), string(&period.0))));
+        item.extend(report_attributes(self));
     }
 
     fn take_attributes(&mut self, item: &mut Item) {
-        self.alerting = flag_of(item, "alerting");
-        self.report.as_of = number_of(item, "asOf").map(PreciseInstant::from_micros);
-        item.remove("alerting");
-        item.remove("asOf");
+        let period = |name| text_of(item, name).map(|label| Period(label.to_owned()));
+        let levels = item.get(ALERTED_LEVELS).and_then(|levels| levels.as_ns().ok()).into_iter().flatten();
+        self.alerted = Alerted {
+            any: flag_of(item, ALERTING),
+            levels: levels.filter_map(|level| level.parse().ok()).map(Level).collect(),
+            period: period(ALERTED_PERIOD),
+        };
+        self.report.period = period(PERIOD);
+        self.report.as_of = number_of(item, AS_OF).map(PreciseInstant::from_micros);
+        for name in [ALERTING, ALERTED_LEVELS, ALERTED_PERIOD, AS_OF, PERIOD] {
+            item.remove(name);
+        }
     }
 }
 
@@ -46,7 +87,8 @@ impl ListQuery {
 
 impl Store {
     /// Stores a report for the next tick to evaluate, and returns the threshold as it is stored afterwards. Nothing
-    /// is written if a later report is there, or if the item is in a format that this release does not handle.
+    /// is written if a report of a later period or time is there,
+    /// or if the item is in a format that this release does not handle.
     pub async fn report(
         &self,
         threshold: &Threshold,
@@ -54,19 +96,30 @@ impl Store {
     ) -> Result<Stored<Threshold>, StoreError> {
         let key = threshold.key();
         let mut set = Item::from([
-            ("v".to_owned(), number(threshold.format().0)),
             ("rev".to_owned(), string(revision.0)),
             ("doc".to_owned(), document(threshold)?),
             ("duePk".to_owned(), string(DuePartition::unevaluated_for(&key).name())),
         ]);
         threshold.index_rows().into_iter().for_each(|row| row.write(&mut set));
-        set.extend(threshold.report.as_of.map(|at| ("asOf".to_owned(), number(at.micros()))));
+        set.extend(report_attributes(threshold));
         let mut assignments: Vec<_> = set.keys().map(|name| format!("{name} = :{name}")).collect();
         assignments.sort();
+        // The stored period outlives a report that has none, so only an evaluation may lower the format.
+        assignments.push(
+            if threshold.format() == Format::FIRST { "v = if_not_exists(v, :v)" } else { "v = :v" }
+                .to_owned(),
+        );
+        set.insert("v".to_owned(), number(threshold.format().0));
         let mut condition = "(attribute_not_exists(v) OR v <= :newest)".to_owned();
+        let has_period = threshold.report.period.is_some();
+        if has_period {
+            condition.push_str(" AND (attribute_not_exists(reportPeriod) OR reportPeriod <= :reportPeriod)");
+        }
         if threshold.report.as_of.is_some() {
             // An older release accepted reports from the far future. One of those must not block all later ones.
-            condition.push_str(" AND (attribute_not_exists(asOf) OR asOf <= :asOf OR asOf > :latest)");
+            let is_in_time = "attribute_not_exists(asOf) OR asOf <= :asOf OR asOf > :latest";
+            let or_later_period = if has_period { " OR reportPeriod < :reportPeriod" } else { "" };
+            condition.push_str(&format!(" AND ({is_in_time}{or_later_period})"));
             set.insert("latest".to_owned(), number((threshold.reported_at + MAX_REPORT_LEAD).micros()));
         }
         let request = self

@@ -115,6 +115,16 @@ impl Table {
         limiters.chain(state.entries.keys()).cloned().collect()
     }
 
+    /// The keys of the items that have `text` anywhere in them.
+    pub fn items_with(&self, text: &str) -> Vec<Key> {
+        self.state()
+            .items
+            .iter()
+            .filter(|(_, item)| item.to_string().contains(text))
+            .map(|(key, _)| key.clone())
+            .collect()
+    }
+
     /// The objects that items name, apart from those of items that have passed their TTL.
     pub fn objects_in_use(&self) -> BTreeSet<ObjectName> {
         let is_kept =

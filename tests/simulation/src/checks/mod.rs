@@ -5,6 +5,7 @@ mod attempts;
 mod edits;
 mod events;
 mod jobs;
+mod levels;
 mod limits;
 mod notices;
 mod order;
@@ -16,6 +17,7 @@ mod thresholds;
 
 use std::ops::Range;
 
+pub use levels::{LEVELLED, LEVELS};
 pub use payloads::check_objects;
 pub use queues::check_keys_are_idle;
 
@@ -90,6 +92,7 @@ pub fn all(world: &World, audits: &[Audit], operator: Option<&OperatorAudit>, ca
         case.check_edits();
         case.check_events();
         case.check_thresholds();
+        case.check_levels();
         case.check_limits();
         case.check_queues();
         case.check_ordered_endpoints();

@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::Case;
 use super::promise::{CROSSING, FINISHES, KEPT};
+use super::{Case, LEVELLED};
 use crate::history::{Exchange, Op, text};
 use crate::world::{START, rfc3339};
 
 /// The balance or usage in a report, a threshold or an alert.
-fn amount(record: &Value) -> Option<f64> {
+pub(super) fn amount(record: &Value) -> Option<f64> {
     let amount = record.get("balance").filter(|balance| !balance.is_null()).or(record.get("usage"))?;
     amount.as_f64().or_else(|| amount.as_str()?.parse().ok())
 }
@@ -19,7 +19,7 @@ fn is_alert(step: &Exchange) -> bool {
     amount(&step.body).is_some_and(|amount| (amount < 100.0) == (step.target == "balance"))
 }
 
-fn subject_of_alert(event: &Value) -> Option<String> {
+pub(super) fn subject_of_alert(event: &Value) -> Option<String> {
     match text(&event["event"]).split_once('.')? {
         ("account", "balance_low") => Some("balance".to_owned()),
         (kind, "spend_limit_threshold_reached") => {
@@ -38,7 +38,10 @@ impl Case<'_> {
         let reports = self.exchanges.iter().filter(|exchange| exchange.op == Op::ReportThreshold);
         let alerts = self.audit.events.iter().filter_map(subject_of_alert);
         let subjects: BTreeSet<_> = reports.map(|report| report.target.clone()).chain(alerts).collect();
-        subjects.iter().for_each(|subject| self.check_threshold(subject));
+        subjects
+            .iter()
+            .filter(|subject| !subject.contains(LEVELLED))
+            .for_each(|subject| self.check_threshold(subject));
     }
 
     fn check_threshold(&self, subject: &str) {

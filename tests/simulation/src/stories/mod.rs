@@ -2,7 +2,9 @@
 
 mod edits;
 mod erasure;
+mod event_erasure;
 mod events;
+mod hosting;
 mod jobs;
 mod limits;
 mod outages;
@@ -15,6 +17,8 @@ use ringback_test_support::merged;
 use serde_json::Value;
 
 pub use erasure::{Erasure, erase_a_job};
+pub use event_erasure::{EventErasure, erase_an_event};
+pub use hosting::{Departure, host_a_customer};
 pub use outages::set_deployment_policy;
 
 use crate::caller::Caller;
@@ -37,8 +41,8 @@ pub async fn tell(callers: &[Caller], with_policies: bool, later: Millis) {
     let world = callers[0].world();
     let tell_one = async |index: i64| {
         let [caller, stranger] = [index, index + 1].map(|index| &callers[index as usize % 2]);
-        let plot = world.between(0..=17);
-        let is_queued = plot >= 15 || world.chance(0.25);
+        let plot = world.between(0..=18);
+        let is_queued = (15..=17).contains(&plot) || world.chance(0.25);
         let story = Story { caller, stranger, world, name: format!("story{}", index / 2), is_queued };
         let wait = if world.chance(0.3) { later - world.now() } else { 0 };
         sleep(wait + world.between(0..=2 * MINUTE)).await;
@@ -46,6 +50,7 @@ pub async fn tell(callers: &[Caller], with_policies: bool, later: Millis) {
             match plot {
                 _ if with_policies && index == 0 => story.outage().await,
                 0 if world.fault_profile.has(Fault::TableAtCapacity) => story.throttled_burst().await,
+
                 0..=2 => story.one_job().await,
                 3 => story.batch().await,
                 4..=5 => story.series().await,
@@ -55,7 +60,8 @@ pub async fn tell(callers: &[Caller], with_policies: bool, later: Millis) {
                 11..=12 => story.edited_series().await,
                 13..=14 => story.limited_destination().await,
                 15..=16 => story.busy_queue().await,
-                _ => story.ordered_endpoint().await,
+                17 => story.ordered_endpoint().await,
+                _ => story.levels().await,
             }
         };
         if is_queued { story.with_queue(tell).await } else { tell.await }

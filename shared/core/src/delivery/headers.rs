@@ -1,11 +1,12 @@
-//! A job's custom headers.
+//! The custom headers of a job or an endpoint.
 
 use std::fmt;
 
 use http::HeaderName;
 use serde::{Deserialize, Serialize};
 
-use super::JobError;
+use crate::id::{AccountId, Entropy};
+use crate::vault::{DecryptError, Sealed, Vault};
 
 /// What a caller reads in place of a credential, and may send back in order to keep the stored value.
 pub const REDACTED: &str = "[redacted]";
@@ -31,6 +32,19 @@ pub struct HeadersTooLarge {
     pub bytes: usize,
 }
 
+/// Why headers cannot be stored, although each is valid by itself.
+#[derive(Clone, Debug, PartialEq)]
+pub enum HeadersError {
+    /// Ringback sets these itself.
+    Reserved(Vec<String>),
+    /// Those that were sent redacted cannot be given their stored values.
+    NotRestored { not_stored: Vec<String>, too_large: Option<HeadersTooLarge> },
+}
+
+fn context(account: &AccountId) -> String {
+    format!("{account} headers")
+}
+
 /// Names and values that HTTP can carry. They are sorted by name, and no name comes twice.
 #[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct CustomHeaders(Vec<(String, String)>);
@@ -54,7 +68,7 @@ impl CustomHeaders {
     }
 
     /// Puts the stored value into each header whose value is [`REDACTED`].
-    pub(super) fn restore_redacted(mut self, stored: &Self) -> Result<Self, JobError> {
+    pub fn restore_redacted(mut self, stored: &Self) -> Result<Self, HeadersError> {
         let mut not_stored = Vec::new();
         for (name, value) in self.0.iter_mut().filter(|(_, value)| value == REDACTED) {
             match stored.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
@@ -64,8 +78,21 @@ impl CustomHeaders {
         }
         match self.check_size().err() {
             None if not_stored.is_empty() => Ok(self),
-            too_large => Err(JobError::HeadersNotRestored { not_stored, too_large }),
+            too_large => Err(HeadersError::NotRestored { not_stored, too_large }),
         }
+    }
+
+    /// The headers as they are stored. With none, nothing is.
+    pub(crate) fn seal(&self, account: &AccountId, vault: &Vault, entropy: &dyn Entropy) -> Option<Sealed> {
+        (!self.is_empty()).then(|| vault.seal(&context(account), self, entropy))
+    }
+
+    pub(crate) fn open(
+        sealed: Option<&Sealed>,
+        account: &AccountId,
+        vault: &Vault,
+    ) -> Result<Self, DecryptError> {
+        sealed.map_or_else(|| Ok(Self::default()), |sealed| vault.open(&context(account), sealed))
     }
 
     pub fn check_size(&self) -> Result<(), HeadersTooLarge> {

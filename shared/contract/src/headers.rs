@@ -1,6 +1,6 @@
-//! Reading a job's custom headers.
+//! Reading the custom headers of a job or an endpoint, and saying what is wrong with them.
 
-use ringback_core::jobs::{CustomHeaders, HeadersTooLarge, MAX_HEADER_BYTES};
+use ringback_core::delivery::{CustomHeaders, HeadersError, HeadersTooLarge, MAX_HEADER_BYTES};
 use ringback_core::shorten;
 use serde_json::{Value, json};
 
@@ -8,7 +8,7 @@ use crate::fields::{FieldErrors, FromField, JsonKind, NamedSchemas, RawField, Va
 
 const MAX_HEADERS: usize = 32;
 
-pub(super) fn too_large(HeadersTooLarge { bytes }: HeadersTooLarge) -> ValueError {
+fn too_large(HeadersTooLarge { bytes }: HeadersTooLarge) -> ValueError {
     format!("take {bytes} bytes together; the limit is {MAX_HEADER_BYTES}").into()
 }
 
@@ -34,5 +34,31 @@ impl FromField for CustomHeaders {
 
     fn schema(_: &mut NamedSchemas) -> Value {
         json!({"type": "object", "additionalProperties": {"type": "string"}, "maxProperties": MAX_HEADERS})
+    }
+}
+
+fn for_each_header(names: &[String], message: &str) -> FieldErrors {
+    let mut errors = FieldErrors::default();
+    names.iter().for_each(|name| errors.add(&format!("headers.{name}"), message));
+    errors
+}
+
+impl From<HeadersError> for FieldErrors {
+    fn from(error: HeadersError) -> Self {
+        match error {
+            HeadersError::Reserved(names) => {
+                for_each_header(&names, "is set by Ringback; choose another name")
+            }
+            HeadersError::NotRestored { not_stored, too_large: size } => {
+                let mut errors = for_each_header(
+                    &not_stored,
+                    "is `[redacted]`, but no value is stored, or the URL has moved to another origin; give the real one",
+                );
+                if let Some(size) = size {
+                    errors.add("headers", too_large(size));
+                }
+                errors
+            }
+        }
     }
 }
