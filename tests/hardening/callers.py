@@ -36,7 +36,9 @@ class Kind:
     def issue(self, tenant: Tenant, **fields: Any) -> Api:
         """A key of this kind, which acts on the tenant unless a request names another account."""
         if self.session:
-            made = tenant.api.call("POST", "/portal-sessions", {"readOnly": self.read_only} | fields)
+            made = tenant.api.call(
+                "POST", "/portal-sessions", {"readOnly": self.read_only} | fields
+            )
             return Api(tenant.api.url, made["token"])
         body = {"scopes": self.scopes, "allAccounts": self.all_accounts} | fields
         made = tenant.operator.call("POST", "/api-keys", body, **naming(tenant.id))

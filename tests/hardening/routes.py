@@ -5,6 +5,7 @@ enforces whatever that document says.
 """
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -176,54 +177,71 @@ class Tenant:
             [outage] = eventually("the outage", lambda: self.api.call("GET", "/outages")["items"])
         return str(outage["host"])
 
-    def furnish(self, url: str) -> "Belongings":
-        """Gives it one of everything. Its free text and its chosen ids hold the account's id."""
+    def furnish(self, url: str, only_for: str = "") -> "Belongings":
+        """Gives it one of everything, or all that one route needs.
+
+        Its free text and its chosen ids hold the account's id.
+        """
         api, name, examples = self.api, self.id, bodies(url)
-        api.new_signing_secret()
-        api.call("PUT", f"/endpoints/{name}", {"url": url})
-        dead = api.schedule(f"{url}/fail-once/{name}", name=name, maxRetries=1)
         waiting = {"name": name, "delaySeconds": 86_400}
-        api.call("PUT", f"/timers/{name}", {"callbackUrl": url, **waiting})
-        api.call("PUT", f"/destinations/{name}.test", {"maxPerSecond": 5})
-        api.call("PUT", f"/queues/{name}", {"maxPerSecond": 5})
-        api.call("PUT", "/thresholds/balance", {"balance": "31337", "threshold": "20"})
-        for kind in ["keys", "groups"]:
-            api.call("PUT", f"/thresholds/{kind}/{name}", examples["PUT /thresholds/keys/{id}"])
-        event = api.call("POST", "/events", {"event": name, "data": {}})["event_id"]
-        self.operator.call("PUT", "/event-types/order.paid", examples["PUT /event-types/{name}"])
-        self.operator.call("PUT", f"/accounts/{name}-leaving")
-        ids = {
-            "/accounts": name,
-            "/api-keys": api.call("POST", "/api-keys", {"name": name, "scopes": ["read"]})["id"],
-            "/destinations": f"{name}.test",
-            "/endpoints": name,
-            "/event-types": "order.paid",
-            "/events": event,
-            "/outages": self.take_receiver_down(),
-            "/queues": name,
-            "/scheduled-jobs": api.schedule(url, payload=[1], headers={"A": "b"}, **waiting)["id"],
-            "/series": api.schedule(url, recurrenceSeconds=60, **waiting)["seriesId"],
-            "/thresholds/groups": name,
-            "/thresholds/keys": name,
-            "/timers": name,
+        spend = examples["PUT /thresholds/keys/{id}"]
+
+        def put(path: str, body: Any, caller: Api = api) -> str:
+            caller.call("PUT", path, body)
+            return path.rpartition("/")[2]
+
+        def dead_letter() -> Any:
+            job = api.schedule(f"{url}/fail-once/{name}", name=name, maxRetries=1)
+            return api.job_when("DeadLetter", job)["id"]
+
+        api.new_signing_secret()
+        put(f"/endpoints/{name}", {"url": url})
+        put("/thresholds/balance", {"balance": "31337", "threshold": "20"})
+        makers: dict[str, Callable[[], Any]] = {
+            "dead letter": dead_letter,
+            "other account": lambda: put(f"/accounts/{name}-leaving", {}, self.operator),
+            "/accounts": lambda: name,
+            "/api-keys": lambda: api.call("POST", "/api-keys", {"name": name, "scopes": ["read"]})[
+                "id"
+            ],
+            "/destinations": lambda: put(f"/destinations/{name}.test", {"maxPerSecond": 5}),
+            "/endpoints": lambda: name,
+            "/event-types": lambda: put(
+                "/event-types/order.paid", {"description": "Paid"}, self.operator
+            ),
+            "/events": lambda: api.call("POST", "/events", {"event": name, "data": {}})["event_id"],
+            "/outages": self.take_receiver_down,
+            "/queues": lambda: put(f"/queues/{name}", {"maxPerSecond": 5}),
+            "/scheduled-jobs": lambda: api.schedule(
+                url, payload=[1], headers={"A": "b"}, **waiting
+            )["id"],
+            "/series": lambda: api.schedule(url, recurrenceSeconds=60, **waiting)["seriesId"],
+            "/thresholds/groups": lambda: put(f"/thresholds/groups/{name}", spend),
+            "/thresholds/keys": lambda: put(f"/thresholds/keys/{name}", spend),
+            "/timers": lambda: put(f"/timers/{name}", {"callbackUrl": url, **waiting}),
         }
-        return Belongings(ids, api.job_when("DeadLetter", dead)["id"], examples)
+        wanted = makers.keys() & {subject_of(only_for)} if only_for else makers.keys()
+        return Belongings({subject: makers[subject]() for subject in wanted}, examples)
+
+
+def subject_of(route: str) -> str:
+    """Which of an account's belongings a route acts on."""
+    if re.fullmatch(r"\w+ /scheduled-jobs/{id}/(replay|attempts|erase)", route):
+        return "dead letter"
+    if route == "DELETE /accounts/{id}":
+        # Erasing the account itself would leave nothing for the other routes.
+        return "other account"
+    return route.split()[1].partition("/{")[0]
 
 
 @dataclass(frozen=True)
 class Belongings:
     ids: dict[str, str]
-    dead_letter: str
     bodies: dict[str, Any]
 
     def id_for(self, route: str) -> str:
         """What goes in the route's one variable segment."""
-        if re.fullmatch(r"\w+ /scheduled-jobs/{id}/(replay|attempts|erase)", route):
-            return self.dead_letter
-        if route == "DELETE /accounts/{id}":
-            # Erasing the account itself would leave nothing for the other routes.
-            return self.ids["/accounts"] + "-leaving"
-        return self.ids[route.split()[1].partition("/{")[0]]
+        return self.ids[subject_of(route)]
 
     def request(self, route: str) -> tuple[str, str, Any]:
         """The method, path and body."""

@@ -14,7 +14,9 @@ from .routes import ADMITS, ANYONE, HOST, OPERATOR, Tenant, declared
 KEYED = [route for route, admits in ADMITS.items() if admits != ANYONE]
 # Event types are the same for every account.
 FOR_TENANTS = [
-    route for route in KEYED if ADMITS[route] not in (OPERATOR, HOST) and "/event-types" not in route
+    route
+    for route in KEYED
+    if ADMITS[route] not in (OPERATOR, HOST) and "/event-types" not in route
 ]
 NUMBERS = itertools.count()
 
@@ -83,7 +85,9 @@ def test_without_a_valid_key(route, shared_service, owner, ended):
 def test_each_key_that_a_route_does_not_admit_gets_403(route, owner, owners_keys, before):
     tenant, belongings = owner
     # The refusal must not tell whether a named account exists.
-    for (kind, caller), account in itertools.product(owners_keys.items(), [None, tenant.id, "none"]):
+    for (kind, caller), account in itertools.product(
+        owners_keys.items(), [None, tenant.id, "none"]
+    ):
         if not kind.may_call(route, names_account=bool(account)):
             reply = caller.send(*belongings.request(route), **(naming(account) if account else {}))
             assert reply.status == 403, f"{kind} naming {account}"
@@ -97,20 +101,17 @@ def test_each_key_that_a_route_admits_succeeds(route, shared_service, shared_rec
 
     def furnished():
         tenant = new_tenant("caller")
-        return tenant, tenant.furnish(shared_receiver.url).request(route)
+        return tenant, tenant.furnish(shared_receiver.url, only_for=route).request(route)
 
-    # A request that may change something gets an account of its own.
-    is_reading = route.startswith("GET ")
-    tenants = itertools.repeat(furnished()) if is_reading else iter(furnished, None)
     elsewhere = new_tenant("home")
     if ADMITS[route] in (OPERATOR, HOST):
-        shared_service.call(*next(tenants)[1])
+        shared_service.call(*furnished()[1])
     for kind in NARROW:
         if kind.may_call(route, names_account=False):
-            tenant, request = next(tenants)
+            tenant, request = furnished()
             kind.issue(tenant).call(*request)
         if kind.may_call(route, names_account=True):
-            tenant, request = next(tenants)
+            tenant, request = furnished()
             kind.issue(elsewhere).call(*request, **naming(tenant.id))
 
 

@@ -2,6 +2,7 @@
 //! to the same targets.
 #![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used)]
 
+pub mod accounts;
 pub mod burst;
 mod meter;
 pub mod outage;

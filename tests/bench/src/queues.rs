@@ -79,11 +79,5 @@ pub async fn tick_after_using(keys: usize) -> Usage {
     stack.rig.put("/queues/work", json!({"ordered": true, "maxPerSecond": 1})).await.is(200);
     run_keys(&stack, &stack.rig.receiver.url("/hook"), keys, 2).await;
     assert_eq!(stack.rig.receiver.count(), 2 * keys);
-    // The first tick catches up on the time that has passed.
-    for seconds in [3600, 0] {
-        stack.rig.jump(seconds);
-        stack.take_usage();
-        stack.tick().await;
-    }
-    stack.take_usage()
+    stack.tick_at_rest().await
 }

@@ -180,6 +180,16 @@ impl Stack {
         assert!(outcome.is_ok() || self.is_new.get(), "only throttling fails a tick: {outcome:?}");
     }
 
+    /// What a tick uses an hour from now, when the one before it has caught up on the time that has passed.
+    pub async fn tick_at_rest(&self) -> Usage {
+        for seconds in [3600, 0] {
+            self.rig.jump(seconds);
+            self.take_usage();
+            self.tick().await;
+        }
+        self.take_usage()
+    }
+
     async fn deliver(&self, batch: Vec<String>) {
         // One to receive the batch, and one to delete it.
         self.meter.usage().queue_requests += 2.0;

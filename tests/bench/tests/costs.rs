@@ -112,9 +112,10 @@ async fn a_burst_that_takes_longer_to_settle_than_a_lease_lasts_sends_nothing_tw
 }
 
 #[tokio::test(start_paused = true)]
-async fn idle_keys_cost_a_tick_nothing() {
+async fn idle_keys_and_further_accounts_cost_a_tick_nothing() {
     let reads = |usage: Usage| (usage.storage_requests, usage.rows_queried, usage.read_units);
     assert_eq!(reads(queues::tick_after_using(100).await), reads(queues::tick_after_using(0).await));
+    assert_eq!(reads(accounts::tick_with(100).await), reads(accounts::tick_with(1).await));
 }
 
 #[tokio::test(start_paused = true)]

@@ -139,6 +139,8 @@ impl Destination {
 #[serde(rename_all = "camelCase")]
 pub struct Me {
     account_id: String,
+    /// The id by which the key is revoked. Null for the operator key.
+    key_id: Option<String>,
     scopes: Vec<Scope>,
     operator: bool,
     /// Whether it may name any account in `Ringback-Account`, as the operator key may too.
@@ -164,6 +166,7 @@ impl Me {
                 .filter(|scope| authority.has_scope(*scope))
                 .map(Scope)
                 .collect(),
+            key_id: authority.key_id().map(|id| id.to_string()),
             operator: authority.is_operator(),
             all_accounts: authority.spans_accounts(),
             portal_session: authority.is_session(),

@@ -56,6 +56,13 @@ impl Authority {
         }
     }
 
+    pub fn key_id(&self) -> Option<KeyId> {
+        match self {
+            Self::Operator => None,
+            Self::Key(key) => Some(key.id),
+        }
+    }
+
     pub fn is_operator(&self) -> bool {
         matches!(self, Self::Operator)
     }

@@ -3,6 +3,7 @@
 
 mod chart;
 mod cost;
+mod hosting;
 mod lambda;
 mod local;
 mod outages;
@@ -19,7 +20,7 @@ use report::Report;
 
 type Part = (&'static str, fn(&mut Report));
 
-const PARTS: [Part; 15] = [
+const PARTS: [Part; 17] = [
     ("lateness", |report| timed(local::lateness(report))),
     ("burst", |report| timed(local::burst(report))),
     ("fairness", |report| timed(local::fairness(report))),
@@ -35,6 +36,8 @@ const PARTS: [Part; 15] = [
     ("pause", |report| timed(queues::pause(report))),
     ("aws-queues", |report| paused(queues::on_aws(report))),
     ("neighbours", |report| timed(outages::neighbours(report))),
+    ("accounts", |report| paused(hosting::many_accounts(report))),
+    ("erasure", |report| timed(hosting::erasure(report))),
 ];
 
 /// On one thread, so that the receiver leaves the other cores to what is measured.
