@@ -139,6 +139,29 @@ LIMITS = {
     "whole digits": Limit(KEY_SPEND, "usage", lambda n: spend(usage="9" * n), 18),
     "fraction digits": Limit(KEY_SPEND, "usage", lambda n: spend(usage="0." + "9" * n), 10),
     "percent": Limit(KEY_SPEND, "thresholdPercent", lambda n: spend(thresholdPercent=n), 100),
+    "levels": Limit(
+        KEY_SPEND,
+        "levelsPercent",
+        lambda n: spend(thresholdPercent=None, levelsPercent=[1 + i % 100 for i in range(n)]),
+        10,
+        800_000,
+    ),
+    "period": Limit(KEY_SPEND, "period", lambda n: spend(period="x" * n), 64),
+    "endpoint's header count": Limit(
+        ENDPOINTS,
+        "headers",
+        lambda n: ENDPOINT | {"headers": {f"h{i}": "" for i in range(n)}},
+        32,
+        200_000,
+    ),
+    "retention": Limit("PUT /policy", "retentionDays", lambda n: {"retentionDays": n}, 365, 2**64),
+    "session": Limit(
+        "POST /portal-sessions",
+        "expiresInSeconds",
+        lambda n: {"expiresInSeconds": n},
+        604_800,
+        2**64,
+    ),
 }
 
 
