@@ -77,6 +77,14 @@ impl Requirement {
     }
 }
 
+fn describe_kind(requirements: &[Requirement]) -> String {
+    if requirements == [Requirement::Operator] {
+        return "the operator key".to_owned();
+    }
+    let clauses: Vec<_> = requirements.iter().map(|required| required.describe()).collect();
+    format!("a key that {}", clauses.join(" and "))
+}
+
 pub struct RouteRule {
     /// A caller must be of at least one of these kinds.
     admits: Vec<Admits>,
@@ -145,11 +153,8 @@ impl RouteRule {
     /// Decides whether a caller may use the route. A refusal is a sentence for that caller.
     pub fn authorize(&self, authority: &Authority) -> Result<(), String> {
         if !self.kinds_of_key().any(|kind| kind.iter().all(|required| required.is_met_by(authority))) {
-            let describe = |kind: &[Requirement]| {
-                kind.iter().map(|required| required.describe()).collect::<Vec<_>>().join(" and ")
-            };
-            let kinds: Vec<_> = self.kinds_of_key().map(describe).collect();
-            return Err(format!("This route needs a key that {}.", kinds.join(", or one that ")));
+            let kinds: Vec<_> = self.kinds_of_key().map(describe_kind).collect();
+            return Err(format!("This route needs {}.", kinds.join(", or ")));
         }
         if self.may_change && authority.is_read_only() {
             return Err("This portal session is read-only, so it cannot change anything.".to_owned());
