@@ -872,6 +872,7 @@ Resources:
             {"type": "metric", "width": 8, "height": 6, "properties": {
               "title": "Poller", "region": "${Region}", "period": 60, "stat": "Sum", "metrics": [
               ["Ringback", "Ticks", "Stack", "${Name}"],
+              ["Ringback", "AccountsErased", "Stack", "${Name}"],
               ["Ringback", "Rescued", "Stack", "${Name}"]]}},
             {"type": "metric", "width": 8, "height": 6, "properties": {
               "title": "Queue", "region": "${Region}", "period": 60, "stat": "Maximum", "metrics": [

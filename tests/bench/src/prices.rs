@@ -36,7 +36,7 @@ const ACCESS_LOG_BYTES: f64 = 110.0;
 /// The mapping's five long polls of 20 s.
 const IDLE_POLLS: f64 = 5.0 * MONTH / 20.0;
 /// A metric is billed only while it gets values. An idle stack sends one. A busy one is taken to send all but
-/// the five about outages, disabled endpoints and refused writes.
+/// the six about outages, disabled endpoints, erased accounts and refused writes.
 const METRICS: f64 = 8.0;
 
 const TEMPLATE: &str = include_str!("../../../infra/template.yaml");
