@@ -54,7 +54,7 @@ async fn fill(api: &Api) {
     api.put(&format!("/destinations/{MARK}.test"), json!({"maxPerSecond": 5})).await.is(200);
     api.put("/policy", json!({"outage": {}})).await.is(200);
     for (count, more) in [
-        (25_000, json!({})),
+        (28_000, json!({})),
         (15_000, json!({"delaySeconds": 0, "correlationId": MARK})),
         (LARGE_PAYLOADS, json!({"body": noise(20_000, 0)})),
         (5000, json!({"recurrenceSeconds": 86_400})),
