@@ -57,7 +57,7 @@ public sealed record SpendReport : ThresholdReport
     public required string Name { get; init; }
     public required decimal Usage { get; init; }
     public required decimal SpendLimit { get; init; }
-    
+
     /// <summary>Set either this or <see cref="LevelsPercent"/>.</summary>
     [JsonIgnore(Condition = JsonIgnoreCondition.WhenWritingDefault)]
     public int ThresholdPercent { get; init; }

@@ -5,7 +5,6 @@
 mod changes;
 mod completion;
 mod creation;
-
 mod replay;
 
 use std::future::ready;
