@@ -15,7 +15,7 @@ use crate::extract::{Body, ChosenId, Id, Query};
 
 /// Create or rename an account
 #[utoipa::path(
-    put, path = "/accounts/{id}", tag = "Accounts", 
+    put, path = "/accounts/{id}", tag = "Accounts",
     security(("key" = ["operator"]), ("key" = ["allAccounts", "manage"])),
     request_body = Option<AccountDetails>,
     params(ChosenId<AccountId>),
@@ -35,7 +35,7 @@ pub async fn put_account(
 
 /// Read an account
 #[utoipa::path(
-    get, path = "/accounts/{id}", tag = "Accounts", 
+    get, path = "/accounts/{id}", tag = "Accounts",
     security(("key" = ["operator"]), ("key" = ["allAccounts", "manage"])),
     params(("id" = String, Path)),
     responses((status = 200, description = "The account.", body = Account))
@@ -67,7 +67,7 @@ pub async fn erase_account(
 ///
 /// `default` first, then by id.
 #[utoipa::path(
-    get, path = "/accounts", tag = "Accounts", 
+    get, path = "/accounts", tag = "Accounts",
     security(("key" = ["operator"]), ("key" = ["allAccounts", "manage"])),
     params(Paging),
     responses((status = 200, description = "A page of accounts.", body = Page<Account>))

@@ -15,7 +15,7 @@ use crate::extract::{Body, ChosenId, Id, Query};
 ///
 /// It is for the whole deployment, and every key can read it.
 #[utoipa::path(
-    put, path = "/event-types/{name}", tag = "Event types", 
+    put, path = "/event-types/{name}", tag = "Event types",
     security(("key" = ["operator"]), ("key" = ["allAccounts", "manage"])),
     request_body = EventTypeDetails,
     params(ChosenId<EventName>),
@@ -49,7 +49,7 @@ pub async fn get_event_type(State(app): State<App>, Id(name): Id<EventName>) -> 
 ///
 /// Events and endpoints that name it stay as they are.
 #[utoipa::path(
-    delete, path = "/event-types/{name}", tag = "Event types", 
+    delete, path = "/event-types/{name}", tag = "Event types",
     security(("key" = ["operator"]), ("key" = ["allAccounts", "manage"])),
     params(("name" = String, Path)),
     responses(

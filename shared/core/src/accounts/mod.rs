@@ -31,8 +31,7 @@ pub const MAX_ENDPOINTS: usize = 20;
 /// Each adds two items to the transaction that publishes an event.
 pub const MAX_ORDERED_ENDPOINTS: usize = 5;
 pub const MAX_DESTINATIONS: usize = 200;
-/// DynamoDB takes no item over 400 KB. An account comes near that only with every endpoint near its
-/// longest.
+/// DynamoDB takes no item over 400 KB. An account comes near that only with every endpoint near its longest.
 const MAX_BYTES: usize = 390_000;
 
 /// How long an erasure waits before it deletes anything. By then every worker and request that saw the account alive has
