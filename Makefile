@@ -15,6 +15,8 @@ endif
 LINTS := lint-rust
 TESTS := test-rust
 HEAVY_TESTS :=
+# The tests of the stacks mostly wait for real minutes to pass, so `test-stack` runs these beside them.
+MEANWHILE :=
 include $(wildcard infra/*.mk tests/*/*.mk)
 
 help:

@@ -6,6 +6,7 @@ CONDA_ENV := $(TOOLS)/conda/.installed
 LINTS += lint-stacks
 TESTS += test-stack
 HEAVY_TESTS += test-policies
+MEANWHILE += $(if $(filter test-all,$(MAKECMDGOALS)),test-release)
 
 $(CONDA_ENV): infra/tools/conda.list
 	rm -rf $(@D)
@@ -17,9 +18,6 @@ lint-stacks: $(CONDA_ENV) $(PYTHON_ENV)
 	TF_CLI_CONFIG_FILE=/dev/null $(CONDA_BIN)/tofu fmt -check -diff infra/terraform
 	$(CONDA_BIN)/tflint --chdir infra/terraform
 
-# test-template mostly waits for real minutes to pass, and test-release mostly compiles, so
-# `make test-all` runs them side by side.
-MEANWHILE := $(if $(filter test-all,$(MAKECMDGOALS)),test-release)
 test-stack: binaries $(PYTHON_ENV) ## Deploy the template into an emulator, and use it
 	$(MAKE) --no-print-directory --jobs --output-sync test-template $(MEANWHILE)
 
