@@ -44,13 +44,20 @@ impl<'a> Case<'a> {
         self.audit.jobs.iter().filter(|other| other["id"] != job["id"]).filter(shares).collect()
     }
 
-    /// The instants at which the job may have got its turn: another of its key ended or was moved, or its queue went.
+    /// The instants at which the job may have got its turn. Under a limit on concurrency, those are when a call of its
+    /// key ended. In an order, they are when another job of its key ended or was moved, or when its queue went.
     pub(super) fn turns_in_queue(&self, job: &Value) -> Vec<Millis> {
         let changes = self.queue_changes(text(&job["queue"]));
-        if changes.first().is_none_or(|put| put.body["ordered"] != true) {
-            return Vec::new();
+        let Some(settings) = changes.first().map(|put| &put.body) else { return Vec::new() };
+        let mut turns = Vec::new();
+        if settings["maxConcurrent"].is_number() {
+            let calls = self.jobs_of_same_key(job).into_iter().flat_map(|other| self.calls_of(other));
+            turns.extend(calls.map(|call| call.ended));
         }
-        let mut turns: Vec<_> = changes.iter().map(|change| change.sent).collect();
+        if settings["ordered"] != true {
+            return turns;
+        }
+        turns.extend(changes.iter().map(|change| change.sent));
         for other in self.jobs_of_same_key(job) {
             turns.extend(other["completedAtUtc"].as_str().map(instant));
             let pauses = self.acts(&[Op::PauseSeries], text(&other["seriesId"]));
