@@ -13,6 +13,9 @@ use crate::world::{MINUTE, Millis, SECOND};
 
 /// A worker waits up to 100 ms for others that are due with it, and a few requests follow.
 const PUNCTUAL: Millis = 400;
+/// All writes to one line go one at a time, so its head may also wait for those who join it. This is still less than
+/// the shortest delay of a message.
+const PUNCTUAL_IN_A_LINE: Millis = 800;
 /// How long after its time-out an attempt that was cut off is made again.
 const RECOVERY: Millis = 3 * MINUTE;
 /// How long the calls of one story can keep each other waiting at a limited destination.
@@ -140,7 +143,8 @@ impl Case<'_> {
             world.require(resumed, if outage_end.is_some() { RELEASED } else { FINISHES }, || {
                 format!("{name} was slow to resume: {attempt}")
             });
-            let punctual = late <= PUNCTUAL || held || !world.fault_profile.has_only_receiver_faults();
+            let allowed = if turns.is_empty() { PUNCTUAL } else { PUNCTUAL_IN_A_LINE };
+            let punctual = late <= allowed || held || !world.fault_profile.has_only_receiver_faults();
             world.require(punctual, ON_TIME, || format!("{name} has {attempt}"));
         }
         for call in calls.iter().filter(|call| !call.process.was_cut_off()) {
