@@ -28,7 +28,10 @@ pub(crate) async fn read_body(body: axum::body::Body) -> Result<Vec<u8>, ApiErro
     let mut length = 0;
     while let Some(chunk) = chunks.next().await.filter(|_| length <= MAX_DISCARDED_BYTES) {
         let chunk = chunk.map_err(|_| {
-            ApiError::new(ErrorCode::UnreadableBody, "The body broke off before its end. Send it again.")
+            ApiError::new(
+                ErrorCode::UnreadableBody,
+                "The body broke off before its end, or came too slowly. Send it again.",
+            )
         })?;
         length += chunk.len();
         if length <= MAX_BODY_BYTES {

@@ -5,7 +5,10 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 use ringback_local::Mode;
 
-use crate::{client, listen, serve, terminal};
+use crate::{backup, client, listen, serve, terminal};
+
+/// Each look-up of a host holds a thread until it ends. Those that hang must not leave the database's syncs without one.
+const MAX_BLOCKING_THREADS: usize = 1 << 16;
 
 /// Scheduled HTTP callbacks and signed webhook events.
 #[derive(Parser)]
@@ -27,6 +30,10 @@ enum Command {
         #[arg(long)]
         demo: bool,
     },
+    /// Copy a local service's data to a file, while it runs or not; the keys are left out
+    Backup(backup::BackupOptions),
+    /// Restore a backup into a new folder; this needs RINGBACK_ENCRYPTION_KEY
+    Restore(backup::RestoreOptions),
     /// Receive callbacks, printing each and whether its signature verifies
     Listen(listen::Options),
     #[command(flatten)]
@@ -41,9 +48,27 @@ fn completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
     Ok(terminal::print(&String::from_utf8(script)?)?)
 }
 
+fn run(command: Command) -> anyhow::Result<()> {
+    let runtime = tokio::runtime::Builder::new_multi_thread()
+        .max_blocking_threads(MAX_BLOCKING_THREADS)
+        .enable_all()
+        .build()?;
+    let outcome = match command {
+        Command::Serve(options) => runtime.block_on(serve::run(options, Mode::Serve)),
+        Command::Dev { options, demo } => runtime.block_on(serve::run(options, Mode::Dev { demo })),
+        Command::Backup(options) => backup::take(options),
+        Command::Restore(options) => backup::restore(options),
+        Command::Listen(options) => runtime.block_on(listen::run(options)),
+        Command::Client(command) => runtime.block_on(client::run(*command)),
+        Command::Completions { shell } => completions(shell),
+    };
+    // Dropping it would wait for look-ups that hang.
+    runtime.shutdown_background();
+    outcome
+}
+
 /// Runs the command that the process was given.
-#[tokio::main]
-pub async fn main() -> ExitCode {
+pub fn main() -> ExitCode {
     let command = match Cli::try_parse() {
         Ok(cli) => cli.command,
         // Clap's message quotes the invalid argument, which may contain control characters.
@@ -53,14 +78,7 @@ pub async fn main() -> ExitCode {
         }
         Err(help) => help.exit(),
     };
-    let outcome = match command {
-        Command::Serve(options) => serve::run(options, Mode::Serve).await,
-        Command::Dev { options, demo } => serve::run(options, Mode::Dev { demo }).await,
-        Command::Listen(options) => listen::run(options).await,
-        Command::Client(command) => client::run(*command).await,
-        Command::Completions { shell } => completions(shell),
-    };
-    outcome.map_or_else(
+    run(command).map_or_else(
         |error| {
             terminal::note(&format!("ringback: {error:#}"));
             client::hints(&error).iter().for_each(|hint| terminal::note(hint));

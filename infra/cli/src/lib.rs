@@ -1,5 +1,6 @@
 //! The `ringback` command.
 
+mod backup;
 mod client;
 mod command;
 mod listen;

@@ -6,25 +6,25 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::SystemTime;
 
-use dynoxide::actions::transact_write_items::{TransactWriteItem, TransactWriteItemsRequest};
+use dynoxide::DynoxideError;
+use dynoxide::actions::transact_write_items::TransactWriteItemsRequest;
 use dynoxide::actions::{
     batch_get_item, create_table, delete_item, get_item, put_item, query, scan, transact_write_items,
     update_item, update_time_to_live,
 };
-use dynoxide::storage::{ScanParams, Storage};
-use dynoxide::{AttributeValue, DynoxideError, Item};
+use dynoxide::storage::Storage;
 use futures::FutureExt;
 use ringback_store::{TABLE_SCHEMA, TTL_ATTRIBUTE};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
-use crate::disk::Disk;
+use crate::direct::{Swept, Tables, WireRequest};
+use crate::disk::{Disk, utf8};
+use crate::health::Health;
 
 pub const TABLE: &str = "ringback";
-const SWEEP_PAGE: usize = 100;
 
 /// A status and a body.
 pub(crate) type WireResponse = (u16, Vec<u8>);
@@ -34,6 +34,10 @@ pub enum OpenError {
     #[error(transparent)]
     Database(#[from] DynoxideError),
     #[error(transparent)]
+    Sqlite(#[from] rusqlite::Error),
+    #[error("it has a kind of index that only a later release can keep up to date")]
+    UnknownIndex,
+    #[error(transparent)]
     Io(#[from] std::io::Error),
     #[error(transparent)]
     Schema(#[from] serde_json::Error),
@@ -41,7 +45,9 @@ pub enum OpenError {
 
 pub struct Database {
     storage: Mutex<Storage>,
+    tables: Tables,
     disk: Option<Disk>,
+    pub(crate) health: Health,
     writes: AtomicU64,
     /// The tokens of the transactions applied so far. Only an in-memory database tracks them, because tests lose
     /// replies on purpose. The client of a database on disk never repeats a request.
@@ -52,12 +58,6 @@ impl std::fmt::Debug for Database {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Database").finish_non_exhaustive()
     }
-}
-
-pub(crate) struct Swept {
-    pub deleted: usize,
-    /// The key to continue from, or `None` at the end of the table.
-    pub last: Option<(String, String)>,
 }
 
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -84,7 +84,7 @@ fn answer<Q: DeserializeOwned, A: Serialize, F: Future<Output = dynoxide::Result
 
 impl Database {
     pub fn open(path: &Path) -> Result<Self, OpenError> {
-        let path = path.to_str().ok_or_else(|| std::io::Error::other("its path is not UTF-8"))?;
+        let path = utf8(path)?;
         let database = Self::with_table(Disk::connect(path)?)?;
         Ok(Self { disk: Some(Disk::open(path)?), ..database })
     }
@@ -105,10 +105,17 @@ impl Database {
             });
             finish(update_time_to_live::execute(&storage, serde_json::from_value(ttl)?))?;
         }
-        Ok(Self { storage: Mutex::new(storage), disk: None, writes: AtomicU64::new(0), applied: None })
+        Ok(Self {
+            tables: Tables::of(&storage)?,
+            storage: Mutex::new(storage),
+            disk: None,
+            health: Health::default(),
+            writes: AtomicU64::new(0),
+            applied: None,
+        })
     }
 
-    /// The status and body that answer a request. `target` is its `X-Amz-Target` header.
+    /// The status and body with which dynoxide answers a request. `target` is its `X-Amz-Target` header.
     pub fn handle(&self, target: &str, body: &[u8]) -> (u16, Vec<u8>) {
         let db = &*lock(&self.storage);
         let written = match target.rsplit('.').next().unwrap_or_default() {
@@ -122,7 +129,11 @@ impl Database {
             "TransactWriteItems" => answer(body, |request| self.transact_once(db, request)),
             _ => return (400, br#"{"__type":"UnknownOperationException"}"#.to_vec()),
         };
-        self.writes.fetch_add(1, Ordering::SeqCst);
+        match written.0 {
+            200 => self.note_commit(),
+            500.. => self.health.note_failed_write(),
+            _ => {}
+        }
         written
     }
 
@@ -142,45 +153,47 @@ impl Database {
         Ok(response)
     }
 
-    /// Applies the actions of several requests in one commit, and returns whether it could.
-    pub(crate) fn commit_together(&self, transact_items: Vec<TransactWriteItem>) -> bool {
-        let request = TransactWriteItemsRequest { transact_items, ..Default::default() };
-        let is_applied = finish(transact_write_items::execute(&*lock(&self.storage), request)).is_ok();
-        self.writes.fetch_add(u64::from(is_applied), Ordering::SeqCst);
-        is_applied
+    fn note_commit(&self) {
+        self.writes.fetch_add(1, Ordering::SeqCst);
+        self.health.note_write();
     }
 
-    /// Deletes what has passed its TTL among the next few items.
-    pub(crate) fn sweep(&self, after: Option<(String, String)>) -> dynoxide::Result<Swept> {
-        let db = &*lock(&self.storage);
-        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
-        let (exclusive_start_pk, exclusive_start_sk) =
-            after.as_ref().map(|(pk, sk)| (pk.as_str(), sk.as_str())).unzip();
-        let page = ScanParams {
-            limit: Some(SWEEP_PAGE),
-            exclusive_start_pk,
-            exclusive_start_sk,
-            ..Default::default()
+    /// Answers as [`Database::handle`] does, but faster.
+    pub(crate) fn read(&self, (target, body): WireRequest<'_>) -> WireResponse {
+        let answer = self.tables.read(lock(&self.storage).conn(), (target, body));
+        answer.unwrap_or_else(|| self.handle(target, body))
+    }
+
+    /// Answers writes that waited together, and so may be applied in any order. Most share one commit.
+    pub(crate) fn write_all(&self, requests: &[WireRequest<'_>]) -> Vec<WireResponse> {
+        // After an error, dynoxide tries each write by itself, and reports what it finds.
+        let applied = self.tables.write_all(lock(&self.storage).conn(), requests).unwrap_or_default();
+        if applied.contains(&true) {
+            self.note_commit();
+        }
+        let answer = |(index, (target, body)): (usize, &WireRequest<'_>)| match applied.get(index) {
+            Some(true) => (200, b"{}".to_vec()),
+            _ => self.handle(target, body),
         };
-        let mut swept = Swept { deleted: 0, last: None };
-        for (pk, sk, item) in db.scan_items(TABLE, &page)? {
-            let mut key: Item = serde_json::from_str(&item).unwrap_or_default();
-            if let Some(AttributeValue::N(ttl)) = key.get(TTL_ATTRIBUTE)
-                && ttl.parse().is_ok_and(|ttl: u64| ttl < now)
-            {
-                key.retain(|name, _| name == "pk" || name == "sk");
-                let request = delete_item::DeleteItemRequest {
-                    table_name: TABLE.to_owned(),
-                    key,
-                    ..Default::default()
-                };
-                finish(delete_item::execute(db, request))?;
-                self.writes.fetch_add(1, Ordering::SeqCst);
-                swept.deleted += 1;
-            }
-            swept.last = Some((pk, sk));
+        requests.iter().enumerate().map(answer).collect()
+    }
+
+    /// Deletes those of the next few items whose TTL is before `now`, in seconds.
+    pub(crate) fn sweep(&self, after: i64, now: i64) -> rusqlite::Result<Swept> {
+        let swept = self.tables.sweep(lock(&self.storage).conn(), after, now)?;
+        if swept.deleted > 0 {
+            self.note_commit();
         }
         Ok(swept)
+    }
+
+    /// Every row of a table of SQLite's, for comparing two databases.
+    #[cfg(test)]
+    pub(crate) fn rows(&self, query: &str) -> Vec<(String, serde_json::Value)> {
+        let storage = lock(&self.storage);
+        let mut rows = storage.conn().prepare(query).unwrap();
+        let read = |row: &rusqlite::Row<'_>| Ok((row.get(0)?, row.get::<_, String>(1)?.parse().unwrap()));
+        rows.query_map([], read).unwrap().map(Result::unwrap).collect()
     }
 
     pub(crate) fn writes(&self) -> u64 {
@@ -188,7 +201,7 @@ impl Database {
     }
 
     pub(crate) fn sync(&self) -> std::io::Result<()> {
-        self.disk.as_ref().map_or(Ok(()), Disk::sync)
+        self.health.sync(|| self.disk.as_ref().map_or(Ok(()), Disk::sync))
     }
 
     pub(crate) fn checkpoint(&self) -> dynoxide::Result<()> {

@@ -1,6 +1,7 @@
 //! SQLite's files: its settings, syncing its write-ahead log, and moving the log into the database.
 
 use std::fs::File;
+use std::path::Path;
 use std::sync::Mutex;
 
 use dynoxide::storage::Storage;
@@ -10,12 +11,18 @@ use crate::database::lock;
 
 /// `NORMAL` is safe against corruption, and leaves syncing a commit to [`Disk::sync`]. A writer that
 /// checkpoints stalls every request for two syncs, so it does that only once the log has 8,192 pages, when
-/// [`Disk::checkpoint`] has left it little to do.
+/// [`Disk::checkpoint`] has left it little to do. The log grows further while a backup reads the database, and is
+/// cut back afterwards.
 const SETTINGS: &str = "
     PRAGMA synchronous = NORMAL;
     PRAGMA wal_autocheckpoint = 8192;
+    PRAGMA journal_size_limit = 67108864;
     PRAGMA cache_size = -16000;
     PRAGMA temp_store = MEMORY;";
+
+pub(crate) fn utf8(path: &Path) -> std::io::Result<&str> {
+    path.to_str().ok_or_else(|| std::io::Error::other("its path is not UTF-8"))
+}
 
 pub(crate) struct Disk {
     /// Commits reach the log without a sync, so syncing it makes them all durable.

@@ -1,8 +1,10 @@
 //! DynamoDB inside the process: dynoxide on a thread of its own, reached by the AWS SDK with no socket.
 
 mod database;
+mod direct;
 mod disk;
-mod group_commit;
+mod health;
+pub mod snapshot;
 #[cfg(test)]
 mod tests;
 mod threads;
@@ -15,10 +17,12 @@ use aws_sdk_dynamodb::config::retry::RetryConfig;
 use aws_sdk_dynamodb::config::{BehaviorVersion, Region, StalledStreamProtectionConfig};
 use aws_sdk_dynamodb::{Client, Config};
 use aws_smithy_runtime_api::client::http::{SharedHttpConnector, http_client_fn};
+use ringback_core::time::Instant;
 use ringback_store::{Objects, Store};
 use tokio::sync::{Mutex, oneshot};
 
 pub use database::{Database, OpenError, TABLE};
+pub use health::Health;
 use threads::Work;
 
 #[derive(Clone, Debug)]
@@ -52,7 +56,7 @@ impl Embedded {
     /// another.
     pub fn stores(&self, objects: Arc<dyn Objects>) -> impl Fn() -> Store + use<> {
         let client = Client::from_conf(sdk_config(SharedHttpConnector::new(self.clone())).build());
-        move || Store::new(client.clone(), TABLE, Some(objects.clone()))
+        move || Store::new(client.clone(), TABLE, Some(objects.clone())).with_grouped_writes()
     }
 
     /// Hands work to the database's thread, and waits for its answer.
@@ -75,17 +79,20 @@ impl Embedded {
         Ok(())
     }
 
-    /// Deletes what has passed its TTL, a page at a time, so that requests go on meanwhile.
-    pub async fn sweep(&self) -> std::io::Result<usize> {
+    pub fn health(&self) -> &Health {
+        &self.database.health
+    }
+
+    /// Deletes what has passed its TTL by `now`, a page at a time, so that requests go on meanwhile.
+    pub async fn sweep(&self, now: Instant) -> std::io::Result<usize> {
         let mut deleted = 0;
-        let mut after = None;
-        loop {
-            let page = self.ask(|answer| Work::Sweep(after, answer)).await?.map_err(std::io::Error::other)?;
+        let mut next = Some(0);
+        while let Some(after) = next {
+            let step = |answer| Work::Sweep { after, now: now.seconds(), answer };
+            let page = self.ask(step).await?.map_err(std::io::Error::other)?;
             deleted += page.deleted;
-            after = page.last;
-            if after.is_none() {
-                return Ok(deleted);
-            }
+            next = page.last;
         }
+        Ok(deleted)
     }
 }

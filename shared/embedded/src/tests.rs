@@ -2,12 +2,16 @@ use serde_json::{Value, json};
 
 use super::*;
 
+mod against_dynoxide;
+
+const IS_NEW: &str = "attribute_not_exists(pk) OR rev = :own";
+
 fn item(key: &str, text: &str) -> Value {
-    json!({"pk": {"S": key}, "sk": {"S": "-"}, "text": {"S": text}})
+    json!({"pk": {"S": key}, "sk": {"S": "-"}, "rev": {"S": text}, "text": {"S": text}})
 }
 
 fn creation(key: &str, text: &str) -> Value {
-    json!({"TableName": TABLE, "Item": item(key, text), "ConditionExpression": "attribute_not_exists(pk)"})
+    json!({"TableName": TABLE, "Item": item(key, text), "ConditionExpression": IS_NEW, "ExpressionAttributeValues": {":own": {"S": text}}})
 }
 
 fn ask(database: &Database, operation: &str, request: &Value) -> (u16, Value) {
@@ -31,16 +35,16 @@ fn write_all(database: &Database, operation: &str, bodies: &[String]) -> Vec<u16
 }
 
 #[test]
-fn transactions_share_commits_of_up_to_a_hundred_items_and_each_stays_all_or_nothing() {
+fn transactions_share_a_commit_and_each_stays_all_or_nothing() {
     let database = Database::in_memory().unwrap();
-    let transaction = |keys: [String; 3]| {
-        json!({"TransactItems": keys.map(|key| json!({"Put": creation(&key, "1")})), "ClientRequestToken": "t"}).to_string()
+    let transaction = |keys: [String; 3], text: &str| {
+        json!({"TransactItems": keys.map(|key| json!({"Put": creation(&key, text)})), "ClientRequestToken": "t"}).to_string()
     };
     let bodies: Vec<_> =
-        (0..40).map(|number| transaction(["a", "b", "c"].map(|key| format!("{key}{number}")))).collect();
-    assert_eq!((write_all(&database, "TransactWriteItems", &bodies), database.writes()), (vec![200; 40], 2));
+        (0..40).map(|number| transaction(["a", "b", "c"].map(|key| format!("{key}{number}")), "0")).collect();
+    assert_eq!((write_all(&database, "TransactWriteItems", &bodies), database.writes()), (vec![200; 40], 1));
 
-    let bodies = [["x", "a0", "y"], ["p", "q", "r"]].map(|keys| transaction(keys.map(str::to_owned)));
+    let bodies = [["x", "a0", "y"], ["p", "q", "r"]].map(|keys| transaction(keys.map(str::to_owned), "1"));
     assert_eq!(write_all(&database, "TransactWriteItems", &bodies), [400, 200]);
     assert_eq!(["x", "y", "p"].map(|key| text(&database, key)), [Value::Null, Value::Null, json!("1")]);
 }
@@ -71,7 +75,7 @@ fn of_two_puts_that_race_for_one_item_one_wins() {
 fn a_transaction_repeated_under_its_token_succeeds() {
     let database = Database::in_memory().unwrap();
     let transact = |token: &str| {
-        let request = json!({"TransactItems": [{"Put": creation("a", "1")}], "ClientRequestToken": token});
+        let request = json!({"TransactItems": [{"Put": creation("a", token)}], "ClientRequestToken": token});
         ask(&database, "TransactWriteItems", &request).0
     };
     assert_eq!(["one", "one", "other", "other"].map(transact), [200, 200, 400, 400]);
@@ -89,7 +93,7 @@ async fn a_sweep_deletes_what_has_expired_on_every_page_and_nothing_else() {
         assert_eq!(ask(&embedded.database, "PutItem", &put).0, 200);
     }
     embedded.database.checkpoint().unwrap();
-    assert_eq!(embedded.sweep().await.unwrap(), 110);
+    assert_eq!(embedded.sweep(Instant::from_millis(1_800_000_000_000)).await.unwrap(), 110);
     for number in 0..330 {
         assert_eq!(text(&embedded.database, &number.to_string()).is_null(), number % 3 == 0);
     }

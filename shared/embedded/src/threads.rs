@@ -7,16 +7,18 @@ use std::time::Duration;
 use aws_smithy_runtime_api::client::orchestrator::HttpRequest;
 use tokio::sync::oneshot;
 
-use crate::database::{Database, Swept, WireResponse};
-use crate::group_commit::{WireRequest, can_share_a_commit};
+use crate::database::{Database, WireResponse};
+use crate::direct::{Swept, WireRequest};
 
-/// The most requests taken as one batch. A larger batch would save little, and would delay its first request.
+/// No more requests are added to a batch once it has this many, or this many bytes of writes. A larger batch would save
+/// little, and would delay its first request.
 const MAX_BATCH: usize = 32;
+const MAX_BATCH_BYTES: usize = 256 * 1024;
 const BETWEEN_CHECKPOINTS: Duration = Duration::from_millis(500);
 
 pub(crate) enum Work {
     Request(Box<HttpRequest>, oneshot::Sender<WireResponse>),
-    Sweep(Option<(String, String)>, oneshot::Sender<dynoxide::Result<Swept>>),
+    Sweep { after: i64, now: i64, answer: oneshot::Sender<rusqlite::Result<Swept>> },
 }
 
 /// Both threads end once the senders and `database` have been dropped.
@@ -33,18 +35,32 @@ fn wire(request: &HttpRequest) -> WireRequest<'_> {
     (request.headers().get("x-amz-target").unwrap_or_default(), request.body().bytes().unwrap_or_default())
 }
 
+fn is_write(target: &str) -> bool {
+    ["PutItem", "DeleteItem", "TransactWriteItems"].iter().any(|operation| target.ends_with(operation))
+}
+
 /// Requests that wait together are concurrent, so they may be answered in any order: the writes go last.
 fn serve(database: &Database, inbox: &mpsc::Receiver<Work>) {
     while let Ok(first) = inbox.recv() {
         let mut writes = Vec::new();
+        let mut bytes = 0;
         for work in std::iter::once(first).chain(inbox.try_iter()).take(MAX_BATCH) {
             match work {
-                Work::Sweep(after, answer) => drop(answer.send(database.sweep(after))),
+                Work::Sweep { after, now, answer } => drop(answer.send(database.sweep(after, now))),
                 Work::Request(request, answer) => match wire(&request) {
-                    (target, _) if can_share_a_commit(target) => writes.push((request, answer)),
-                    (target, body) => drop(answer.send(database.handle(target, body))),
+                    (target, body) if is_write(target) => {
+                        bytes += body.len();
+                        writes.push((request, answer));
+                    }
+                    read => drop(answer.send(database.read(read))),
                 },
             }
+            if bytes >= MAX_BATCH_BYTES {
+                break;
+            }
+        }
+        if writes.is_empty() {
+            continue;
         }
         let outcomes =
             database.write_all(&writes.iter().map(|(request, _)| wire(request)).collect::<Vec<_>>());

@@ -10,7 +10,13 @@ use ringback_core::id::random;
 use ringback_core::settings::KeyPair;
 use ringback_engine::SystemEntropy;
 
-const DATABASE: &str = "ringback.db";
+pub(crate) const DATABASE: &str = "ringback.db";
+pub(crate) const PAYLOADS: &str = "payloads";
+pub(crate) const CLOCK_OFFSET: &str = "clock-offset";
+pub(crate) const LOCK: &str = "lock";
+pub(crate) const GITIGNORE: &str = ".gitignore";
+/// The folder that a restore unpacks into.
+pub(crate) const UNFINISHED_RESTORE: &str = "unfinished-restore";
 
 /// Where the operator key came from.
 #[derive(Clone, PartialEq, Eq)]
@@ -63,6 +69,11 @@ impl Folder {
         let lock =
             Self::lock(path).with_context(|| format!("cannot use the data folder {}", path.display()))?;
         let path = path.canonicalize()?;
+        ensure!(
+            !path.join(UNFINISHED_RESTORE).exists(),
+            "a restore into {} was cut off; empty that folder, and run `ringback restore` again",
+            path.display()
+        );
 
         let operator_file = path.join("operator-key");
         let encryption_file = path.join("encryption-key");
@@ -91,13 +102,13 @@ impl Folder {
         Ok(Self { path, operator_keys, operator_key_source, encryption_keys, _lock: lock })
     }
 
-    fn lock(path: &Path) -> anyhow::Result<File> {
+    pub(crate) fn lock(path: &Path) -> anyhow::Result<File> {
         if !path.exists() {
             DirBuilder::new().recursive(true).mode(0o700).create(path)?;
             // The folder holds keys, and is often created inside a git repository.
-            write_durably(&path.join(".gitignore"), "*\n")?;
+            write_durably(&path.join(GITIGNORE), "*\n")?;
         }
-        let lock = private_file(&path.join("lock"))?;
+        let lock = private_file(&path.join(LOCK))?;
         match lock.try_lock() {
             Err(TryLockError::WouldBlock) => bail!(
                 "another ringback process is using it; stop that one, or choose another folder with --data"
@@ -113,11 +124,21 @@ impl Folder {
         private_file(&path).map(|_| path)
     }
 
-    pub fn payloads(&self) -> PathBuf {
-        self.path.join("payloads")
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The file is not opened, as closing it again would take SQLite's locks away.
+    pub(crate) fn database_bytes(&self) -> io::Result<u64> {
+        Ok(self.path.join(DATABASE).metadata()?.len())
+    }
+
+    pub(crate) fn free_bytes(&self) -> io::Result<u64> {
+        let disk = rustix::fs::statvfs(&self.path)?;
+        Ok(disk.f_bavail.saturating_mul(disk.f_frsize))
     }
 
     pub fn clock_offset(&self) -> PathBuf {
-        self.path.join("clock-offset")
+        self.path.join(CLOCK_OFFSET)
     }
 }

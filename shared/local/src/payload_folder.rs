@@ -1,21 +1,30 @@
 //! Large payloads as files in the data folder. An object's name is its path, so each period has a folder of its own.
 
-use std::fs::{self, DirBuilder, File};
+use std::fs::{self, DirBuilder, File, TryLockError};
 use std::io::{self, ErrorKind, Read};
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, PoisonError, RwLock};
 
 use async_trait::async_trait;
 use bytes::Bytes;
 use ringback_core::payload::ObjectName;
 use ringback_store::{ObjectError, ObjectPage, Objects};
+use tokio::sync::Semaphore;
 
-use crate::folder::private_file;
+use crate::folder::{PAYLOADS, private_file};
+
+/// Each holds up to two file descriptors, and a whole payload.
+const MAX_OPERATIONS: usize = 16;
 
 #[derive(Clone)]
 pub(crate) struct PayloadFolder {
+    /// The data folder, whose lock a backup holds.
+    data: PathBuf,
     root: PathBuf,
+    operations: Arc<Semaphore>,
+    failed_writes: Arc<AtomicU64>,
     /// Writing a file shares this, and removing an empty folder takes it alone.
     folders: Arc<RwLock<()>>,
 }
@@ -38,14 +47,42 @@ fn sorted_entries(path: &Path, wants_folders: bool) -> io::Result<Vec<String>> {
 }
 
 impl PayloadFolder {
-    pub fn new(root: PathBuf) -> Self {
-        Self { root, folders: Arc::default() }
+    pub fn new(data: &Path) -> Self {
+        Self {
+            data: data.to_owned(),
+            root: data.join(PAYLOADS),
+            operations: Arc::new(Semaphore::new(MAX_OPERATIONS)),
+            failed_writes: Arc::default(),
+            folders: Arc::default(),
+        }
+    }
+
+    pub fn failed_writes(&self) -> u64 {
+        self.failed_writes.load(Ordering::Relaxed)
+    }
+
+    /// Makes every deletion fail, in any process, until the file is closed. A later tick tries each again.
+    pub fn hold_deletions(&self) -> io::Result<File> {
+        let folder = File::open(&self.data)?;
+        folder.lock().map(|()| folder)
+    }
+
+    fn remove_all(&self, names: &[ObjectName]) -> io::Result<()> {
+        let folder = File::open(&self.data)?;
+        match folder.try_lock_shared() {
+            Err(TryLockError::WouldBlock) if !names.is_empty() => {
+                Err(io::Error::other("no payload is deleted while a backup is being taken"))
+            }
+            Err(TryLockError::Error(error)) => Err(error),
+            _ => names.iter().try_for_each(|name| self.remove(name)),
+        }
     }
 
     async fn blocking<T: Send + 'static>(
         &self,
         work: impl FnOnce(&Self) -> io::Result<T> + Send + 'static,
     ) -> Result<T, ObjectError> {
+        let _room = self.operations.acquire().await;
         let folder = self.clone();
         let outcome = tokio::task::spawn_blocking(move || work(&folder))
             .await
@@ -56,8 +93,14 @@ impl PayloadFolder {
         })
     }
 
+    fn write(&self, name: &ObjectName, content: impl Read) -> io::Result<()> {
+        self.write_durably(name, content).inspect_err(|_| {
+            self.failed_writes.fetch_add(1, Ordering::Relaxed);
+        })
+    }
+
     /// The file is on disk, with the folders that lead to it, before any item names it.
-    fn write(&self, name: &ObjectName, mut content: impl Read) -> io::Result<()> {
+    fn write_durably(&self, name: &ObjectName, mut content: impl Read) -> io::Result<()> {
         let _keeps_folders = self.folders.read().unwrap_or_else(PoisonError::into_inner);
         let path = self.root.join(&name.0);
         DirBuilder::new().recursive(true).mode(0o700).create(path.parent().unwrap_or(&self.root))?;
@@ -78,7 +121,7 @@ impl PayloadFolder {
         Ok(())
     }
 
-    fn names_after(&self, after: &str, limit: usize) -> io::Result<ObjectPage> {
+    pub fn names_after(&self, after: &str, limit: usize) -> io::Result<ObjectPage> {
         let first_period = after.split('/').next().unwrap_or_default();
         let mut names = Vec::new();
         for period in
@@ -124,7 +167,7 @@ impl Objects for PayloadFolder {
 
     async fn delete(&self, names: &[ObjectName]) -> Result<(), ObjectError> {
         let names = names.to_vec();
-        self.blocking(move |folder| names.iter().try_for_each(|name| folder.remove(name))).await
+        self.blocking(move |folder| folder.remove_all(&names)).await
     }
 }
 
@@ -135,7 +178,7 @@ mod tests {
     #[tokio::test]
     async fn objects_are_listed_in_pages_across_periods_and_leave_no_empty_folder() {
         let data = tempfile::tempdir().unwrap();
-        let folder = PayloadFolder::new(data.path().join("payloads"));
+        let folder = PayloadFolder::new(data.path());
         assert!(folder.list("", 2).await.unwrap().names.is_empty());
         let names = ["1/a", "1/b", "2/a", "3/a"].map(|name| ObjectName(name.to_owned()));
         folder.put(&names[2], "text".into()).await.unwrap();
@@ -150,6 +193,13 @@ mod tests {
             assert_eq!((&page.names[..], page.has_more), (expected, has_more), "after {after}");
         }
         assert_eq!(folder.get(&names[0]).await.unwrap(), "text");
+
+        let backup = PayloadFolder::new(data.path()).hold_deletions().unwrap();
+        assert!(
+            matches!(folder.delete(&names).await, Err(ObjectError::Failed(why)) if why.contains("backup"))
+        );
+        assert_eq!(folder.list("", 9).await.unwrap().names, names);
+        drop(backup);
 
         for _ in 0..2 {
             folder.delete(&names).await.unwrap();

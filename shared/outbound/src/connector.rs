@@ -64,7 +64,7 @@ impl Connector {
     async fn connect(self, uri: Uri) -> Result<Stream, BoxError> {
         let is_https = uri.scheme() == Some(&Scheme::HTTPS);
         let port = uri.port_u16().unwrap_or(if is_https { 443 } else { 80 });
-        let descriptor = self.checker.descriptors.take(1)?;
+        let descriptor = self.checker.descriptors.take(1).await?;
         let checker = self.checker.clone();
         let purpose = self.purpose;
         // The guard is applied again here, because a name may resolve differently the second time.

@@ -1,20 +1,40 @@
-//! A limit on the file descriptors that calls hold. The number of calls does not bound them, as each redirect leaves a
-//! connection idle, and the worker must always have descriptors left to store what its calls did.
+//! A limit on the file descriptors that calls hold. The number of calls does not bound them, as connections are left idle
+//! for later calls, and the worker must always have descriptors left to store what its calls did.
 
 use std::io;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-pub(crate) struct Descriptors(Arc<Semaphore>);
+/// How long to wait for idle connections to close. Each is closed by a task of its own.
+const TIME_TO_CLOSE: Duration = Duration::from_millis(250);
+
+pub(crate) struct Descriptors {
+    free: Arc<Semaphore>,
+    close_idle: OnceLock<Box<dyn Fn() + Send + Sync>>,
+}
 
 impl Descriptors {
     pub fn new(count: usize) -> Self {
-        Self(Arc::new(Semaphore::new(count.min(Semaphore::MAX_PERMITS))))
+        Self {
+            free: Arc::new(Semaphore::new(count.min(Semaphore::MAX_PERMITS))),
+            close_idle: OnceLock::new(),
+        }
     }
 
-    /// Takes `count` until the permit is dropped. If there are too few, the error is the system's own for that.
-    pub fn take(&self, count: u32) -> io::Result<OwnedSemaphorePermit> {
-        self.0.clone().try_acquire_many_owned(count).map_err(|_| io::Error::from_raw_os_error(libc::EMFILE))
+    pub fn on_shortage(&self, close_idle: impl Fn() + Send + Sync + 'static) {
+        self.close_idle.get_or_init(|| Box::new(close_idle));
+    }
+
+    /// Takes `count` until the permit is dropped. If there are too few even after idle connections have been closed, the
+    /// error is the system's own for that.
+    pub async fn take(&self, count: u32) -> io::Result<OwnedSemaphorePermit> {
+        if let Ok(permit) = self.free.clone().try_acquire_many_owned(count) {
+            return Ok(permit);
+        }
+        self.close_idle.get().inspect(|close_idle| close_idle());
+        let freed = tokio::time::timeout(TIME_TO_CLOSE, self.free.clone().acquire_many_owned(count)).await;
+        freed.ok().and_then(Result::ok).ok_or_else(|| io::Error::from_raw_os_error(libc::EMFILE))
     }
 }

@@ -1,55 +1,55 @@
-//! Limits the total number of idle connections. hyper limits them only for each host, so successive batches to
-//! different receivers would leave more sockets open than the 1,024 that Lambda allows.
+//! An HTTP client for each receiver. hyper closes idle connections early only when their client is dropped, and a call
+//! keeps its client alive. So with one client for all, a single call that hangs would keep every idle connection open.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use ringback_core::delivery::ReceiverId;
 use ringback_core::delivery::address::Purpose;
 
-pub const MAX_IDLE_PER_RECEIVER: usize = 256;
-/// With a batch's 500 calls, this is within the descriptors that calls may hold on Lambda.
-const MAX_IDLE: usize = 300;
+/// Clients that no call uses are dropped once this many more have been made.
+const NEW_CLIENTS_BETWEEN_CLEANUPS: usize = 1000;
 
-/// The calls to one receiver.
-#[derive(Default)]
-struct ReceiverCalls {
-    /// Each call in progress holds a clone, so the reference count is the number of calls.
-    calls: Arc<()>,
-    /// The highest number of concurrent calls so far, which is how many connections may be left idle.
-    peak: usize,
+struct Clients<C> {
+    /// Jobs and endpoints share no connection, as one that was opened for a job may lead where no endpoint may go.
+    by_receiver: HashMap<(Purpose, ReceiverId), Arc<C>>,
+    made_since_cleanup: usize,
 }
 
-/// Holds the HTTP client. Dropping it closes its idle connections.
-#[derive(Default)]
-pub struct Pool<C> {
-    client: Arc<C>,
-    receivers: HashMap<(Purpose, ReceiverId), ReceiverCalls>,
-    sum_of_peaks: usize,
+impl<C> Clients<C> {
+    fn drop_unused(&mut self) {
+        self.by_receiver.retain(|_, client| Arc::strong_count(client) > 1);
+        self.made_since_cleanup = 0;
+    }
 }
 
-/// Held for as long as a call is under way.
-pub struct Checkout<C> {
-    pub client: Arc<C>,
-    _call: Option<Arc<()>>,
-}
+pub struct Pool<C>(Mutex<Clients<C>>);
 
-impl<C: Default> Pool<C> {
-    /// Registers a call. If too many connections may be idle and no call is in progress, as happens between
-    /// batches, the client is first replaced.
-    pub fn check_out(&mut self, purpose: Purpose, receiver: ReceiverId) -> Checkout<C> {
-        if self.sum_of_peaks > MAX_IDLE && Arc::strong_count(&self.client) == 1 {
-            *self = Self::default();
+impl<C> Pool<C> {
+    pub fn new() -> Self {
+        Self(Mutex::new(Clients { by_receiver: HashMap::new(), made_since_cleanup: 0 }))
+    }
+
+    fn clients(&self) -> MutexGuard<'_, Clients<C>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The client for a receiver, which the caller holds for as long as its call is under way.
+    pub fn client(&self, purpose: Purpose, receiver: ReceiverId, make: impl FnOnce() -> C) -> Arc<C> {
+        let clients = &mut *self.clients();
+        if clients.made_since_cleanup >= NEW_CLIENTS_BETWEEN_CLEANUPS {
+            clients.drop_unused();
         }
-        let call = (self.sum_of_peaks <= MAX_IDLE).then(|| {
-            let receiver_calls = self.receivers.entry((purpose, receiver)).or_default();
-            if receiver_calls.peak < Arc::strong_count(&receiver_calls.calls).min(MAX_IDLE_PER_RECEIVER) {
-                receiver_calls.peak += 1;
-                self.sum_of_peaks += 1;
-            }
-            receiver_calls.calls.clone()
+        let client = clients.by_receiver.entry((purpose, receiver)).or_insert_with(|| {
+            clients.made_since_cleanup += 1;
+            Arc::new(make())
         });
-        Checkout { client: self.client.clone(), _call: call }
+        client.clone()
+    }
+
+    /// Closes the connections to every receiver that has no call under way.
+    pub fn close_idle(&self) {
+        self.clients().drop_unused();
     }
 }
 
@@ -57,32 +57,25 @@ impl<C: Default> Pool<C> {
 mod tests {
     use super::*;
 
-    fn batch(pool: &mut Pool<()>, receiver: &str, calls: usize) -> Vec<Checkout<()>> {
-        (0..calls).map(|_| pool.check_out(Purpose::Job, ReceiverId(receiver.to_owned()))).collect()
+    fn client(pool: &Pool<()>, receiver: impl ToString) -> Arc<()> {
+        pool.client(Purpose::Job, ReceiverId(receiver.to_string()), || ())
     }
 
     #[test]
-    fn connections_to_one_receiver_are_kept_however_many_batches_use_them() {
-        let mut pool = Pool::default();
-        let first = Arc::downgrade(&pool.client);
-        for _ in 0..10 {
-            batch(&mut pool, "a", 500);
-            batch(&mut pool, "b", 40);
-        }
-        assert!(first.upgrade().is_some());
+    fn a_client_is_kept_between_calls_until_it_has_to_make_room_and_never_dropped_during_one() {
+        let pool = Pool::new();
+        let idle = Arc::downgrade(&client(&pool, "idle"));
+        let hanging = client(&pool, "hanging");
+        assert!(Arc::ptr_eq(&idle.upgrade().unwrap(), &client(&pool, "idle")));
+        pool.close_idle();
+        assert!(idle.upgrade().is_none());
+        assert!(Arc::ptr_eq(&hanging, &client(&pool, "hanging")));
     }
 
     #[test]
-    fn too_many_idle_connections_are_closed_between_batches_and_never_during_one() {
-        let mut pool = Pool::default();
-        let first = Arc::downgrade(&pool.client);
-        for receiver in ["a", "b", "c", "d", "e", "f"] {
-            batch(&mut pool, receiver, 50);
-        }
-        assert!(
-            batch(&mut pool, "g", 50).iter().all(|checkout| Arc::as_ptr(&checkout.client) == first.as_ptr())
-        );
-        batch(&mut pool, "h", 1);
-        assert!(first.upgrade().is_none());
+    fn clients_do_not_pile_up() {
+        let pool = Pool::new();
+        (0..5500).for_each(|receiver| drop(client(&pool, receiver)));
+        assert_eq!(pool.clients().by_receiver.len(), 500);
     }
 }

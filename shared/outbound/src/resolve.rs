@@ -58,7 +58,7 @@ type LookUp = WeakShared<BoxFuture<'static, Result<Vec<IpAddr>, Unreachable>>>;
 
 pub(crate) struct AddressChecker {
     pub guard: Guard,
-    pub descriptors: Descriptors,
+    pub descriptors: Arc<Descriptors>,
     resolver: Arc<dyn Resolver>,
     /// Look-ups in progress. Each occupies a thread, so concurrent calls to the same host share one.
     pending: Mutex<HashMap<String, LookUp>>,
@@ -66,7 +66,7 @@ pub(crate) struct AddressChecker {
 
 impl AddressChecker {
     pub fn new(guard: Guard, resolver: Arc<dyn Resolver>, descriptors: Descriptors) -> Self {
-        Self { guard, descriptors, resolver, pending: Mutex::default() }
+        Self { guard, descriptors: Arc::new(descriptors), resolver, pending: Mutex::default() }
     }
 
     async fn look_up(&self, host: &str) -> Result<Vec<IpAddr>, Unreachable> {
@@ -76,9 +76,9 @@ impl AddressChecker {
             pending.get(host).and_then(WeakShared::upgrade).unwrap_or_else(|| {
                 let resolver = self.resolver.clone();
                 let name = host.to_owned();
-                let descriptors = self.descriptors.take(DESCRIPTORS_FOR_A_LOOK_UP);
+                let descriptors = self.descriptors.clone();
                 let resolve = async move {
-                    let _descriptors = descriptors?;
+                    let _descriptors = descriptors.take(DESCRIPTORS_FOR_A_LOOK_UP).await?;
                     resolver.resolve(&name).await
                 };
                 let look_up = async move {

@@ -1,6 +1,6 @@
 //! Sends one HTTP request, without following redirects or retrying.
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
@@ -16,12 +16,13 @@ use ringback_core::delivery::{CallbackUrl, Failure, Method, NoResponse, Reach};
 use tokio::time::{Instant, timeout_at};
 
 use crate::connector::Connector;
-use crate::pool::{MAX_IDLE_PER_RECEIVER, Pool};
+use crate::pool::Pool;
 use crate::resolve::AddressChecker;
 use crate::{failure, status_line};
 
 /// Shorter than Node's five seconds of keep-alive, so that a server does not close as we send.
 const IDLE_TIMEOUT: Duration = Duration::from_secs(4);
+const MAX_IDLE_PER_RECEIVER: usize = 256;
 const MAX_RESPONSE_HEADERS: usize = 1000;
 
 pub struct ReceiverRequest {
@@ -48,21 +49,18 @@ pub trait Transport: Send + Sync {
 
 type Client = hyper_util::client::legacy::Client<Connector, Full<Bytes>>;
 
-/// Jobs and endpoints share no connection, as one that was opened for a job may lead where no endpoint may go.
-#[derive(Default)]
-struct Clients {
-    for_jobs: OnceLock<Client>,
-    for_endpoints: OnceLock<Client>,
-}
-
 pub(crate) struct Http {
     connector: Connector,
-    pool: Mutex<Pool<Clients>>,
+    pool: Arc<Pool<Client>>,
 }
 
 impl Http {
     pub fn new(checker: Arc<AddressChecker>) -> Self {
-        Self { connector: Connector::new(checker), pool: Mutex::default() }
+        let pool = Arc::new(Pool::new());
+        // The pool's clients hold the checker.
+        let weak = Arc::downgrade(&pool);
+        checker.descriptors.on_shortage(move || drop(weak.upgrade().inspect(|pool| pool.close_idle())));
+        Self { connector: Connector::new(checker), pool }
     }
 
     /// It is as lenient with a response's headers as it can be made.
@@ -88,15 +86,10 @@ impl Transport for Http {
         let request = http::Request::builder().method(method.as_str()).uri(url.url().as_str());
         let mut request = request.body(Full::new(body)).map_err(|error| failure::of_connecting(&error))?;
         *request.headers_mut() = headers;
-        let checkout =
-            self.pool.lock().unwrap_or_else(PoisonError::into_inner).check_out(purpose, url.receiver());
-        let client = match purpose {
-            Purpose::Job => &checkout.client.for_jobs,
-            Purpose::Endpoint => &checkout.client.for_endpoints,
-        };
+        let client = self.pool.client(purpose, url.receiver(), || self.new_client(purpose));
         // Only here is it known whether a call that times out had a connection.
         let connection = capture_connection(&mut request);
-        let response = client.get_or_init(|| self.new_client(purpose)).request(request);
+        let response = client.request(request);
         let response = timeout_at(deadline, response).await.map_err(|_| {
             let is_connected = connection.connection_metadata().is_some();
             failure::timed_out(timeout, if is_connected { Reach::Connected } else { Reach::NotConnected })
@@ -115,7 +108,7 @@ impl Transport for Http {
         };
         let body = body.into_data_stream().map(move |chunk| {
             // The call counts as under way until its body is dropped.
-            let _ = &checkout;
+            let _ = &client;
             chunk.map_err(|error| failure::of_exchange(&error))
         });
         Ok(ReceiverResponse { status: head.status.as_u16(), headers: head.headers, body: body.boxed() })

@@ -19,6 +19,11 @@ pub trait Queue: Send + Sync {
     /// Sends each wake-up so that it arrives at its due time, or less than a second before. After an error, some may have been sent.
     async fn send(&self, wakes: Vec<Wake>, now: Instant) -> Result<(), QueueError>;
 
-    /// Roughly how many messages are due and waiting for a worker.
+    /// Roughly how many messages are due and waiting for a worker, apart from those that [`Queue::holds`] knows of.
     async fn depth(&self) -> Result<u64, QueueError>;
+
+    /// Whether the wake-up is known to be waiting for a worker, or to be with one. SQS cannot tell.
+    fn holds(&self, _wake: &Wake) -> bool {
+        false
+    }
 }

@@ -34,22 +34,29 @@ impl Store {
             }
         }
         match <[Action; 1]>::try_from(actions) {
-            Ok([Action::Put(item, expected)]) => {
-                let (condition, values) = condition(expected, &revision);
-                let request = self.client.put_item().table_name(&*self.table).set_item(Some(item));
-                self.send(|| {
-                    request
-                        .condition_expression(condition)
-                        .set_expression_attribute_values(Some(values))
-                        .send()
-                })
-                .await?;
-            }
+            Ok([Action::Put(item, expected)]) => self.put(item, expected, &revision).await?,
             Ok(single) => self.transact(single.into(), &revision).await?,
             Err(actions) if actions.is_empty() => {}
             Err(actions) => self.transact(actions, &revision).await?,
         }
         Ok(())
+    }
+
+    async fn put(&self, item: Item, expected: Option<Token>, revision: &Token) -> Result<(), StoreError> {
+        if let Some(grouping) = &self.grouping {
+            let write = self.transact_item(Action::Put(item.clone(), expected.clone()), revision)?;
+            if grouping.write(self, write).await {
+                return Ok(());
+            }
+        }
+        let (condition, values) = condition(expected, revision);
+        let request = || {
+            (self.client.put_item().table_name(&*self.table).set_item(Some(item)))
+                .condition_expression(condition)
+                .set_expression_attribute_values(Some(values))
+                .send()
+        };
+        Ok(self.send(request).await.map(drop)?)
     }
 
     async fn transact(&self, actions: Vec<Action>, revision: &Token) -> Result<(), StoreError> {

@@ -8,6 +8,7 @@ mod commit;
 mod due;
 mod erasure;
 mod error;
+mod grouping;
 mod item;
 mod key;
 mod line;
@@ -51,6 +52,7 @@ pub struct Store {
     /// A stack that has not been given a bucket has none, and stores payloads as 0.1.0 does.
     objects: Option<Arc<dyn Objects>>,
     object_requests: Arc<Semaphore>,
+    grouping: Option<Arc<grouping::Grouping>>,
 }
 
 impl Store {
@@ -61,7 +63,13 @@ impl Store {
             requests: Arc::new(Semaphore::new(MAX_REQUESTS)),
             objects,
             object_requests: Arc::new(Semaphore::new(MAX_OBJECT_REQUESTS)),
+            grouping: None,
         }
+    }
+
+    /// Has concurrent writes of single records share requests, for a database that charges nothing for a transaction.
+    pub fn with_grouped_writes(self) -> Self {
+        Self { grouping: Some(Arc::default()), ..self }
     }
 
     /// Sends a request once fewer than [`MAX_REQUESTS`] are under way. The SDK's future is large, so it is made only then.

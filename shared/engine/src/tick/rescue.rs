@@ -63,6 +63,7 @@ impl Tick<'_> {
             while !ranges.is_empty() && self.has_time() {
                 let mut overdue: Vec<_> =
                     self.next_rows(&mut ranges).await?.iter().filter_map(DueRow::wake).collect();
+                overdue.retain(|wake| !self.engine.queue.holds(wake));
                 self.leave_out_erasing_accounts(&mut overdue).await?;
                 self.rescue_unattended(&overdue).await?;
             }

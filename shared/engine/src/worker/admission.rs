@@ -12,8 +12,8 @@ use ringback_core::delivery::{
 use ringback_core::id::Token;
 use ringback_store::{Key, Stored, Writes};
 
-use super::Batch;
 use super::task::Task;
+use super::{Batch, Reservation};
 use crate::Error;
 
 /// One admission gives or refuses permits of about this many limiters at most. A transaction has room for 100 items.
@@ -29,6 +29,8 @@ pub(super) struct Admitted {
     pub permit: Option<Permit>,
     /// The limiters that must be told when its call has ended.
     pub counted_by: Vec<LimiterSubject>,
+    /// The room for its call, unless that came with a wake-up.
+    pub extra_room: Option<Reservation>,
 }
 
 /// Verdicts that have not been stored yet. They are for the first of the deliveries that were asked about.
@@ -40,6 +42,8 @@ pub(super) struct Decision<'a> {
     limiters: BTreeMap<LimiterSubject, (Option<Stored<Limiter>>, Limiter)>,
     /// A delivery that stays in the backlog of the source has none, and nor has any after it.
     pub verdicts: Vec<(&'a Task, Verdict)>,
+    /// Room for the calls that start from a backlog. The first needs none, as the limiter's wake-up came with room for one.
+    extra_rooms: Vec<Reservation>,
 }
 
 /// What is to be done once a decision has been stored.
@@ -108,16 +112,27 @@ impl Batch<'_> {
             admission.add(limiter.clone(), self.limit(limiter, queues));
         }
         let mut verdicts = Vec::new();
+        let mut extra_rooms = Vec::new();
+        let mut starts = 0;
         for (task, (queue, route)) in tasks.iter().zip(&under) {
             if admission.limiters_used() >= MAX_LIMITERS_USED {
                 break;
             }
+            // A permit that the worker has no room for would be wasted, so the rest stay in the backlog.
+            if source.is_some() && extra_rooms.len() < starts {
+                let Some(room) = self.budget.extra_call() else { break };
+                extra_rooms.push(room);
+            }
             match admission.admit(queue.as_ref(), route, task.terms(&self.account).timeout + LEASE_MARGIN) {
                 Verdict::WaitFor(subject) if Some(&subject) == own.as_ref() => break,
-                verdict => verdicts.push((task, verdict)),
+                verdict => {
+                    starts += usize::from(matches!(verdict, Verdict::Start { .. }));
+                    verdicts.push((task, verdict));
+                }
             }
         }
-        Ok(Decision { admission, holder, source: own, limiters, verdicts })
+        extra_rooms.truncate(starts.saturating_sub(1));
+        Ok(Decision { admission, holder, source: own, limiters, verdicts, extra_rooms })
     }
 
     /// Reads limiters, and makes those that do not exist yet. That of a receiver is left out unless it has an outage.
@@ -143,7 +158,7 @@ impl Batch<'_> {
     pub(super) fn stage_decision(
         &self,
         writes: &mut Writes,
-        Decision { admission, holder, source, limiters, verdicts }: Decision<'_>,
+        Decision { admission, holder, source, limiters, verdicts, mut extra_rooms }: Decision<'_>,
         served: Option<Served>,
     ) -> Result<(Decided, Option<Limiter>), Error> {
         let mut changed = admission.finish(served);
@@ -159,7 +174,8 @@ impl Batch<'_> {
                     {
                         outage.note_probed(due, task.target(), self.engine.now());
                     }
-                    decided.starting.push(Admitted { task: task.clone(), permit, counted_by });
+                    let extra_room = extra_rooms.pop();
+                    decided.starting.push(Admitted { task: task.clone(), permit, counted_by, extra_room });
                 }
             }
         }

@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
+use futures::future::{Either, select};
 use ringback_core::delivery::wake::Wake;
-use ringback_core::delivery::{Call, CallOutcome, Delivery, NextStep, Permit, Phase, Reach, Retries};
+use ringback_core::delivery::{Call, CallOutcome, Delivery, NextStep, Permit, Phase, Reach, Reply, Retries};
 use ringback_core::id::Token;
 use ringback_core::time::Instant;
 
@@ -59,7 +60,7 @@ impl Batch<'_> {
         }
         // A permit is for a certain instant, so it is of no use later.
         let patience = if permit.is_some() { Duration::ZERO } else { MEMORY_PATIENCE };
-        let Some(_memory) = self.memory.reserve(task.memory_needed(), patience).await else {
+        let Some(_memory) = self.budget.memory(task.memory_needed(), patience).await else {
             return self.put_off(&task, "the worker's memory is taken by other large calls").await;
         };
         catch_panic(self.claim_call_settle(&task, permit)).await.unwrap_or_else(|error| {
@@ -136,6 +137,17 @@ impl Batch<'_> {
         Ok(if is_erasing { Prepared::Gone } else { prepared })
     }
 
+    /// The error is the reason why the service itself could not make the call, or not wait for its end.
+    async fn call(&self, call: Call) -> Result<Reply, String> {
+        match select(self.budget.cut_off(), Box::pin(self.engine.outbound.call(call))).await {
+            Either::Left(_) => Err("the service is stopping".to_owned()),
+            Either::Right((reply, _)) if reply.reach == Reach::NoResources => {
+                Err(reply.failure.map(|failure| failure.message).unwrap_or_default())
+            }
+            Either::Right((reply, _)) => Ok(reply),
+        }
+    }
+
     async fn call_and_settle(
         &self,
         claimed: &Task,
@@ -144,11 +156,11 @@ impl Batch<'_> {
         start: CallStart,
     ) -> Result<Feedback, Error> {
         let stopwatch = tokio::time::Instant::now();
-        let reply = Box::pin(self.engine.outbound.call(call)).await;
-        if reply.reach == Reach::NoResources {
-            let cause = reply.failure.map(|failure| failure.message).unwrap_or_default();
-            return Ok(self.put_off(&self.give_back(claimed, lease).await?, &cause).await);
-        }
+        let reply = match self.call(call).await {
+            Ok(reply) => reply,
+            Err(cause) => return Ok(self.put_off(&self.give_back(claimed, lease).await?, &cause).await),
+        };
+        self.budget.note_call(stopwatch.elapsed());
         let number = claimed.delivery().attempt_count() + 1;
         let mut attempt = reply.attempt(number, start.due, start.at, stopwatch.elapsed());
         attempt.probe = start.is_probe;

@@ -49,9 +49,10 @@ impl Batch<'_> {
             *under_way.entry(subject.clone()).or_default() += 1;
         }
         let (call_ended, ended_calls) = mpsc::unbounded();
-        let calls = calls.into_iter().map(move |Admitted { task, permit, counted_by }| {
+        let calls = calls.into_iter().map(move |Admitted { task, permit, counted_by, extra_room }| {
             let call_ended = call_ended.clone();
             async move {
+                let _room = extra_room.unwrap_or_else(|| self.budget.included_call());
                 let outage = self.route(&task).outage;
                 let feedback = self.attempt(task, permit).await;
                 let _ = call_ended.unbounded_send(Ended { counted_by, outage, feedback });

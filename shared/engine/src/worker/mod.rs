@@ -4,6 +4,7 @@ mod admission;
 mod arrivals;
 mod attempt;
 mod backlog;
+mod budget;
 mod congestion;
 mod feedback;
 mod held;
@@ -11,7 +12,6 @@ mod joining;
 mod leases;
 mod limiter;
 mod line;
-mod memory;
 mod outbox;
 mod report;
 mod sweep;
@@ -36,8 +36,9 @@ use ringback_store::{Key, StoreError};
 
 use crate::counters::Counters;
 use crate::{Engine, Error};
+use budget::MemoryBudget;
+pub use budget::{Budget, Reservation};
 use congestion::Congestion;
-use memory::MemoryBudget;
 use outbox::with_outbox;
 pub(crate) use task::Task;
 use waves::{Wave, waves};
@@ -48,18 +49,18 @@ const MAX_CALLS: usize = 10 * ringback_queue::WAKES_IN_A_MESSAGE;
 /// The memory of the delivery function, unless its stack says otherwise.
 const DEFAULT_MEMORY_BYTES: usize = 512 * 1024 * 1024;
 
-/// Its clones share their memory, and their turns to write.
+/// Its clones share their budget, and their turns to write.
 #[derive(Clone)]
 pub struct Worker {
     pub engine: Engine,
-    memory: Arc<MemoryBudget>,
+    budget: Arc<dyn Budget>,
     congestion: Arc<Congestion>,
 }
 
 /// One account's share of a batch of wake-ups.
 struct Batch<'a> {
     engine: &'a Engine,
-    memory: &'a MemoryBudget,
+    budget: &'a dyn Budget,
     congestion: &'a Congestion,
     vault: &'a Vault,
     account: Account,
@@ -95,10 +96,15 @@ impl Worker {
     /// A worker for a process that has this much memory. Two fifths are for large payloads and results. The rest is for
     /// the connections, the records, the objects that are being transferred, and what the allocator keeps.
     pub fn with_memory(engine: Engine, bytes: usize) -> Self {
-        Self { engine, memory: Arc::new(MemoryBudget::new(bytes / 5 * 2)), congestion: Arc::default() }
+        Self { engine, budget: Arc::new(MemoryBudget::new(bytes / 5 * 2)), congestion: Arc::default() }
     }
 
-    /// A worker that shares this one's store and memory, but has its own turns to write. Those are enough for about one
+    /// A clone of this worker that draws on another budget.
+    pub fn on_budget(&self, budget: Arc<dyn Budget>) -> Self {
+        Self { budget, ..self.clone() }
+    }
+
+    /// A worker that shares this one's store and budget, but has its own turns to write. Those are enough for about one
     /// batch. If many batches shared them, their claims would wait until they were given up.
     pub fn sibling(&self) -> Self {
         Self { congestion: Arc::default(), ..self.clone() }
@@ -192,7 +198,7 @@ impl Worker {
                 let Some(account) = account else { return Ok(()) };
                 let batch = Batch {
                     engine,
-                    memory: &self.memory,
+                    budget: &*self.budget,
                     congestion: &self.congestion,
                     vault,
                     account,
