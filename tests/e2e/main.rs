@@ -19,6 +19,7 @@ mod lambda;
 mod lateness;
 mod openapi;
 mod outages;
+mod overload;
 mod owed_runs;
 mod patches;
 mod payloads;

@@ -8,7 +8,7 @@ use utoipa_axum::routes;
 
 const SNAPSHOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/openapi.json");
 
-/// From `serve`, which has the routes that AWS has.
+/// From `serve`, which has the routes that AWS has, and `/metrics`.
 async fn document() -> Value {
     Process::start(&["serve"], &[]).await.read("/openapi.json").await
 }
@@ -36,9 +36,10 @@ fn parts<'a>(document: &'a Value, schema: &'a Value) -> Vec<&'a Value> {
     items(&schema["allOf"]).flat_map(|part| parts(document, part)).chain([schema]).collect()
 }
 
-/// The schema of a body, which may be optional.
+/// The schema of a JSON body, which may be optional.
 fn schema_of<'a>(document: &'a Value, body: &'a Value) -> Option<&'a Value> {
-    let schema = &entries(&resolved(document, body)["content"]).next()?.1["schema"];
+    let schema =
+        &entries(&resolved(document, body)["content"]).find(|(kind, _)| kind.ends_with("json"))?.1["schema"];
     Some(resolved(document, items(&schema["oneOf"]).find(|one| one["type"] != "null").unwrap_or(schema)))
 }
 

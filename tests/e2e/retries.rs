@@ -51,8 +51,8 @@ async fn a_job_waits_1_2_4_up_to_60_minutes_and_is_dead_lettered_after_max_retri
         receiver.calls().iter().map(|call| call.header("ringback-attempt").to_owned()).collect();
     assert_eq!(numbers, ["1", "2", "3", "4", "5", "6", "7", "8", "9", "1"]);
 
-    let lines = service.logged("attempt");
-    assert_eq!(lines.len(), 10);
+    let all_logged = async || Some(service.logged("attempt")).filter(|lines| lines.len() == 10);
+    let lines = eventually("a line for each attempt", all_logged).await;
     assert_has(
         &lines[8],
         json!({"jobId": created["id"], "correlationId": "order-1", "attempt": 9, "statusCode": 500}),

@@ -7,7 +7,7 @@ from typing import Any
 from tests.support.api import Api
 from tests.support.service import Service
 
-from .routes import ADMITS, HOST, NOT_FOR_SESSIONS, SCOPES, Tenant
+from .routes import ADMITS, HOST, MONITOR, NOT_FOR_SESSIONS, SCOPES, Tenant
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,8 @@ class Kind:
             return False
         if ADMITS[route] == HOST:
             return self.all_accounts and "manage" in self.scopes
+        if ADMITS[route] == MONITOR:
+            return self.all_accounts and "read" in self.scopes
         return any(scope in ADMITS[route].split() for scope in self.scopes)
 
     def issue(self, tenant: Tenant, **fields: Any) -> Api:

@@ -18,11 +18,14 @@ ANYONE = "anyone"
 OPERATOR = "operator"
 # The operator, or a key that has both `allAccounts` and `manage`.
 HOST = "host"
+# The operator, or a key that has both `allAccounts` and `read`.
+MONITOR = "monitor"
 
 # A route admits a key with any one of these.
 ADMITS = {
     "GET /health": ANYONE,
     "GET /me": "read write endpoints manage",
+    "GET /metrics": MONITOR,
     "GET /dev/clock": OPERATOR,
     "POST /dev/clock": OPERATOR,
     "GET /accounts": HOST,

@@ -9,14 +9,14 @@ from tests.support.api import Api, fetch
 from tests.support.harness import eventually
 
 from .callers import BROAD, HOST_WITH_EVERY_SCOPE, NARROW, SESSION, ended_keys, naming
-from .routes import ADMITS, ANYONE, HOST, OPERATOR, Tenant, declared
+from .routes import ADMITS, ANYONE, HOST, MONITOR, OPERATOR, Tenant, declared
 
 KEYED = [route for route, admits in ADMITS.items() if admits != ANYONE]
 # Event types are the same for every account.
 FOR_TENANTS = [
     route
     for route in KEYED
-    if ADMITS[route] not in (OPERATOR, HOST) and "/event-types" not in route
+    if ADMITS[route] not in (OPERATOR, HOST, MONITOR) and "/event-types" not in route
 ]
 NUMBERS = itertools.count()
 
@@ -104,7 +104,7 @@ def test_each_key_that_a_route_admits_succeeds(route, shared_service, shared_rec
         return tenant, tenant.furnish(shared_receiver.url, only_for=route).request(route)
 
     elsewhere = new_tenant("home")
-    if ADMITS[route] in (OPERATOR, HOST):
+    if ADMITS[route] in (OPERATOR, HOST, MONITOR):
         shared_service.call(*furnished()[1])
     for kind in NARROW:
         if kind.may_call(route, names_account=False):

@@ -129,10 +129,16 @@ def test_a_job_that_comes_due_on_a_full_disk_fires_once_there_is_room(tmp_path, 
         # Room for the clock's own file, and less than any write to the table needs.
         ballast = leave_room(disk, 4096)
         service.advance(600)
-        assert "a tick failed" in service.log()
+        eventually("the tick to fail", lambda: "a tick failed" in service.log())
         eventually("the claim to fail", lambda: "the table is refusing writes" in service.log())
         assert service.call("GET", f"/scheduled-jobs/{job['id']}")["status"] == "Pending"
         assert receiver.calls == []
+        full = service.metrics()
+        assert (
+            full["ringback_storage_writable"] == 0 < full["ringback_storage_write_failures_total"]
+        )
+        assert full["ringback_disk_free_bytes"] <= 8192
         ballast.unlink()
         service.advance(60)
         assert service.job_when("Done", job)["attemptCount"] == len(receiver.calls) == 1
+        assert service.metrics()["ringback_storage_writable"] == 1

@@ -40,9 +40,11 @@ class Api:
         return fetch(method, self.url + path, body, headers)
 
     def call(self, method: str, path: str, body: Any = None, **headers: str) -> Any:
-        """The JSON of an answer that must be 2xx."""
+        """The JSON, or else the text, of an answer that must be 2xx."""
         reply = self.send(method, path, body, **headers)
         assert 200 <= reply.status < 300, f"{method} {path}: {reply.status} {reply.body!r}"
+        if reply.headers["Content-Type"] and reply.headers.get_content_type() == "text/plain":
+            return reply.body.decode()
         return json.loads(reply.body or "null")
 
     def everything(self, path: str) -> list[Any]:

@@ -25,6 +25,11 @@ class Service(Api):
     def advance(self, seconds: float) -> None:
         self.call("POST", "/dev/clock", {"advanceSeconds": seconds})
 
+    def metrics(self) -> dict[str, float]:
+        lines = self.send("GET", "/metrics").body.decode().splitlines()
+        samples = [line.split() for line in lines if not line.startswith("#")]
+        return {series: float(value) for series, value in samples}
+
     def log(self) -> str:
         return (self.folder / "stderr").read_text()
 

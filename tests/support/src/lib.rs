@@ -7,6 +7,7 @@
 mod api;
 mod bucket;
 pub mod capacity;
+mod hanging;
 pub mod items;
 mod process;
 mod receiver;
@@ -18,7 +19,8 @@ use std::time::Duration;
 
 pub use api::{Api, ApiResponse};
 pub use bucket::Bucket;
-pub use process::Process;
+pub use hanging::Hanging;
+pub use process::{Host, Process};
 pub use receiver::{Call, Receiver, Reply};
 pub use relay::{NetworkFault, Relay, closed_port};
 pub use rig::Rig;
