@@ -34,13 +34,13 @@ deploy: check-deploy build ## Create or update the stack on AWS; STACK=name PARA
 	  --stack-name $(STACK) --resolve-s3 --capabilities CAPABILITY_IAM --no-fail-on-empty-changeset \
 	  --parameter-overrides Name=$(STACK) Architecture=$(ARCH) $(PARAMETERS)
 
-dist: build ## Pack the command, the Lambda zips and the stacks, in dist/
+dist: build ## Pack the command, the Lambda zips, the stacks and the files for one server, in dist/
 	rm -rf $(DIST)
 	$(RELEASE_BUILD) --bin ringback --flatten ringback --lambda-dir $(DIST)
 	mv $(DIST)/bootstrap $(DIST)/ringback
 	mkdir $(DIST)/lambda
 	tar -cf - -C $(LAMBDA_DIR) $(FUNCTIONS:%=%/bootstrap.zip) | tar -xf - -C $(DIST)/lambda
-	tar -cf - $(call sources,README.md CHANGELOG.md 'LICENSE-*' docs infra/cdk infra/terraform) | tar -xf - -C $(DIST)
+	tar -cf - $(call sources,README.md CHANGELOG.md 'LICENSE-*' docs infra/cdk infra/server infra/terraform) | tar -xf - -C $(DIST)
 	sed 's|CodeUri: ../$(LAMBDA_DIR)/|CodeUri: ../lambda/|' infra/template.yaml >$(DIST)/infra/template.yaml
 	tar -czf $(DIST).tar.gz -C dist $(notdir $(DIST))
 	rm -rf $(DIST)

@@ -17,6 +17,8 @@ pytestmark = pytest.mark.heavy
 
 def test_the_archives_command(release, tmp_path, receiver):
     assert {"LICENSE-APACHE", "LICENSE-MIT"} <= {path.name for path in release.iterdir()}
+    for_servers = {path.name for path in (release / "infra/server").iterdir()}
+    assert for_servers == {"Containerfile", "alerts.yml", "ringback.service"}
     with running(tmp_path, (release / "ringback", "dev")) as api:
         assert_main_job(api, receiver, api.new_signing_secret(), "/archive")
 

@@ -1,0 +1,1 @@
+"""Ringback on one server: backups, metrics, and the files that ship it."""
