@@ -70,7 +70,7 @@ pub async fn burst(report: &mut Report) {
     let mut ours = Vec::new();
     let mut theirs = Vec::new();
     let dues = |due| repeat_n(due, BURST);
-    for _ in 0..6 {
+    for _ in 0..10 {
         ours.push(round(&mut ringback, &sink, SECOND * 3, dues).await);
         theirs.push(round(&mut peer, &sink, SECOND * 3, dues).await);
     }
@@ -82,9 +82,9 @@ pub async fn burst(report: &mut Report) {
     let ratio = rate.median() / peer_rate.median();
     report.row(
         "5,000 due at one instant",
-        "at least 0.4 × BullMQ's rate; no loss, no duplicate",
+        "at least 1.0 × BullMQ's rate; no loss, no duplicate",
         format!("{ratio:.2} ×: {} a second against {}; each came once", rate.spread(0), peer_rate.spread(0)),
-        ratio >= 0.4,
+        ratio >= 1.0,
     );
     let creation: Sample = ours.iter().map(|(took, _)| took.as_secs_f64()).collect();
     report.row(

@@ -3,10 +3,13 @@
 
 mod chart;
 mod cost;
+mod durability;
+mod growth;
 mod hosting;
 mod lambda;
 mod local;
 mod outages;
+mod overload;
 mod queues;
 mod report;
 mod scheduler;
@@ -20,7 +23,7 @@ use report::Report;
 
 type Part = (&'static str, fn(&mut Report));
 
-const PARTS: [Part; 17] = [
+const PARTS: [Part; 23] = [
     ("lateness", |report| timed(local::lateness(report))),
     ("burst", |report| timed(local::burst(report))),
     ("fairness", |report| timed(local::fairness(report))),
@@ -38,6 +41,12 @@ const PARTS: [Part; 17] = [
     ("neighbours", |report| timed(outages::neighbours(report))),
     ("accounts", |report| paused(hosting::many_accounts(report))),
     ("erasure", |report| timed(hosting::erasure(report))),
+    ("hanging", |report| timed(overload::hanging(report))),
+    ("stalls", |report| timed(overload::stalls(report))),
+    ("million", |report| timed(growth::million(report))),
+    ("disk", |report| timed(growth::disk(report))),
+    ("kills", |report| timed(durability::kills(report))),
+    ("backup", |report| timed(durability::backup(report))),
 ];
 
 /// On one thread, so that the receiver leaves the other cores to what is measured.

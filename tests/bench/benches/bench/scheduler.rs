@@ -3,7 +3,7 @@
 use std::process::Stdio;
 use std::time::Duration;
 
-use ringback_test_support::{Process, Value, eventually, json};
+use ringback_test_support::{Host, Process, Value, eventually, json};
 use tempfile::TempDir;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, Lines};
 use tokio::process::{Child, ChildStdout, Command};
@@ -26,7 +26,11 @@ pub trait Scheduler {
 }
 
 pub async fn ringback() -> Process {
-    let process = Process::dev().await;
+    ringback_on(Host::default()).await
+}
+
+pub async fn ringback_on(host: Host) -> Process {
+    let process = Process::start_on(host, &["dev"], &[]).await;
     process.post("/signing-secret", json!({"secret": SECRET})).await.is(200);
     process
 }

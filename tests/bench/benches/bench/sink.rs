@@ -35,7 +35,7 @@ struct Arrival {
 }
 
 pub struct Sink {
-    url: String,
+    pub url: String,
     payload_bytes: usize,
     arrivals: Arc<Mutex<Vec<Arrival>>>,
 }
