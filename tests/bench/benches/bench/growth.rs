@@ -2,12 +2,14 @@
 
 use std::iter::repeat_n;
 use std::path::Path;
+use std::process::Stdio;
 use std::time::Duration;
 
 use futures::{StreamExt, stream};
 use ringback_core::time::{HOUR, SECOND};
 use ringback_engine::{Clock, SystemClock};
 use ringback_test_support::{DAY, Process, eventually, json, noise};
+use tokio::io::AsyncReadExt;
 
 use crate::report::{Report, Sample, peak_megabytes};
 use crate::scheduler::ringback;
@@ -20,61 +22,75 @@ fn megabytes_in(path: &Path) -> f64 {
     }
 }
 
-async fn median_ms(rounds: usize, mut work: impl AsyncFnMut()) -> f64 {
-    let mut times = Vec::new();
+/// The median time of `work` for each of two services. They take turns, as the machine's speed changes from minute to minute.
+async fn medians(
+    services: &[Process; 2],
+    rounds: usize,
+    work: impl AsyncFn(&Process) -> Duration,
+) -> [f64; 2] {
+    let mut times = [Vec::new(), Vec::new()];
     for _ in 0..rounds {
-        let began = std::time::Instant::now();
-        work().await;
-        times.push(began.elapsed().as_secs_f64() * 1000.0);
+        for (service, times) in services.iter().zip(&mut times) {
+            times.push(work(service).await.as_secs_f64() * 1000.0);
+        }
     }
-    Sample::from_iter(times).median()
+    times.map(|times| Sample::from_iter(times).median())
 }
 
-/// The milliseconds from starting the binary on `data` to the line that says that it listens.
-async fn start_up_ms(data: &Path) -> f64 {
-    use tokio::io::AsyncReadExt;
+async fn time_of<T>(work: impl Future<Output = T>) -> Duration {
+    let began = std::time::Instant::now();
+    work.await;
+    began.elapsed()
+}
 
+/// From starting the binary on `data` to the line that says that it listens.
+async fn start_up(data: &Path) -> Duration {
     let mut command = Process::command();
     command.args(["dev", "--listen", "127.0.0.1:0", "--data"]).arg(data);
-    command.stdout(std::process::Stdio::piped()).stderr(std::process::Stdio::null());
+    command.stdout(Stdio::piped()).stderr(Stdio::null());
     let began = std::time::Instant::now();
     let mut child = command.spawn().unwrap();
     child.stdout.as_mut().unwrap().read_u8().await.unwrap();
     let took = began.elapsed();
     child.kill().await.unwrap();
-    took.as_secs_f64() * 1000.0
+    took
 }
 
-/// Start-up, memory, a tick and a list page, and then the size of the data.
-async fn with_waiting(jobs: u32) -> ([f64; 4], f64) {
+/// A service that has been stopped, and its peak memory while the jobs were created.
+async fn with_waiting(jobs: u32) -> (Process, f64) {
     let sink = Sink::start(None);
     let mut service = ringback().await;
     let first = SystemClock.real() + HOUR * 24;
     let batches = sink.batches((0..jobs).map(|number| first + SECOND * number));
     let add = async |batch| drop(service.post("/scheduled-jobs/batch", batch).await.is(201));
     stream::iter(batches).for_each_concurrent(4, add).await;
-    let megabytes_to_create = peak_megabytes(service.child.id().unwrap());
+    let megabytes = peak_megabytes(service.child.id().unwrap());
     assert!(service.terminate().await.success());
-
-    let mut starts = Vec::new();
-    for _ in 0..11 {
-        starts.push(start_up_ms(&service.data()).await);
-    }
-    let service = service.kill_and_restart().await;
-    let tick = median_ms(21, async || service.advance(0).await).await;
-    let page = median_ms(101, async || drop(service.read("/scheduled-jobs?limit=50").await)).await;
-    let megabytes = megabytes_to_create.max(peak_megabytes(service.child.id().unwrap()));
-    (
-        [Sample::from_iter(starts).median(), megabytes, tick, page],
-        megabytes_in(&service.data().join("ringback.db")),
-    )
+    (service, megabytes)
 }
 
 pub async fn million(report: &mut Report) {
-    let (few, _) = with_waiting(100_000).await;
-    let (many, stored) = with_waiting(1_000_000).await;
-    let measures = [("Start-up", "ms"), ("Peak memory", "MB"), ("A tick", "ms"), ("A list page of 50", "ms")];
-    for ((measure, unit), (few, many)) in measures.into_iter().zip(few.into_iter().zip(many)) {
+    let (few, to_create_few) = with_waiting(100_000).await;
+    let (many, to_create_many) = with_waiting(1_000_000).await;
+    let stopped = [few, many];
+    let starts = medians(&stopped, 21, async |service| start_up(&service.data()).await).await;
+    let [few, many] = stopped;
+    let services = [few.kill_and_restart().await, many.kill_and_restart().await];
+    let ticks = medians(&services, 51, async |service| time_of(service.advance(0)).await).await;
+    let pages =
+        medians(&services, 101, async |service| time_of(service.read("/scheduled-jobs?limit=50")).await)
+            .await;
+    for (measure, unit, [few, many]) in [
+        ("Start-up", "ms", starts),
+        ("Peak memory while they are created", "MB", [to_create_few, to_create_many]),
+        (
+            "Peak memory after a restart",
+            "MB",
+            services.each_ref().map(|one| peak_megabytes(one.child.id().unwrap())),
+        ),
+        ("A tick", "ms", ticks),
+        ("A list page of 50", "ms", pages),
+    ] {
         report.row(
             &format!("{measure}, with 100,000 and 1,000,000 jobs waiting"),
             "at most twice as much with more",
@@ -82,6 +98,7 @@ pub async fn million(report: &mut Report) {
             many <= few * 2.0,
         );
     }
+    let stored = megabytes_in(&services[1].data().join("ringback.db"));
     report.row("The database with that million", "none", format!("{stored:.0} MB"), true);
 }
 
