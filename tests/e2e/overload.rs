@@ -4,7 +4,7 @@ use ringback_test_support::*;
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::net::TcpStream;
 
-/// This leaves room for 137 calls, of which 53 are for any receiver, and for 38 connections.
+/// This leaves room for 138 calls, of which 54 are for any receiver, and for 38 connections.
 const FEW_DESCRIPTORS: Host = Host { open_files: Some(256), has_stalled_log: false };
 
 async fn account(service: &Process, id: &str) -> Api {
@@ -37,7 +37,7 @@ async fn calls_that_hang_and_connections_that_idle_hold_up_no_other_account() {
     }
     let is_stuck = async || {
         let under_way = service.metric("calls_under_way").await;
-        (under_way > 100.0 && under_way == hanging.calls() as f64).then_some(())
+        (under_way > 90.0 && under_way == hanging.calls() as f64).then_some(())
     };
     eventually("the budget to fill", is_stuck).await;
     let mut idle = Vec::new();
@@ -67,6 +67,24 @@ async fn calls_that_hang_and_connections_that_idle_hold_up_no_other_account() {
     assert_eq!(service.metric("calls_waiting").await, (320 - hanging.calls()) as f64);
     assert_eq!(service.metric("attempts_failed_total").await, 0.0);
     assert!(service.metric("api_connections_evicted_total").await >= 60.0);
+}
+
+#[tokio::test]
+async fn deliveries_that_wait_for_a_limiter_hold_no_room_while_a_call_of_their_batch_hangs() {
+    let service = Process::dev().await;
+    let hanging = Hanging::start(2).await;
+    for (url, queue) in hanging.urls.iter().zip([json!({"ordered": true}), json!({"maxConcurrent": 1})]) {
+        let name = format!("q{}", hanging.calls());
+        let calls = hanging.calls() + 1;
+        service.put(&format!("/queues/{name}"), queue).await.is(200);
+        add(&service, 20, merged(hanging_job(url), json!({"queue": name, "delaySeconds": 60}))).await;
+        service.advance(60).await;
+        let has_one_call = async || {
+            (hanging.calls() == calls && service.metric("calls_under_way").await == calls as f64)
+                .then_some(())
+        };
+        eventually("room for only the call under way", has_one_call).await;
+    }
 }
 
 #[tokio::test]

@@ -6,7 +6,7 @@ use std::task::{Context, Poll};
 use std::time::Duration;
 
 use futures::FutureExt;
-use futures::future::BoxFuture;
+use futures::future::{BoxFuture, select};
 use http::Uri;
 use http::uri::Scheme;
 use hyper_rustls::{HttpsConnector, MaybeHttpsStream};
@@ -17,6 +17,7 @@ use ringback_core::delivery::address::Purpose;
 use rustls::ClientConfig;
 use rustls_platform_verifier::BuilderVerifierExt;
 use tokio::net::TcpStream;
+use tokio::sync::watch;
 use tower::{BoxError, Service, ServiceExt, service_fn};
 
 use crate::resolve::{AddressChecker, Unreachable};
@@ -24,6 +25,14 @@ use crate::status_line::Recording;
 
 /// A gateway on the way may forget a connection that is silent for the whole of a long call.
 const KEEPALIVE: Duration = Duration::from_secs(15);
+
+/// How long a connection may go on being opened after its call has got another one or has ended.
+const TIME_TO_FINISH: Duration = Duration::from_secs(2);
+
+tokio::task_local! {
+    /// Its sender is dropped once the request that is being sent needs no connection any more.
+    pub(crate) static REQUEST: watch::Receiver<()>;
+}
 
 type Stream = TokioIo<Recording<TokioIo<MaybeHttpsStream<TokioIo<TcpStream>>>>>;
 
@@ -65,18 +74,25 @@ impl Connector {
         let is_https = uri.scheme() == Some(&Scheme::HTTPS);
         let port = uri.port_u16().unwrap_or(if is_https { 443 } else { 80 });
         let descriptor = self.checker.descriptors.take(1).await?;
+        // If a host has IPv6 and IPv4 addresses and the first kind is slow, both are tried at once, with a socket each.
+        let second_descriptor = self.checker.descriptors.take_spare();
+        let is_one_at_a_time = second_descriptor.is_none();
         let checker = self.checker.clone();
         let purpose = self.purpose;
         // The guard is applied again here, because a name may resolve differently the second time.
         let resolver = service_fn(move |name: Name| {
             let checker = checker.clone();
             async move {
-                let addresses = checker.addresses(name.as_str(), port, is_https, purpose).await?;
+                let mut addresses = checker.addresses(name.as_str(), port, is_https, purpose).await?;
+                addresses.sort_by_key(|address| is_one_at_a_time && address.is_ipv6());
                 Ok::<_, Unreachable>(addresses.into_iter().map(move |address| SocketAddr::new(address, port)))
             }
         });
         let mut tcp = HttpConnector::new_with_resolver(resolver);
         tcp.enforce_http(false);
+        if is_one_at_a_time {
+            tcp.set_happy_eyeballs_timeout(None);
+        }
         tcp.set_nodelay(true);
         tcp.set_keepalive(Some(KEEPALIVE));
         tcp.set_keepalive_interval(Some(KEEPALIVE));
@@ -98,8 +114,16 @@ impl Service<Uri> for Connector {
         Poll::Ready(Ok(()))
     }
 
+    /// If an idle connection turns up first, hyper finishes opening this one in the background, with no time-out.
     fn call(&mut self, uri: Uri) -> Self::Future {
-        self.clone().connect(uri).boxed()
+        let connecting = self.clone().connect(uri).boxed();
+        let Ok(mut request) = REQUEST.try_with(Clone::clone) else { return connecting };
+        let abandoned = async move {
+            let _ = request.changed().await;
+            tokio::time::sleep(TIME_TO_FINISH).await;
+            Err("no call needs this connection any more".into())
+        };
+        select(connecting, abandoned.boxed()).map(|first| first.factor_first().0).boxed()
     }
 }
 
@@ -163,5 +187,46 @@ mod tests {
         assert_eq!(failure::of_connecting(&*refusal).reach, Reach::NoResources);
         drop(first);
         assert!(connector.connect(uri).await.is_ok());
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_connection_that_its_request_no_longer_needs_is_given_up() {
+        let checker = Arc::new(AddressChecker::new(Guard::default(), Arc::new(Silent), Descriptors::new(10)));
+        let (request, is_sent) = watch::channel(());
+        let uri = "http://silent.test/".parse().unwrap();
+        let mut connecting = REQUEST.sync_scope(is_sent, || Connector::new(checker.clone()).call(uri));
+        assert!(tokio::time::timeout(Duration::from_secs(300), &mut connecting).await.is_err());
+        drop(request);
+        assert!(tokio::time::timeout(TIME_TO_FINISH * 2, connecting).await.unwrap().is_err());
+        assert!(checker.descriptors.take(10).await.is_ok());
+    }
+
+    /// Resolves only `known.test`, and never answers for another host.
+    struct Silent;
+
+    #[async_trait::async_trait]
+    impl Resolver for Silent {
+        async fn resolve(&self, host: &str) -> std::io::Result<Vec<IpAddr>> {
+            if host == "known.test" { Loopback.resolve(host).await } else { std::future::pending().await }
+        }
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn look_ups_that_hang_leave_descriptors_for_a_host_that_has_resolved_before() {
+        let mut guard = Guard::default();
+        guard.allow_loopback();
+        let checker = AddressChecker::new(guard, Arc::new(Silent), Descriptors::new(30));
+        let look_up = async |host: String| checker.addresses(&host, 80, false, Purpose::Job).await;
+        look_up("known.test".to_owned()).await.unwrap();
+        let mut hanging: futures::stream::FuturesUnordered<_> =
+            (0..40).map(|number| look_up(format!("{number}.test"))).collect();
+        for _ in 0..35 {
+            assert!(matches!(
+                futures::StreamExt::next(&mut hanging).await,
+                Some(Err(Unreachable::NoResources(_)))
+            ));
+        }
+        assert!(look_up("known.test".to_owned()).await.is_ok());
+        assert!(checker.descriptors.take(20).await.is_ok());
     }
 }

@@ -11,20 +11,25 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 const TIME_TO_CLOSE: Duration = Duration::from_millis(250);
 
 pub(crate) struct Descriptors {
+    pub count: usize,
     free: Arc<Semaphore>,
     close_idle: OnceLock<Box<dyn Fn() + Send + Sync>>,
 }
 
 impl Descriptors {
     pub fn new(count: usize) -> Self {
-        Self {
-            free: Arc::new(Semaphore::new(count.min(Semaphore::MAX_PERMITS))),
-            close_idle: OnceLock::new(),
-        }
+        let count = count.min(Semaphore::MAX_PERMITS);
+        Self { count, free: Arc::new(Semaphore::new(count)), close_idle: OnceLock::new() }
     }
 
     pub fn on_shortage(&self, close_idle: impl Fn() + Send + Sync + 'static) {
         self.close_idle.get_or_init(|| Box::new(close_idle));
+    }
+
+    /// One descriptor for something that a call can do without, if over half of them are free.
+    pub fn take_spare(&self) -> Option<OwnedSemaphorePermit> {
+        (self.free.available_permits() > self.count / 2)
+            .then(|| self.free.clone().try_acquire_owned().ok())?
     }
 
     /// Takes `count` until the permit is dropped. If there are too few even after idle connections have been closed, the

@@ -1,26 +1,36 @@
 //! Resolves a host, and keeps only the addresses that the guard allows.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io;
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, ToSocketAddrs};
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
 
 use async_trait::async_trait;
 use futures::FutureExt;
 use futures::future::{BoxFuture, WeakShared};
 use ringback_core::delivery::address::{Guard, Purpose};
 use ringback_core::delivery::{Failure, FailureCode, NoResponse, Reach};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use crate::descriptors::Descriptors;
 use crate::failure::is_shortage;
 
 /// The system's resolver has a socket to a name server open, and at times a file or a second socket.
 const DESCRIPTORS_FOR_A_LOOK_UP: u32 = 2;
+/// How long a look-up of a new host waits for its turn.
+const PATIENCE: Duration = Duration::from_secs(1);
+const MAX_KNOWN_HOSTS: usize = 20_000;
 
 #[async_trait]
 pub trait Resolver: Send + Sync {
     /// A host's addresses. There are none, or there is an error, if it does not resolve.
     async fn resolve(&self, host: &str) -> io::Result<Vec<IpAddr>>;
+
+    /// The same, but it keeps `permits` until the look-up has really ended, even if its caller has given up by then.
+    async fn resolve_with(&self, host: &str, _permits: Vec<OwnedSemaphorePermit>) -> io::Result<Vec<IpAddr>> {
+        self.resolve(host).await
+    }
 }
 
 pub struct SystemResolver;
@@ -28,7 +38,16 @@ pub struct SystemResolver;
 #[async_trait]
 impl Resolver for SystemResolver {
     async fn resolve(&self, host: &str) -> io::Result<Vec<IpAddr>> {
-        Ok(tokio::net::lookup_host((host, 0)).await?.map(|address| address.ip()).collect())
+        self.resolve_with(host, Vec::new()).await
+    }
+
+    async fn resolve_with(&self, host: &str, permits: Vec<OwnedSemaphorePermit>) -> io::Result<Vec<IpAddr>> {
+        let address = (host.to_owned(), 0);
+        let look_up = move || {
+            let _permits = permits;
+            Ok(address.to_socket_addrs()?.map(|address| address.ip()).collect())
+        };
+        tokio::task::spawn_blocking(look_up).await?
     }
 }
 
@@ -56,17 +75,46 @@ impl From<Unreachable> for NoResponse {
 
 type LookUp = WeakShared<BoxFuture<'static, Result<Vec<IpAddr>, Unreachable>>>;
 
+/// Keeps hosts whose name servers are silent from using up the descriptors. Those whose last look-up did not succeed, or
+/// that have had none, may hold a third of them.
+struct NewHosts {
+    turns: Arc<Semaphore>,
+    known: Mutex<HashSet<String>>,
+}
+
+impl NewHosts {
+    /// A host is not known while it is being looked up, so one that has begun to hang needs a turn the next time.
+    async fn turn_for(&self, host: &str) -> io::Result<Option<OwnedSemaphorePermit>> {
+        if self.known.lock().unwrap_or_else(PoisonError::into_inner).remove(host) {
+            return Ok(None);
+        }
+        let turn = tokio::time::timeout(PATIENCE, self.turns.clone().acquire_owned()).await;
+        turn.map(Result::ok).map_err(|_| io::Error::from_raw_os_error(libc::EMFILE))
+    }
+
+    fn note_resolved(&self, host: String) {
+        let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
+        if known.len() >= MAX_KNOWN_HOSTS {
+            known.clear();
+        }
+        known.insert(host);
+    }
+}
+
 pub(crate) struct AddressChecker {
     pub guard: Guard,
     pub descriptors: Arc<Descriptors>,
     resolver: Arc<dyn Resolver>,
+    new_hosts: Arc<NewHosts>,
     /// Look-ups in progress. Each occupies a thread, so concurrent calls to the same host share one.
     pending: Mutex<HashMap<String, LookUp>>,
 }
 
 impl AddressChecker {
     pub fn new(guard: Guard, resolver: Arc<dyn Resolver>, descriptors: Descriptors) -> Self {
-        Self { guard, descriptors: Arc::new(descriptors), resolver, pending: Mutex::default() }
+        let turns = Semaphore::new((descriptors.count / 3 / DESCRIPTORS_FOR_A_LOOK_UP as usize).max(1));
+        let new_hosts = Arc::new(NewHosts { turns: Arc::new(turns), known: Mutex::default() });
+        Self { guard, descriptors: Arc::new(descriptors), resolver, new_hosts, pending: Mutex::default() }
     }
 
     async fn look_up(&self, host: &str) -> Result<Vec<IpAddr>, Unreachable> {
@@ -77,9 +125,13 @@ impl AddressChecker {
                 let resolver = self.resolver.clone();
                 let name = host.to_owned();
                 let descriptors = self.descriptors.clone();
+                let new_hosts = self.new_hosts.clone();
                 let resolve = async move {
-                    let _descriptors = descriptors.take(DESCRIPTORS_FOR_A_LOOK_UP).await?;
-                    resolver.resolve(&name).await
+                    let turn = new_hosts.turn_for(&name).await?;
+                    let descriptors = descriptors.take(DESCRIPTORS_FOR_A_LOOK_UP).await?;
+                    let found =
+                        resolver.resolve_with(&name, turn.into_iter().chain([descriptors]).collect()).await;
+                    found.inspect(|_| new_hosts.note_resolved(name))
                 };
                 let look_up = async move {
                     match resolve.await {

@@ -15,7 +15,7 @@ use ringback_core::delivery::address::Purpose;
 use ringback_core::delivery::{CallbackUrl, Failure, Method, NoResponse, Reach};
 use tokio::time::{Instant, timeout_at};
 
-use crate::connector::Connector;
+use crate::connector::{Connector, REQUEST};
 use crate::pool::Pool;
 use crate::resolve::AddressChecker;
 use crate::{failure, status_line};
@@ -89,7 +89,8 @@ impl Transport for Http {
         let client = self.pool.client(purpose, url.receiver(), || self.new_client(purpose));
         // Only here is it known whether a call that times out had a connection.
         let connection = capture_connection(&mut request);
-        let response = client.request(request);
+        let (_is_being_sent, being_sent) = tokio::sync::watch::channel(());
+        let response = REQUEST.scope(being_sent, client.request(request));
         let response = timeout_at(deadline, response).await.map_err(|_| {
             let is_connected = connection.connection_metadata().is_some();
             failure::timed_out(timeout, if is_connected { Reach::Connected } else { Reach::NotConnected })

@@ -38,7 +38,9 @@ impl Batch<'_> {
             let joined =
                 join_all(to_join.iter().map(|(order, tasks)| self.join_line(order, tasks, queues))).await;
             let with_turn = joined.into_iter().flatten().filter(|task| task.delivery().turn().is_some());
-            self.admit_in_groups(with_turn.collect(), queues).await;
+            let with_turn: Vec<_> = with_turn.collect();
+            self.forgo_calls(to_join.values().map(Vec::len).sum::<usize>().saturating_sub(with_turn.len()));
+            self.admit_in_groups(with_turn, queues).await;
         };
         join(self.admit_in_groups(ready, queues), join_and_admit).await;
     }
@@ -67,6 +69,7 @@ impl Batch<'_> {
             let outcome = self.engine.retry_on_conflict(admit).await;
             let decided = outcome.inspect_err(|error| self.redeliver_tasks(undecided, error)).ok()?;
             let count = decided.count();
+            self.forgo_calls(count - decided.starting.len());
             Some((decided, decided_so_far + count))
         };
         stream::unfold(0, admit_next)

@@ -248,12 +248,18 @@ impl Batch<'_> {
             }
         }
         let limiters = wakes.iter().filter(|(_, wakes)| wakes.iter().any(is_for_limiter));
+        self.forgo_calls(wakes.len().saturating_sub(ready.len() + limiters.clone().count()));
         let calls = join(
             self.admit_arrivals(ready),
             join_all(limiters.map(|(key, wakes)| self.drain_backlog(key, wakes))),
         );
         let abandoned = join_all(to_abandon.into_iter().map(|task| self.abandon(task)));
         join(calls, join(self.engine.send_wakes(early), abandoned)).await;
+    }
+
+    /// Gives back the room of wake-ups that lead to no call. Otherwise it would be held until the batch's last call ends.
+    fn forgo_calls(&self, count: usize) {
+        (0..count).for_each(|_| drop(self.budget.included_call()));
     }
 
     /// Logs an error, and has the message that named `key` delivered again.

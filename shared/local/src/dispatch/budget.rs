@@ -102,7 +102,7 @@ impl Drop for Held {
 pub(super) struct BatchBudget {
     process: Arc<ProcessBudget>,
     lane: LaneId,
-    /// The room that came with its wake-ups. What no call has taken is given back when the batch ends.
+    /// The room that came with its wake-ups. Whatever is left of it is given back when the batch ends.
     included: Mutex<Vec<Reservation>>,
     /// Is told when the batch has been read, and its first attempt begins.
     pub has_started: Arc<Notify>,

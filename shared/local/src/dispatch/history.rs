@@ -28,11 +28,17 @@ pub(super) enum Standing {
 pub(super) struct History {
     newer: HashMap<LaneId, Instant>,
     older: HashMap<LaneId, Instant>,
+    /// The lanes that have become proven or unproven since this was last taken.
+    pub changed: Vec<LaneId>,
 }
 
 impl History {
     pub fn note_call(&mut self, lane: &LaneId, duration: Duration, now: Instant) {
-        if duration > PROMPT_WITHIN {
+        let is_slow = duration > PROMPT_WITHIN;
+        if is_slow != (self.standing(lane, now) == Standing::Unproven) {
+            self.changed.push(lane.clone());
+        }
+        if is_slow {
             self.newer.remove(lane);
             self.older.remove(lane);
         } else if self.newer.insert(lane.clone(), now).is_none() && self.newer.len() >= REMEMBERED {

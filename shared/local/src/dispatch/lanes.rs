@@ -10,7 +10,9 @@ use ringback_core::time::Instant;
 use ringback_queue::WAKES_IN_A_MESSAGE;
 
 use super::LaneId;
+use super::budget::Ledger;
 use super::history::Standing;
+use super::order::Order;
 use super::shares::{Share, Shares};
 
 /// The most calls at once for one account and receiver, as in one Lambda batch.
@@ -25,6 +27,8 @@ const MAX_STARTING: usize = 50;
 struct Lane {
     order: VecDeque<Target>,
     due_and_hops: HashMap<Target, (Instant, u8)>,
+    /// Its number in an [`Order`], and whether that is the one of the unproven lanes.
+    place: Option<(u64, bool)>,
 }
 
 impl Lane {
@@ -52,12 +56,20 @@ pub(super) struct Batch {
 pub(super) struct Lanes {
     /// Only the lanes in which something waits.
     waiting: HashMap<LaneId, Lane>,
+    /// Those that have no place in an order yet.
+    new: Vec<LaneId>,
+    /// Those that are known to answer, and those that are unproven.
+    orders: [Order; 2],
+    places_given: u64,
     starting: usize,
 }
 
 impl Lanes {
     pub fn push(&mut self, wake: Wake) {
-        let lane = self.waiting.entry(LaneId::of(&wake)).or_default();
+        let lane = self.waiting.entry(LaneId::of(&wake)).or_insert_with_key(|id| {
+            self.new.push(id.clone());
+            Lane::default()
+        });
         match lane.due_and_hops.entry(wake.target) {
             // The later wake-up does all that the earlier one would.
             Entry::Occupied(mut waiting) => *waiting.get_mut() = (wake.due, wake.hops).max(*waiting.get()),
@@ -84,13 +96,55 @@ impl Lanes {
         self.starting -= count;
     }
 
-    /// Gives out all the room that there is. Each share goes to the account that has the fewest, and there to the
-    /// receiver that has the fewest. Among equals, it goes to the one that has waited longest.
-    pub fn take_batches(&mut self, calls: &mut Shares, standing: impl Fn(&LaneId) -> Standing) -> Vec<Batch> {
+    /// Moves a lane to the back of the order that its standing belongs to, or forgets it if nothing waits in it.
+    fn send_to_back(&mut self, id: &LaneId, standing: Standing) {
+        let Some(lane) = self.waiting.get_mut(id) else { return };
+        if let Some((number, is_unproven)) = lane.place.take() {
+            self.orders[usize::from(is_unproven)].remove(number, &id.account);
+        }
+        if lane.order.is_empty() {
+            self.waiting.remove(id);
+            return;
+        }
+        let is_unproven = standing == Standing::Unproven;
+        self.places_given += 1;
+        lane.place = Some((self.places_given, is_unproven));
+        self.orders[usize::from(is_unproven)].push(self.places_given, id.clone());
+    }
+
+    /// Gives out room. There may be more to give, until this returns no batch.
+    pub fn take_batches(&mut self, ledger: &mut Ledger, now: tokio::time::Instant) -> Vec<Batch> {
+        let Ledger { calls, history, .. } = ledger;
+        for id in std::mem::take(&mut self.new).into_iter().chain(std::mem::take(&mut history.changed)) {
+            self.send_to_back(&id, history.standing(&id, now));
+        }
+        let standing = |id: &LaneId| history.standing(id, now);
+        let idle = self.orders.iter().flat_map(|order| order.first_idle(calls));
+        let candidates: Vec<_> =
+            calls.lanes().filter(|id| self.waiting.contains_key(id)).chain(idle).cloned().collect();
+        let granted = self.grant(&candidates, calls, standing);
+        // The history may have forgotten a lane, which must then not stay in front of those that it remembers.
+        for id in candidates.iter().filter(|id| standing(id) == Standing::Unproven) {
+            if self.waiting.get(id).is_some_and(|lane| matches!(lane.place, Some((_, false)))) {
+                self.send_to_back(id, Standing::Unproven);
+            }
+        }
+        granted.into_iter().flat_map(|(id, rooms)| self.fill_batches(&id, standing(&id), rooms)).collect()
+    }
+
+    /// Each share goes to the account that has the fewest, and there to the receiver that has the fewest. Among equals, it
+    /// goes to the one that has waited longest.
+    fn grant(
+        &mut self,
+        candidates: &[LaneId],
+        calls: &mut Shares,
+        standing: impl Fn(&LaneId) -> Standing,
+    ) -> BTreeMap<LaneId, Vec<Share>> {
         let mut by_account = HashMap::<&AccountId, BinaryHeap<_>>::new();
         let mut starting = self.starting;
         let may_start = |standing, starting| standing != Standing::Unproven || starting < MAX_STARTING;
-        for (id, lane) in self.waiting.iter().filter(|(id, _)| may_start(standing(id), starting)) {
+        for id in candidates.iter().filter(|id| may_start(standing(id), starting)) {
+            let Some(lane) = self.waiting.get(id) else { continue };
             let held = calls.held_by_lane(id);
             // A busy lane waits until it has room for a whole batch, whose wake-ups share their reads.
             if held + lane.order.len().min(WAKES_IN_A_MESSAGE) <= MAX_CALLS_PER_LANE {
@@ -122,11 +176,11 @@ impl Lanes {
             accounts.extend(rank(account, lanes, calls));
         }
         self.starting = starting;
-        granted.into_iter().flat_map(|(id, rooms)| self.fill_batches(&id, standing(&id), rooms)).collect()
+        granted
     }
 
     fn fill_batches(&mut self, id: &LaneId, standing: Standing, mut rooms: Vec<Share>) -> Vec<Batch> {
-        let mut lane = self.waiting.remove(id).unwrap_or_default();
+        let Some(lane) = self.waiting.get_mut(id) else { return Vec::new() };
         let mut batches = Vec::new();
         while !rooms.is_empty() {
             let rooms = rooms.split_off(rooms.len().saturating_sub(WAKES_IN_A_MESSAGE));
@@ -134,7 +188,7 @@ impl Lanes {
             let starting = if standing == Standing::Unproven { rooms.len() } else { 0 };
             batches.push(Batch { lane: id.clone(), wakes, rooms, starting });
         }
-        self.waiting.extend((!lane.order.is_empty()).then(|| (id.clone(), lane)));
+        self.send_to_back(id, standing);
         batches
     }
 }

@@ -6,6 +6,7 @@
 mod budget;
 mod history;
 mod lanes;
+mod order;
 mod shares;
 #[cfg(test)]
 mod tests;

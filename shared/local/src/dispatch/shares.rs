@@ -15,7 +15,7 @@ use super::history::Standing;
 /// In the order in which they are tried.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Pool {
-    /// For any call.
+    /// For any call. No account gets more than four fifths of what the others have left.
     Common,
     /// For receivers that answer promptly. No account gets more than a third of it.
     Prompt,
@@ -89,6 +89,16 @@ impl Shares {
         self.size.total() - self.free.total()
     }
 
+    /// The accounts that hold something.
+    pub fn accounts(&self) -> impl Iterator<Item = &AccountId> {
+        self.accounts.0.keys()
+    }
+
+    /// The lanes that hold something.
+    pub fn lanes(&self) -> impl Iterator<Item = &LaneId> {
+        self.lanes.0.keys()
+    }
+
     pub fn held_by_account(&self, account: &AccountId) -> usize {
         self.accounts.of(account).total()
     }
@@ -102,7 +112,7 @@ impl Shares {
         let of_account = self.accounts.of(&lane.account);
         let of_lane = self.lanes.of(lane);
         let is_open = |pool| match pool {
-            Pool::Common => true,
+            Pool::Common => of_account.of(pool) < self.free.of(pool) * 4,
             Pool::Prompt => {
                 let is_trusted = match standing {
                     Standing::JustAnswered => true,

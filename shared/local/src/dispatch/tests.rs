@@ -8,7 +8,6 @@ use ringback_core::time::{Instant, MINUTE, SECOND};
 use ringback_engine::worker::Budget;
 
 use super::budget::{Ledger, ProcessBudget};
-use super::history::Standing;
 use super::lanes::Lanes;
 use super::shares::Share;
 use super::*;
@@ -45,9 +44,8 @@ impl Machine {
     }
 
     fn dispatch(&mut self) {
-        let Ledger { calls, history, .. } = &mut self.ledger;
         loop {
-            let batches = self.lanes.take_batches(calls, |lane| history.standing(lane, self.now));
+            let batches = self.lanes.take_batches(&mut self.ledger, self.now);
             if batches.is_empty() {
                 break;
             }
@@ -57,7 +55,7 @@ impl Machine {
                 self.under_way.extend(batch.rooms.into_iter().map(|room| (batch.lane.clone(), room)));
             }
         }
-        assert!(self.under_way.len() <= limits().calls && self.under_way.len() == calls.in_use());
+        assert!(self.under_way.len() <= limits().calls && self.under_way.len() == self.ledger.calls.in_use());
     }
 
     fn come_due(&mut self, account: impl ToString, receiver: impl ToString, count: usize) {
@@ -102,7 +100,11 @@ fn a_new_account_is_served_while_the_calls_of_others_hang() {
     for (accounts, receivers) in [(1, 300), (100, 300), (1, 1500), (100, 1000), (400, 400)] {
         let mut machine = Machine::new();
         machine.hang(accounts, receivers, 4);
-        assert_eq!(machine.rounds_of_healthy("new"), [1, 23, 23, 23, 23, 7], "{accounts} and {receivers}");
+        let rounds = machine.rounds_of_healthy("new");
+        assert!(
+            rounds.iter().sum::<usize>() == 100 && rounds.len() <= 6,
+            "{accounts} and {receivers}: {rounds:?}"
+        );
     }
 }
 
@@ -125,6 +127,15 @@ fn a_receiver_that_has_answered_before_is_served_however_many_accounts_hang() {
 }
 
 #[test]
+fn a_receiver_that_answers_moves_ahead_of_those_of_its_account_that_wait_for_a_first_call() {
+    let mut machine = Machine::new();
+    machine.hang(30, 30, 30);
+    machine.come_due("a0", "healthy", 100);
+    (100..1500).for_each(|receiver| machine.come_due("a0", receiver, 1));
+    assert_eq!(machine.rounds_of_healthy("a0").iter().sum::<usize>(), 200);
+}
+
+#[test]
 fn receivers_that_begin_to_hang_leave_room_for_those_that_still_answer() {
     let mut machine = Machine::new();
     machine.hang(1, 500, 1);
@@ -140,12 +151,12 @@ fn once_calls_have_timed_out_accounts_have_equal_shares_and_then_their_receivers
     let mut machine = Machine::new();
     (0..20).for_each(|receiver| machine.come_due("wide", receiver, 400));
     machine.come_due("narrow", "only", 400);
-    assert_eq!([machine.held_by("wide"), machine.held_by("narrow")], [234, 1]);
+    assert_eq!([machine.held_by("wide"), machine.held_by("narrow")], [191, 35]);
     machine.end(SECOND * 15, |_| true);
-    assert_eq!([machine.held_by("wide"), machine.held_by("narrow")], [108, 107]);
+    assert_eq!([machine.held_by("wide"), machine.held_by("narrow")], [96, 96]);
     let of_receiver =
         |receiver: usize| machine.ledger.calls.held_by_lane(&LaneId::of(&wake("wide", receiver, 0)));
-    assert!((0..20).map(of_receiver).all(|calls| calls == 5 || calls == 6));
+    assert!((0..20).map(of_receiver).all(|calls| calls == 4 || calls == 5));
 }
 
 #[test]
@@ -171,17 +182,16 @@ fn every_wake_up_gets_its_turn_and_all_room_comes_back_in_any_order_of_events() 
 #[test]
 fn only_so_many_calls_start_at_once_unless_their_receiver_is_known_to_answer() {
     let mut lanes = Lanes::default();
-    let mut calls = Ledger::new(&limits()).calls;
-    (0..120)
-        .for_each(|number| ["new", "known"].into_iter().for_each(|name| lanes.push(wake("a", name, number))));
-    let standing = |lane: &LaneId| match lane.receiver.0.as_str() {
-        "known" => Standing::AnsweredBefore,
-        _ => Standing::Unproven,
-    };
+    let mut ledger = Ledger::new(&limits());
+    let now = tokio::time::Instant::now();
+    ledger.history.note_call(&LaneId::of(&wake("a", "known", 0)), PROMPT, now);
+    for number in 0..100 {
+        ["new", "known"].into_iter().for_each(|name| lanes.push(wake("a", name, number)));
+    }
     let mut started = |lanes: &mut Lanes| -> usize {
-        lanes.take_batches(&mut calls, standing).iter().map(|batch| batch.wakes.len()).sum()
+        lanes.take_batches(&mut ledger, now).iter().map(|batch| batch.wakes.len()).sum()
     };
-    assert_eq!([started(&mut lanes), started(&mut lanes)], [170, 0]);
+    assert_eq!([started(&mut lanes), started(&mut lanes)], [150, 0]);
     lanes.note_started(10);
     assert_eq!(started(&mut lanes), 10);
 }
@@ -194,7 +204,7 @@ fn a_record_waits_only_once_and_keeps_its_place() {
         .into_iter()
         .for_each(|wake| lanes.push(wake));
     assert!(lanes.holds(&wake("a", "r", 2)) && !lanes.holds(&wake("a", "r", 3)));
-    let batches = lanes.take_batches(&mut Ledger::new(&limits()).calls, |_| Standing::Unproven);
+    let batches = lanes.take_batches(&mut Ledger::new(&limits()), tokio::time::Instant::now());
     assert_eq!(batches[0].wakes, [later, wake("a", "r", 2)]);
 }
 
@@ -208,7 +218,7 @@ async fn large_calls_that_hang_leave_memory_for_another_account_and_those_that_w
     while let Some(memory) = hanging.memory(PAYLOAD, SECOND).await {
         held.push(memory);
     }
-    assert_eq!(held.len(), 71);
+    assert_eq!(held.len(), 58);
     assert!(batch("other").memory(PAYLOAD, Duration::ZERO).await.is_some());
     assert!(hanging.memory(0, Duration::ZERO).await.is_some());
     assert!(tokio::join!(hanging.memory(PAYLOAD, SECOND), async { drop(held) }).0.is_some());

@@ -1,7 +1,7 @@
 //! The queue as a timer in memory, and the loop that hands its wake-ups to workers.
 
 use std::collections::hash_map::Entry;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, btree_map};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -10,7 +10,7 @@ use ringback_core::delivery::wake::{LONGEST_DELAY, Target, Wake};
 use ringback_core::id::AccountId;
 use ringback_core::time::{Instant, SECOND};
 use ringback_engine::counters::Counters;
-use ringback_engine::worker::Worker;
+use ringback_engine::worker::{Budget, Worker};
 use ringback_queue::{Queue, QueueError};
 use tokio::sync::watch;
 
@@ -19,17 +19,16 @@ use super::budget::ProcessBudget;
 use super::lanes::{Batch, Lanes};
 use crate::Limits;
 
-/// A pass over thousands of waiting lanes takes milliseconds. After one that is longer than this, the dispatcher rests for
+/// A pass looks at every lane that has calls under way. After one that takes longer than this, the dispatcher rests for
 /// three times as long, so that it leaves the processor to the calls.
-const LONG_PASS: Duration = Duration::from_millis(1);
-
+const LONG_PASS: Duration = Duration::from_micros(500);
 /// A batch that makes no call for this long no longer counts as starting.
 const LONGEST_START: Duration = Duration::from_millis(250);
 
-type Identity = (Instant, AccountId, Target);
+type Identity = (AccountId, Target, Instant);
 
 fn identity(wake: &Wake) -> Identity {
-    (wake.due, wake.account.clone(), wake.target.clone())
+    (wake.account.clone(), wake.target.clone(), wake.due)
 }
 
 struct LaneWorker {
@@ -41,12 +40,12 @@ struct LaneWorker {
 
 #[derive(Default)]
 struct State {
-    timers: BTreeMap<Identity, Wake>,
+    timers: BTreeMap<(Instant, AccountId, Target), Wake>,
     lanes: Lanes,
     workers: HashMap<LaneId, LaneWorker>,
     /// The wake-ups that are being handled, each with a duplicate that has come since. That waits until the batch has
     /// ended, because its worker is known to be alive, even if the clock has been moved past its lease.
-    running: HashMap<Identity, Option<Wake>>,
+    running: BTreeMap<Identity, Option<Wake>>,
     is_closed: bool,
 }
 
@@ -60,11 +59,11 @@ impl State {
     /// Notes that `wakes` are being handled, and leaves out those that are already.
     fn begin(&mut self, wakes: Vec<Wake>) -> Vec<Wake> {
         let begin = |wake: Wake| match self.running.entry(identity(&wake)) {
-            Entry::Occupied(mut running) => {
+            btree_map::Entry::Occupied(mut running) => {
                 running.insert(Some(wake));
                 None
             }
-            Entry::Vacant(place) => {
+            btree_map::Entry::Vacant(place) => {
                 place.insert(None);
                 Some(wake)
             }
@@ -126,6 +125,9 @@ impl TimerQueue {
                 let began = tokio::time::Instant::now();
                 let batches = self.take_batches(&mut state);
                 let took = began.elapsed();
+                if !batches.is_empty() {
+                    self.budget.changed.notify_one();
+                }
                 batches.into_iter().for_each(|batch| self.start(&mut state, batch, new_worker));
                 self.running.send_replace(state.running.len());
                 (state.timers.first_key_value().map(|((due, ..), _)| *due), took)
@@ -143,20 +145,21 @@ impl TimerQueue {
         if state.is_closed {
             return Vec::new();
         }
-        let ledger = &mut *self.budget.ledger();
-        let now = tokio::time::Instant::now();
-        state.lanes.take_batches(&mut ledger.calls, |lane| ledger.history.standing(lane, now))
+        state.lanes.take_batches(&mut self.budget.ledger(), tokio::time::Instant::now())
     }
 
     /// A wake-up that fails is not redelivered. Its item stays in the due index, where the next tick finds it.
     fn start(self: &Arc<Self>, state: &mut State, batch: Batch, new_worker: impl Fn(&LaneId) -> Worker) {
         let Batch { lane, wakes, rooms, starting } = batch;
+        let granted = wakes.len();
         let wakes = state.begin(wakes);
         let identities: Vec<_> = wakes.iter().map(identity).collect();
         let own = state.workers.entry(lane.clone());
         let own = own.or_insert_with_key(|lane| LaneWorker { worker: new_worker(lane), batches: 0 });
         own.batches += 1;
         let budget = self.budget.for_batch(lane.clone(), rooms);
+        // Duplicates have been left out.
+        (wakes.len()..granted).for_each(|_| drop(budget.included_call()));
         let has_started = budget.has_started.clone();
         let worker = own.worker.on_budget(Arc::new(budget));
         let counters = self.counters.clone();
@@ -229,6 +232,8 @@ impl Queue for TimerQueue {
 
     fn holds(&self, wake: &Wake) -> bool {
         let state = self.state();
-        state.lanes.holds(wake) || state.running.contains_key(&identity(wake))
+        // One that was put off has another due time.
+        let at = |due| (wake.account.clone(), wake.target.clone(), due);
+        state.lanes.holds(wake) || state.running.range(at(Instant::MIN)..=at(Instant::MAX)).next().is_some()
     }
 }

@@ -17,22 +17,22 @@ const BODY_TIMEOUT: Duration = Duration::from_secs(30);
 const LARGE_BYTES: usize = 128 * 1024;
 
 pub(super) fn limited(body: Incoming, connection: Arc<Connection>) -> Body {
-    let deadline = Instant::now() + BODY_TIMEOUT;
-    let start = (body.into_data_stream(), connection, 0);
-    Body::from_stream(stream::try_unfold(start, move |(mut chunks, connection, length)| async move {
-        connection.note_waiting();
-        let next = async {
+    let start = (body.into_data_stream(), connection, 0, Instant::now() + BODY_TIMEOUT);
+    Body::from_stream(stream::try_unfold(
+        start,
+        |(mut chunks, connection, length, mut deadline)| async move {
             if length > LARGE_BYTES {
+                // The client is not to blame for the time that it has to wait.
+                let began = Instant::now();
                 connection.allow_large_body().await;
-                // The client is not to blame for the time that it had to wait.
-                connection.note_waiting();
+                deadline += began.elapsed();
             }
-            chunks.next().await
-        };
-        let chunk = timeout_at(deadline, next).await;
-        connection.note_working();
-        let Some(chunk) = chunk?.transpose()? else { return Ok::<_, BoxError>(None) };
-        let length = length + chunk.len();
-        Ok(Some((chunk, (chunks, connection, length))))
-    }))
+            connection.note_waiting();
+            let chunk = timeout_at(deadline, chunks.next()).await;
+            connection.note_working();
+            let Some(chunk) = chunk?.transpose()? else { return Ok::<_, BoxError>(None) };
+            let length = length + chunk.len();
+            Ok(Some((chunk, (chunks, connection, length, deadline))))
+        },
+    ))
 }

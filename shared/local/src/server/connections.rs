@@ -13,8 +13,9 @@ use tokio::time::{Instant, timeout};
 const MAX_LARGE_BODIES: usize = 16;
 /// A client that has been silent for less than this is probably about to send, so it keeps its connection.
 const SILENCE_FOR_CONNECTION: Duration = Duration::from_millis(100);
-/// The same for its turn to send a large body. A lost packet must not cost it that.
-const SILENCE_FOR_LARGE_BODY: Duration = Duration::from_secs(2);
+/// How long a client may take over a large body while another waits for its turn. All of that time counts as silence, or
+/// a client could keep its turn by sending a byte now and then.
+const SILENCE_FOR_LARGE_BODY: Duration = Duration::from_secs(5);
 /// A client that does not even read its answer meets no other time-out.
 const LONGEST_SILENCE: Duration = Duration::from_secs(60);
 const BETWEEN_TRIES: Duration = Duration::from_millis(20);
@@ -33,7 +34,8 @@ pub(crate) struct Connections {
 #[derive(Default)]
 struct State {
     silent_since: Option<Instant>,
-    large_body: Option<OwnedSemaphorePermit>,
+    /// Its turn to have a large body, and when that began.
+    large_body: Option<(OwnedSemaphorePermit, Instant)>,
 }
 
 pub(super) struct Connection {
@@ -129,9 +131,9 @@ impl Connection {
     /// The server is waiting for the client from now on.
     pub fn note_waiting(self: &Arc<Self>) {
         self.note_working();
-        let now = Instant::now();
-        lock(&self.state).silent_since = Some(now);
-        lock(&self.all.silent).insert((now, self.number), Arc::downgrade(self));
+        let since = lock(&self.state).large_body.as_ref().map_or_else(Instant::now, |(_, since)| *since);
+        lock(&self.state).silent_since = Some(since);
+        lock(&self.all.silent).insert((since, self.number), Arc::downgrade(self));
     }
 
     pub fn note_working(&self) {
@@ -153,7 +155,7 @@ impl Connection {
         if !self.has_large_body() {
             let room = &self.all.room_for_large_bodies;
             let turn = self.all.make_room(room, SILENCE_FOR_LARGE_BODY, Self::has_large_body).await;
-            lock(&self.state).large_body = turn;
+            lock(&self.state).large_body = turn.map(|turn| (turn, Instant::now()));
         }
     }
 

@@ -89,7 +89,7 @@ async fn large_bodies_that_stall_hold_up_no_small_one_and_make_room_for_the_next
         stalled.push(connect(&server, &post(1_000_000, 200_000)).await);
     }
     sleep(Duration::from_millis(10)).await;
-    for (length, seconds, evicted) in [(1000, 0, 0), (280_000, 2, 1)] {
+    for (length, seconds, evicted) in [(1000, 0, 0), (280_000, 5, 1)] {
         let began = Instant::now();
         assert!(
             next_answer(&mut connect(&server, &post(length, length)).await).await.starts_with("HTTP/1.1 200")

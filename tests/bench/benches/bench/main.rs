@@ -23,7 +23,7 @@ use report::Report;
 
 type Part = (&'static str, fn(&mut Report));
 
-const PARTS: [Part; 23] = [
+const PARTS: [Part; 24] = [
     ("lateness", |report| timed(local::lateness(report))),
     ("burst", |report| timed(local::burst(report))),
     ("fairness", |report| timed(local::fairness(report))),
@@ -42,6 +42,7 @@ const PARTS: [Part; 23] = [
     ("accounts", |report| paused(hosting::many_accounts(report))),
     ("erasure", |report| timed(hosting::erasure(report))),
     ("hanging", |report| timed(overload::hanging(report))),
+    ("fan-out", |report| timed(overload::fan_out(report))),
     ("stalls", |report| timed(overload::stalls(report))),
     ("million", |report| timed(growth::million(report))),
     ("disk", |report| timed(growth::disk(report))),

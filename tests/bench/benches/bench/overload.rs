@@ -5,13 +5,13 @@ use std::time::Duration;
 
 use ringback_core::time::{Instant, SECOND};
 use ringback_engine::{Clock, SystemClock};
-use ringback_test_support::{Api, Hanging, Host, Process, json};
+use ringback_test_support::{Api, Hanging, Host, Process, json, merged};
 use tokio::net::TcpStream;
 use tokio::time::sleep;
 
 use crate::report::{Report, Sample, peak_megabytes};
 use crate::scheduler::{Scheduler, ringback_on};
-use crate::sink::Sink;
+use crate::sink::{SECRET, Sink};
 
 const CALLS: usize = 9000;
 const TIMEOUT: Duration = Duration::from_secs(15);
@@ -99,6 +99,42 @@ pub async fn hanging(report: &mut Report) {
             hang(report, Load { receivers, accounts, host, is_neighbour_known: accounts > 100 }).await;
         }
     }
+}
+
+/// One job for each of very many receivers, which are one server under different names.
+pub async fn fan_out(report: &mut Report) {
+    const RECEIVERS: usize = 50_000;
+    let sink = Sink::start(None);
+    let healthy = Sink::start(None);
+    let mut service = ringback_on(Host::default()).await;
+    service.put("/accounts/wide", json!({})).await.is(200);
+    let wide = service.with("ringback-account", "wide");
+    wide.post("/signing-secret", json!({"secret": SECRET})).await.is(200);
+    let due = SystemClock.real() + SECOND * 15;
+    let job = |number| {
+        let url = sink.url.replace("127.0.0.1", &format!("r{number}.localhost"));
+        merged(sink.job(number, due), json!({"callbackUrl": url}))
+    };
+    for first in (0..RECEIVERS).step_by(100) {
+        wide.post("/scheduled-jobs/batch", json!({"jobs": Vec::from_iter((first..first + 100).map(job))}))
+            .await
+            .is(201);
+    }
+    service.add_all(healthy.batches((0..200).map(|number| due + SECOND / 20 * number))).await;
+    assert!(SystemClock.real() < due, "creating the jobs took too long");
+    let seconds = Sample::from_iter(sink.collect(RECEIVERS).await).at(1.0) / 1000.0;
+    let late = Sample::from_iter(healthy.collect(200).await);
+    let megabytes = peak_megabytes(service.child.id().unwrap());
+    report.row(
+        "A job for each of 50,000 receivers at one instant, beside another account",
+        "each comes once; the neighbour within 500 ms",
+        format!(
+            "{:.0} a second; the neighbour at most {:.0} ms late; {megabytes:.0} MB",
+            RECEIVERS as f64 / seconds,
+            late.at(1.0)
+        ),
+        late.at(1.0) < 500.0,
+    );
 }
 
 async fn idle_connections(report: &mut Report) {
