@@ -17,7 +17,7 @@ const SETTINGS: &str = "
     PRAGMA synchronous = NORMAL;
     PRAGMA wal_autocheckpoint = 8192;
     PRAGMA journal_size_limit = 67108864;
-    PRAGMA cache_size = -16000;
+    PRAGMA cache_size = -12000;
     PRAGMA temp_store = MEMORY;";
 
 pub(crate) fn utf8(path: &Path) -> std::io::Result<&str> {

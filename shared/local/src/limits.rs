@@ -8,7 +8,7 @@ const OWN_DESCRIPTORS: usize = 64;
 const MIN_DESCRIPTORS: usize = 128;
 const MAX_CONNECTIONS: usize = 1024;
 /// About what one call with a small payload takes, with its connection and its record.
-const CALL_BYTES: usize = 64 * 1024;
+const CALL_BYTES: usize = 70_000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Limits {
@@ -69,7 +69,7 @@ mod tests {
             assert!(limits.connections >= 12 && limits.calls >= 40);
         }
         let common = wanted.within(1024).unwrap();
-        assert_eq!([wanted.calls, common.calls, common.connections], [2048, 691, 192]);
+        assert_eq!([wanted.calls, common.calls, common.connections], [1917, 691, 192]);
         assert!(wanted.within(100).unwrap_err().to_string().contains("ulimit -n"));
     }
 }

@@ -11,10 +11,10 @@ use ringback_core::delivery::{BacklogRead, Limiter, PERMIT_HORIZON, Served, Swee
 use ringback_core::time::Instant;
 use ringback_store::{Key, Stored};
 
-use super::Batch;
 use super::admission::Decided;
 use super::held::{Held, targets_of};
 use super::task::Task;
+use super::{Batch, Reservation};
 use crate::Error;
 use crate::counters::Count;
 
@@ -55,7 +55,7 @@ impl Batch<'_> {
             let check = || Box::pin(self.check_line(key, due));
             (self.retry_while_unavailable(tokio::time::Instant::now(), check).await?, Held::default())
         } else {
-            let (mut head, read) = self.head_of_backlog(&limiter).await?;
+            let (mut head, read, _room) = self.head_of_backlog(&limiter).await?;
             if let Some(probe) = self.next_probe(&limiter, &head.staying).await? {
                 head.staying.retain(|task| task.key() != probe.key());
                 head.staying.insert(0, probe);
@@ -101,22 +101,23 @@ impl Batch<'_> {
     }
 
     /// Reads about as many of the oldest deliveries as could get a permit now, or more if those are of no use.
-    async fn head_of_backlog(&self, limiter: &Limiter) -> Result<(Held, BacklogRead), Error> {
+    async fn head_of_backlog(&self, limiter: &Limiter) -> Result<(Held, BacklogRead, Reservation), Error> {
         let limit = self.limit(limiter, &self.queues_of(&[], Some(limiter)).await?);
         // A recovery widens only once its window has been filled, and calls may end before the permits are taken. So
         // enough are read for the whole window.
         let window = limit.max_concurrent.filter(|_| limiter.outage().is_some());
         let room = window.map_or_else(|| limiter.room(&limit, self.engine.now()), |calls| calls as usize);
         let most = self.calls_per_backlog.clamp(MIN_HEAD_READ, MAX_HEAD_READ);
-        let count = permits_to_expect(&limit, room).clamp(MIN_HEAD_READ, most);
+        let (calls, set_aside) = self.budget.set_aside(permits_to_expect(&limit, room).min(most));
+        let count = calls.max(MIN_HEAD_READ);
         let (held, read) = self.read_head(limiter, count).await?;
         if read == BacklogRead::Part
             && count < most
             && self.leaves_permits_unused(limiter, &held.staying).await?
         {
-            return self.read_head(limiter, most).await;
+            return self.read_head(limiter, most).await.map(|(held, read)| (held, read, set_aside));
         }
-        Ok((held, read))
+        Ok((held, read, set_aside))
     }
 
     /// Whether none of the head stays, or its queues would refuse so much of it that the limiter had permits left.

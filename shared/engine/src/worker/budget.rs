@@ -20,6 +20,12 @@ pub trait Budget: Send + Sync {
         Box::new(())
     }
 
+    /// Keeps room for up to this many calls from a backlog until the reservation is dropped, and says for how many. The
+    /// first is that of the limiter's wake-up. Reading more of a backlog than can start would only slow all work down.
+    fn set_aside(&self, calls: usize) -> (usize, Reservation) {
+        (calls, Box::new(()))
+    }
+
     /// Room for a further call, if there is any now. A limiter's wake-up can lead to many calls.
     fn extra_call(&self) -> Option<Reservation> {
         Some(Box::new(()))

@@ -59,7 +59,7 @@ impl ProcessBudget {
     }
 
     pub fn ledger(&self) -> MutexGuard<'_, Ledger> {
-        self.ledger.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.ledger)
     }
 
     fn hold(self: &Arc<Self>, resource: Resource, share: Share) -> Reservation {
@@ -72,6 +72,7 @@ impl ProcessBudget {
             process: self.clone(),
             lane,
             included: Mutex::new(included),
+            set_aside: Arc::default(),
             has_started: Arc::default(),
         }
     }
@@ -104,8 +105,22 @@ pub(super) struct BatchBudget {
     lane: LaneId,
     /// The room that came with its wake-ups. Whatever is left of it is given back when the batch ends.
     included: Mutex<Vec<Reservation>>,
+    set_aside: Arc<Mutex<Vec<Reservation>>>,
     /// Is told when the batch has been read, and its first attempt begins.
     pub has_started: Arc<Notify>,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Gives back, when it is dropped, the room that was set aside and that no call has taken.
+struct SetAside(Arc<Mutex<Vec<Reservation>>>);
+
+impl Drop for SetAside {
+    fn drop(&mut self) {
+        lock(&self.0).clear();
+    }
 }
 
 impl BatchBudget {
@@ -125,11 +140,19 @@ impl BatchBudget {
 impl Budget for BatchBudget {
     fn included_call(&self) -> Reservation {
         self.has_started.notify_one();
-        self.included.lock().unwrap_or_else(PoisonError::into_inner).pop().unwrap_or_else(|| Box::new(()))
+        lock(&self.included).pop().unwrap_or_else(|| Box::new(()))
+    }
+
+    fn set_aside(&self, calls: usize) -> (usize, Reservation) {
+        let rooms: Vec<_> = (1..calls).map_while(|_| self.take(Resource::Calls, 1)).collect();
+        let count = calls.min(rooms.len() + 1);
+        lock(&self.set_aside).extend(rooms);
+        (count, Box::new(SetAside(self.set_aside.clone())))
     }
 
     fn extra_call(&self) -> Option<Reservation> {
-        self.take(Resource::Calls, 1)
+        let set_aside = lock(&self.set_aside).pop();
+        set_aside.or_else(|| self.take(Resource::Calls, 1))
     }
 
     async fn memory(&self, bytes: usize, patience: Duration) -> Option<Reservation> {

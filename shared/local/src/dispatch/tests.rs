@@ -224,3 +224,16 @@ async fn large_calls_that_hang_leave_memory_for_another_account_and_those_that_w
     assert!(tokio::join!(hanging.memory(PAYLOAD, SECOND), async { drop(held) }).0.is_some());
     assert_eq!(process.ledger().memory.in_use(), 0);
 }
+
+#[test]
+fn a_backlog_is_told_how_many_calls_there_is_room_for_and_what_it_does_not_use_comes_back() {
+    let process = Arc::new(ProcessBudget::new(&limits()));
+    let batch = |receiver| process.for_batch(LaneId::of(&wake("a", receiver, 0)), Vec::new());
+    let first = batch("first");
+    let (calls, set_aside) = first.set_aside(250);
+    assert_eq!((calls, process.ledger().calls.in_use()), (173, 172));
+    assert_eq!(batch("second").set_aside(250).0, 2);
+    let _call = first.extra_call().unwrap();
+    drop(set_aside);
+    assert_eq!(process.ledger().calls.in_use(), 1);
+}
