@@ -8,6 +8,7 @@ mod history;
 mod lanes;
 mod order;
 mod shares;
+mod starts;
 #[cfg(test)]
 mod tests;
 mod timer_queue;

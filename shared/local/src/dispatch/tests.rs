@@ -4,12 +4,15 @@ use std::time::Duration;
 
 use ringback_core::delivery::LimiterId;
 use ringback_core::delivery::wake::Target;
+use ringback_core::id::JobId;
 use ringback_core::time::{Instant, MINUTE, SECOND};
 use ringback_engine::worker::Budget;
 
 use super::budget::{Ledger, ProcessBudget};
+use super::history::Standing;
 use super::lanes::Lanes;
 use super::shares::Share;
+use super::starts::Kind;
 use super::*;
 use crate::Limits;
 
@@ -23,7 +26,7 @@ fn wake(account: impl ToString, receiver: impl ToString, number: usize) -> Wake 
     Wake {
         account: AccountId::parse(&account.to_string()).unwrap(),
         receiver: ReceiverId(receiver.to_string()),
-        target: Target::Limiter(LimiterId(number.to_string())),
+        target: Target::Job(JobId::parse(&format!("{number:026}")).unwrap()),
         due: Instant::from_millis(number as i64),
         hops: 0,
     }
@@ -51,7 +54,7 @@ impl Machine {
             }
             for batch in batches {
                 assert_eq!(batch.wakes.len(), batch.rooms.len());
-                self.lanes.note_started(batch.starting);
+                self.lanes.starts.remove(batch.kind, batch.wakes.len());
                 self.under_way.extend(batch.rooms.into_iter().map(|room| (batch.lane.clone(), room)));
             }
         }
@@ -192,8 +195,14 @@ fn only_so_many_calls_start_at_once_unless_their_receiver_is_known_to_answer() {
         lanes.take_batches(&mut ledger, now).iter().map(|batch| batch.wakes.len()).sum()
     };
     assert_eq!([started(&mut lanes), started(&mut lanes)], [150, 0]);
-    lanes.note_started(10);
+    lanes.starts.remove(Kind::new(&wake("a", "new", 0).target, Standing::Unproven), 10);
     assert_eq!(started(&mut lanes), 10);
+
+    // The checks of backlogs have a limit of their own, and hold up no call.
+    let check = Target::Limiter(LimiterId("limiter".to_owned()));
+    (0..300).for_each(|lane| lanes.push(Wake { target: check.clone(), ..wake("a", lane, 0) }));
+    lanes.push(wake("a", "known", 100));
+    assert_eq!([started(&mut lanes), started(&mut lanes)], [9, 0]);
 }
 
 #[test]

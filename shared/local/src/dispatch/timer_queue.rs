@@ -150,7 +150,7 @@ impl TimerQueue {
 
     /// A wake-up that fails is not redelivered. Its item stays in the due index, where the next tick finds it.
     fn start(self: &Arc<Self>, state: &mut State, batch: Batch, new_worker: impl Fn(&LaneId) -> Worker) {
-        let Batch { lane, wakes, rooms, starting } = batch;
+        let Batch { lane, wakes, rooms, kind } = batch;
         let granted = wakes.len();
         let wakes = state.begin(wakes);
         let identities: Vec<_> = wakes.iter().map(identity).collect();
@@ -171,7 +171,7 @@ impl TimerQueue {
                 _ = &mut running => true,
                 _ = tokio::time::timeout(LONGEST_START, has_started.notified()) => false,
             };
-            queue.state().lanes.note_started(starting);
+            queue.state().lanes.starts.remove(kind, granted);
             if !has_ended {
                 queue.budget.changed.notify_one();
                 let _ = running.await;
