@@ -33,7 +33,8 @@ async fn an_erased_job_leaves_none_of_its_text_and_its_replay_keeps_a_copy() {
     erase(&rig, &replay).await.is(204);
     assert!(rig.bucket.count() == 0 && !json!(rig.tap.items()).to_string().contains("private"));
     rig.advance(MINUTE).await;
-    let left: Vec<_> = rig.tap.items().into_iter().filter(|item| item.to_string().contains("job")).collect();
+    let left: Vec<_> =
+        rig.tap.items().into_iter().filter(|item| text(&item["pk"]["S"]).contains("#job#")).collect();
     assert!(
         left.len() == 2 && left.iter().all(|item| item.get("ttl").is_some() && item.get("doc").is_none()),
         "{left:?}"
