@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::atomic::Ordering;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use axum::Extension;
 use axum::extract::State;
@@ -17,6 +17,7 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use crate::dispatch::TimerQueue;
+use crate::mutex::lock;
 use crate::payload_folder::PayloadFolder;
 use crate::server::Server;
 use crate::{Folder, Limits};
@@ -88,7 +89,7 @@ impl Metrics {
 
     /// Moves what the engine has counted into the totals, and returns those.
     fn collect(&self) -> BTreeMap<Count, u64> {
-        let mut totals = self.totals.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut totals = lock(&self.totals);
         let counted = self.sources.counters.take();
         counted.counts.into_iter().for_each(|(count, amount)| *totals.entry(count).or_default() += amount);
         counted.lateness_ms.into_iter().for_each(|millis| self.lateness.observe(millis as f64 / 1000.0));

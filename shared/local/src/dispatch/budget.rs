@@ -1,6 +1,6 @@
 //! The one budget of the process, and the part that a batch has in it.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use async_trait::async_trait;
@@ -13,6 +13,7 @@ use super::history::History;
 use super::lanes::MAX_CALLS_PER_LANE;
 use super::shares::{Share, Shares};
 use crate::Limits;
+use crate::mutex::lock;
 
 /// A larger budget keeps no more calls than this out of its common pool.
 const MAX_RESERVED_CALLS: usize = 1050;
@@ -108,10 +109,6 @@ pub(super) struct BatchBudget {
     set_aside: Arc<Mutex<Vec<Reservation>>>,
     /// Is told when the batch has been read, and its first attempt begins.
     pub has_started: Arc<Notify>,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Gives back, when it is dropped, the room that was set aside and that no call has taken.

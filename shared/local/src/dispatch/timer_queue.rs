@@ -2,7 +2,7 @@
 
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, HashMap, btree_map};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use async_trait::async_trait;
@@ -18,6 +18,7 @@ use super::LaneId;
 use super::budget::ProcessBudget;
 use super::lanes::{Batch, Lanes};
 use crate::Limits;
+use crate::mutex::lock;
 
 /// A pass looks at every lane that has calls under way. After one that takes longer than this, the dispatcher rests for
 /// three times as long, so that it leaves the processor to the calls.
@@ -107,7 +108,7 @@ impl TimerQueue {
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.state)
     }
 
     /// Hands wake-ups to workers as they come due and there is room, for ever.
