@@ -11,7 +11,7 @@ use ringback_contract::examples;
 use ringback_contract::fields::NamedSchemas;
 use ringback_contract::fields::schema::reference;
 use ringback_contract::problem::Problem;
-use ringback_contract::words::view::EndpointState;
+use ringback_contract::words::view::{EndpointState, StepSize};
 use ringback_core::id::AccountId;
 use serde_json::{Value, json};
 use utoipa::OpenApi;
@@ -41,11 +41,12 @@ use crate::route_rules::{SCHEME, takes_account};
         (name = "Queues", description = "Limits and order that belong to the work, and hold for each key by itself."),
         (name = "Policies", description = "How deliveries are retried, and what happens when a receiver is down."),
         (name = "Outages", description = "Receivers that are down or recovering, whose deliveries are held."),
+        (name = "Stats", description = "How many jobs wait or have failed, and what has ended in each hour."),
         (name = "Keys", description = "API keys, portal sessions, and the secret that jobs are signed with."),
         (name = "Accounts", description = "One for each customer of a host application."),
         (name = "Service", description = "About the service and the caller."),
     ),
-    components(schemas(Problem, EndpointState))
+    components(schemas(Problem, EndpointState, StepSize))
 )]
 pub struct Base;
 

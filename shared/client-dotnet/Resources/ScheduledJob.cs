@@ -46,6 +46,9 @@ public record ScheduledJobSummary : Schedule
 
     /// <summary>The latest replay of this job.</summary>
     public string? ReplayedAs { get; init; }
+
+    /// <summary>Whether it is a dead letter that has been replayed or dismissed.</summary>
+    public bool Resolved { get; init; }
     public required DateTimeOffset CreatedAtUtc { get; init; }
     public DateTimeOffset? CompletedAtUtc { get; init; }
 }
@@ -69,7 +72,7 @@ public sealed record Attempt
     public int? StatusCode { get; init; }
     public Failure? Error { get; init; }
 
-    /// <summary>The start of the answer's body. Only the last three failures keep theirs.</summary>
+    /// <summary>The start of the answer's body. Only the last three failures, and the last three that were accepted, keep theirs.</summary>
     public string? ResponseExcerpt { get; init; }
 
     /// <summary>Whether it was sent to find out if a receiver that is down has come back.</summary>

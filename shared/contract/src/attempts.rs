@@ -30,7 +30,7 @@ pub struct Attempt {
     duration_ms: i64,
     status_code: Option<u16>,
     error: Option<Failure>,
-    /// The start of the answer's body. Only the last three failures keep theirs.
+    /// The start of the answer's body: 256 bytes if it was accepted, and 1,024 if not. Only the last three of each kind keep theirs.
     response_excerpt: Option<String>,
     /// Whether it was sent to find out if a receiver that is down has come back.
     probe: bool,

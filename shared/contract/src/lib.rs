@@ -21,5 +21,6 @@ pub mod policies;
 pub mod problem;
 pub mod queues;
 pub mod retries;
+pub mod stats;
 pub mod time;
 pub mod words;

@@ -66,18 +66,31 @@ impl From<BulkFields> for BulkRequest {
     }
 }
 
-/// How far a bulk replay or a recovery got.
+/// Where a bulk change goes on.
 #[derive(Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Replayed {
-    replayed: usize,
+pub struct NextCall {
     /// Pass it as `cursor`, with the same other fields, to go on. Only null means that all is done.
     #[schema(required)]
     next_cursor: Option<String>,
 }
 
+impl From<Option<Cursor>> for NextCall {
+    fn from(next: Option<Cursor>) -> Self {
+        Self { next_cursor: next.map(|cursor| cursor.0) }
+    }
+}
+
+/// How far a bulk replay or a recovery got.
+#[derive(Serialize, ToSchema)]
+pub struct Replayed {
+    replayed: usize,
+    #[serde(flatten)]
+    next: NextCall,
+}
+
 impl From<ReplayProgress> for Replayed {
     fn from(progress: ReplayProgress) -> Self {
-        Self { replayed: progress.replayed, next_cursor: progress.next.map(|cursor| cursor.0) }
+        Self { replayed: progress.replayed, next: progress.next.into() }
     }
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
-use crate::fields::{FromField, NamedSchemas, RawField, ValueError};
+use crate::fields::{FieldReader, FromField, NamedSchemas, RawField, ValueError};
 
 /// An instant in RFC 3339, in UTC.
 #[derive(Serialize, ToSchema)]
@@ -47,6 +47,17 @@ impl FromField for Instant {
 
     fn schema(named: &mut NamedSchemas) -> Value {
         PreciseInstant::schema(named)
+    }
+}
+
+/// Refuses a span whose ends have been swapped, as an empty answer would hide that slip.
+pub(crate) fn check_span(fields: &mut FieldReader<'_>, from: &str, to: &str) {
+    if fields
+        .valid_as::<Instant>(from)
+        .zip(fields.valid_as::<Instant>(to))
+        .is_some_and(|(from, to)| from > to)
+    {
+        fields.reject(from, format!("is later than `{to}`"));
     }
 }
 

@@ -3,7 +3,8 @@
 use ringback_core::accounts::Scope;
 use ringback_core::delivery::{FailureCode, Method, OutageStatus};
 use ringback_core::events::{DeliveryStatus, DisabledReason, EndpointState};
-use ringback_core::jobs::{JobStatus, SeriesStatus};
+use ringback_core::jobs::{JobStatus, SeriesStatus, SkipReason};
+use ringback_core::stats::StepSize;
 
 /// An enum whose values are fixed words.
 pub trait Word: Copy + 'static {
@@ -71,6 +72,20 @@ words!(FailureCode {
     WorkerLost = "worker_lost",
     ReceiverDown = "receiver_down",
 });
+words!(SkipReason {
+    InSeries = "in_series",
+    Firing = "firing",
+    Changed = "changed",
+    Resolved = "resolved",
+    Expired = "expired",
+    TimerGone = "timer_gone",
+    Forbidden = "forbidden",
+    ReplayDone = "replay_done",
+    ReplayUnfinished = "replay_unfinished",
+    LaterReplay = "later_replay",
+    Unreadable = "unreadable",
+});
+words!(StepSize { Hour = "hour", Day = "day" });
 words!(OutageStatus { Down = "down", Recovering = "recovering" });
 words!(DisabledReason { Manual = "manual", Failing = "failing", Gone = "gone" });
 words!(EndpointState { Failing = "failing", Disabled = "disabled" });
@@ -108,6 +123,8 @@ pub mod view {
         Method,
         OutageStatus,
         Scope,
-        SeriesStatus
+        SeriesStatus,
+        SkipReason,
+        StepSize
     );
 }

@@ -11,6 +11,7 @@ pub mod paging;
 pub mod payload;
 pub mod retention;
 pub mod settings;
+pub mod stats;
 pub mod stored;
 pub mod time;
 pub mod vault;

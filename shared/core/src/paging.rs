@@ -5,6 +5,13 @@ use crate::vault::Sealed;
 /// A position in one list of one account. It is encrypted, so a caller can neither read nor forge it.
 pub type Cursor = Sealed;
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum SortOrder {
+    #[default]
+    Ascending,
+    Descending,
+}
+
 pub struct PageRequest {
     pub limit: usize,
     pub cursor: Option<Cursor>,
@@ -24,7 +31,7 @@ pub struct BulkRequest {
     pub dry_run: bool,
 }
 
-/// How far one call of a bulk replay got.
+/// How far one call of a bulk replay or a recovery got.
 pub struct ReplayProgress {
     pub replayed: usize,
     /// `None` once all is done.

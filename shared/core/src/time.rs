@@ -52,6 +52,16 @@ impl Instant {
         Self::from_millis(self.0 - 1)
     }
 
+    /// The millisecond after. What is strictly before that includes this instant.
+    pub fn just_after(self) -> Self {
+        Self::from_millis(self.0 + 1)
+    }
+
+    /// The start of the hour or the day, in UTC, that it falls in. `unit` must not be zero.
+    pub fn round_down_to(self, unit: Duration) -> Self {
+        Self::from_millis(self.0 - self.0.rem_euclid(millis(unit)))
+    }
+
     pub fn precise(self) -> PreciseInstant {
         PreciseInstant(self.0 * 1000)
     }
@@ -107,6 +117,24 @@ impl PreciseInstant {
         let edge = if pieces.date().year() > 0 { Timestamp::MAX } else { Timestamp::MIN };
         let timestamp = offset.to_timestamp(pieces.date().to_datetime(time)).unwrap_or(edge);
         Ok(Self::from_micros(timestamp.as_microsecond()))
+    }
+}
+
+/// The instants from `from` until before `to`. Either end may be open.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Span {
+    pub from: Option<Instant>,
+    pub to: Option<Instant>,
+}
+
+impl Span {
+    pub fn contains(self, instant: Instant) -> bool {
+        self.from.is_none_or(|from| from <= instant) && self.to.is_none_or(|to| instant < to)
+    }
+
+    /// The part of it that lies before `end`.
+    pub fn before(self, end: Instant) -> Self {
+        Self { to: Some(self.to.map_or(end, |to| to.min(end))), ..self }
     }
 }
 

@@ -6,7 +6,7 @@
 
 mod accounts;
 mod api_keys;
-mod bulk_replay;
+mod bulk;
 mod cache;
 mod clock;
 mod commit;
@@ -30,6 +30,8 @@ mod policies;
 mod queues;
 mod series;
 mod signing_secrets;
+mod stats;
+mod tallies;
 mod thresholds;
 pub mod tick;
 mod timers;
@@ -60,6 +62,7 @@ pub use policies::PolicyDetails;
 pub use queues::QueueDetails;
 pub use ringback_store::StoreError;
 pub use series::SeriesDetails;
+pub use tallies::UnsavedTallies;
 pub use thresholds::ThresholdDetails;
 pub use timers::IfInUse;
 
@@ -75,6 +78,7 @@ pub struct Engine {
     pub keyring: Arc<Keyring>,
     pub caches: Arc<Caches>,
     pub line_locks: Arc<LineLocks>,
+    pub tallies: Arc<UnsavedTallies>,
     /// A record that this engine makes due within this time gets its wake-up at once. The poller finds later ones.
     pub wakes_within: Duration,
 }

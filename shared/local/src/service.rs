@@ -10,6 +10,7 @@ use axum::response::Response;
 use ringback_api::{ApiError, App, BadRoute};
 use ringback_core::delivery::wake::{DIRECT_WITHIN, LONGEST_DELAY};
 use ringback_core::settings::Settings;
+use ringback_core::time::SECOND;
 use ringback_embedded::Embedded;
 use ringback_engine::counters::Counters;
 use ringback_engine::tick::Tick;
@@ -100,6 +101,7 @@ impl Service {
             keyring: Arc::new(Keyring::new(folder.encryption_keys.clone())),
             caches: Arc::default(),
             line_locks: Arc::default(),
+            tallies: Arc::default(),
             wakes_within: DIRECT_WITHIN,
         };
         engine.vault().await.with_context(|| format!("cannot open {}", database.display()))?;
@@ -123,6 +125,7 @@ impl Service {
         tasks.spawn(queue.clone().dispatch(new_worker));
         tasks.spawn(ticker.clone().each_minute());
         tasks.spawn(ticker.clone().sweep_after_ticks(storage.clone()));
+        tasks.spawn(keep_saving_tallies(engine.clone()));
         tasks.spawn(metrics.clone().collect_each_second());
         let app = App::new(engine, folder.operator_keys.clone());
         Ok(Self { app, folder, storage, queue, ticker, server, metrics, mode, tasks })
@@ -146,7 +149,17 @@ impl Service {
         tokio::join!(self.queue.wait_until_idle(grace), self.server.stop(REQUEST_GRACE.min(grace)));
         self.queue.cut_off_calls();
         self.queue.wait_until_idle(TIME_TO_GIVE_BACK).await;
+        self.app.engine.save_tallies().await;
         Ok(self.storage.sync().await?)
+    }
+}
+
+/// Saves the workers' counts about once a second. That takes a write for each busy account, so with very many it rests longer.
+async fn keep_saving_tallies(engine: Engine) {
+    loop {
+        let began = tokio::time::Instant::now();
+        engine.save_tallies().await;
+        tokio::time::sleep((began.elapsed() * 20).clamp(SECOND, SECOND * 30)).await;
     }
 }
 

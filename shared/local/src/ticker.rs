@@ -56,6 +56,7 @@ impl Ticker {
     pub async fn jump(&self, by: impl FnOnce() -> Duration) -> Result<(), ApiError> {
         let _guard = self.tick_lock.lock().await;
         self.queue.wait_until_idle(SECOND / 2).await;
+        self.engine.save_tallies().await;
         self.clock.advance(by()).map_err(ApiError::unavailable)?;
         self.queue.clock_moved();
         self.tick().await;

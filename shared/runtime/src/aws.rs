@@ -96,6 +96,7 @@ impl Aws {
             keyring: Arc::new(keyring),
             caches: Arc::default(),
             line_locks: Arc::default(),
+            tallies: Arc::default(),
             wakes_within,
         })
     }

@@ -44,21 +44,6 @@ impl Store {
         Ok(wakes)
     }
 
-    /// How many deliveries the backlogs of `limiters` list together, or `most` if they list more.
-    pub async fn count_backlogs(
-        &self,
-        account: &AccountId,
-        limiters: &[LimiterId],
-        most: usize,
-    ) -> Result<usize, StoreError> {
-        let mut count = 0;
-        // One partition is read after the other, so that no more than `most` rows are paid for.
-        for partition in limiters.iter().flat_map(|limiter| DuePartition::backlog(account, limiter)) {
-            count += self.count_due(&partition, most.saturating_sub(count)).await?;
-        }
-        Ok(count)
-    }
-
     /// Up to `limit` deliveries from `from` on, one partition after the other. A page may be empty although more follow.
     pub async fn backlog_page(
         &self,

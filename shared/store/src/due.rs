@@ -1,9 +1,8 @@
-//! The due index: a row for everything that is unfinished.
+//! The due index: a row for everything that is unfinished or unresolved.
 
 use std::ops::RangeInclusive;
 
 use aws_sdk_dynamodb::operation::query::builders::QueryFluentBuilder;
-use aws_sdk_dynamodb::types::Select;
 use ringback_core::delivery::Delivery;
 use ringback_core::delivery::LimiterId;
 use ringback_core::delivery::ReceiverId;
@@ -20,6 +19,7 @@ use crate::{Key, Store, StoreError};
 pub const DUE_SHARDS: u32 = 16;
 const BACKLOG_SHARDS: u32 = 4;
 const THRESHOLD_SHARDS: u32 = 8;
+const DEAD_LETTER_SHARDS: u32 = 8;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum DuePartition {
@@ -27,6 +27,9 @@ pub enum DuePartition {
     Shard(u32),
     /// The deliveries that one limiter holds.
     Backlog(AccountId, LimiterId, u32),
+    /// The unresolved dead letters of one account, by when they expire. DynamoDB may take days to delete an expired item,
+    /// and a count finds those here to leave them out.
+    DeadLetters(AccountId, u32),
     /// The thresholds that have been reported since they were last evaluated.
     Unevaluated(u32),
     /// The objects that are to be deleted at a time of their own, unless they are still needed then.
@@ -38,6 +41,14 @@ pub enum DuePartition {
 impl DuePartition {
     pub fn backlog(account: &AccountId, limiter: &LimiterId) -> impl Iterator<Item = Self> {
         (0..BACKLOG_SHARDS).map(|shard| Self::Backlog(account.clone(), limiter.clone(), shard))
+    }
+
+    pub(crate) fn dead_letters(account: &AccountId) -> impl Iterator<Item = Self> {
+        (0..DEAD_LETTER_SHARDS).map(|shard| Self::DeadLetters(account.clone(), shard))
+    }
+
+    pub(crate) fn dead_letters_for(account: &AccountId, key: &Key) -> Self {
+        Self::DeadLetters(account.clone(), key.shard(DEAD_LETTER_SHARDS))
     }
 
     pub fn unevaluated() -> impl Iterator<Item = Self> {
@@ -52,6 +63,7 @@ impl DuePartition {
         match self {
             Self::Shard(shard) => shard.to_string(),
             Self::Backlog(account, limiter, shard) => format!("{account}#line#{}#{shard}", limiter.0),
+            Self::DeadLetters(account, shard) => format!("{account}#dead#{shard}"),
             Self::Unevaluated(shard) => format!("#unjudged#{shard}"),
             Self::ObjectChecks => "#objects".to_owned(),
             Self::Erasures => "#erasures".to_owned(),
@@ -71,8 +83,8 @@ impl DueEntry {
         Self { partition: DuePartition::Shard(key.shard(DUE_SHARDS)), at, receiver }
     }
 
-    /// An entry for work that the tick does itself, and sends no wake-up for.
-    pub(crate) fn for_tick(partition: DuePartition, at: Instant) -> Self {
+    /// An entry that leads to no wake-up, as for work that the tick does itself.
+    pub(crate) fn without_wake(partition: DuePartition, at: Instant) -> Self {
         Self { partition, at, receiver: ReceiverId::default() }
     }
 
@@ -133,11 +145,10 @@ pub struct DuePage {
 }
 
 impl Store {
-    fn due_query(
+    pub(crate) fn due_query(
         &self,
         partition: &DuePartition,
         range: &RangeInclusive<Instant>,
-        limit: usize,
     ) -> QueryFluentBuilder {
         self.client
             .query()
@@ -147,24 +158,6 @@ impl Store {
             .expression_attribute_values(":partition", string(partition.name()))
             .expression_attribute_values(":from", number(range.start().millis()))
             .expression_attribute_values(":to", number(range.end().millis()))
-            .limit(i32::try_from(limit).unwrap_or(i32::MAX))
-    }
-
-    /// How many rows a partition has, or `most` if it has more.
-    pub(crate) async fn count_due(&self, partition: &DuePartition, most: usize) -> Result<usize, StoreError> {
-        let mut count = 0;
-        let mut start = None;
-        while count < most {
-            let request = self.due_query(partition, &(Instant::MIN..=Instant::MAX), most - count);
-            let output =
-                self.send(|| request.select(Select::Count).set_exclusive_start_key(start).send()).await?;
-            count += usize::try_from(output.count).unwrap_or_default();
-            start = output.last_evaluated_key;
-            if start.is_none() {
-                break;
-            }
-        }
-        Ok(count)
     }
 
     pub async fn due_page(
@@ -186,7 +179,10 @@ impl Store {
             ]);
             start
         });
-        let request = self.due_query(partition, &range, limit).set_exclusive_start_key(start);
+        let request = self
+            .due_query(partition, &range)
+            .limit(i32::try_from(limit).unwrap_or(i32::MAX))
+            .set_exclusive_start_key(start);
         let output = self.send(|| request.send()).await?;
         let row = |item: &Item| {
             let receiver = ReceiverId(text_of(item, "receiver").unwrap_or_default().to_owned());

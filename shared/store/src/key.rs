@@ -1,13 +1,15 @@
 //! Table keys. The partition key is `{account}#{kind}#{id}`, and no id can hold a `#`. The sort key tells a record
-//! from its external payload, an event's deliveries and a limiter's line. The kinds are stored names, so they never
-//! change.
+//! from its external payload, an event's deliveries, a limiter's line and the hours of a history. The kinds are stored
+//! names, so they never change.
 
-use ringback_core::accounts::PolicyOwner;
+use ringback_core::accounts::{AccountIdentity, PolicyOwner};
 use ringback_core::delivery::wake::Target;
 use ringback_core::delivery::{LimiterId, Place};
 use ringback_core::events::{EventName, Subject};
 use ringback_core::id::{AccountId, EndpointId, EventId, JobId, KeyId, QueueName, SeriesId, TimerKey};
 use ringback_core::payload::ObjectName;
+use ringback_core::stats::HistoryOwner;
+use ringback_core::time::Instant;
 
 use crate::item::{Item, string, text_of};
 
@@ -80,6 +82,17 @@ impl Key {
 
     pub fn threshold(account: &AccountId, subject: &Subject) -> Self {
         Self::new(account, "threshold", subject)
+    }
+
+    /// Where one shard of a history starts. Each hour is an item under this key. An account's creation is part of it, so a
+    /// tally that is written after the account's erasure never counts for a new account of that id.
+    pub(crate) fn history(owner: &HistoryOwner, shard: u8) -> Self {
+        match owner {
+            HistoryOwner::Account(AccountIdentity { id, created_at }) => {
+                Self::new(id, "history", format!("{}.{shard}", created_at.map_or(0, Instant::millis)))
+            }
+            HistoryOwner::OtherAccounts => Self::new("", "history", shard),
+        }
     }
 
     /// `scope` is a digest of an operation and an idempotency key.

@@ -5,10 +5,12 @@
 
 mod backlog;
 mod commit;
+mod counting;
 mod due;
 mod erasure;
 mod error;
 mod grouping;
+mod history;
 mod item;
 mod key;
 mod line;
@@ -27,6 +29,7 @@ pub use backlog::BacklogPage;
 pub use due::{DUE_SHARDS, DuePage, DuePartition, DuePosition, DueRow};
 pub use erasure::{Remains, StoredItem};
 pub use error::{StoreError, skip_unreadable};
+pub use history::{HISTORY_SHARDS, TallyError};
 pub use item::{Record, Stored};
 pub use key::Key;
 pub use line::LinePage;

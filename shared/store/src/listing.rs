@@ -2,8 +2,10 @@
 
 use std::collections::VecDeque;
 
+use aws_sdk_dynamodb::operation::query::builders::QueryFluentBuilder;
 use futures::FutureExt;
 use futures::future::try_join_all;
+use ringback_core::paging::SortOrder;
 use ringback_core::time::Instant;
 
 use crate::item::{Item, string, text_of};
@@ -11,6 +13,8 @@ use crate::{Key, Record, Store, StoreError, Stored, skip_unreadable};
 
 /// A page stops short after looking at this many rows, however few of them passed its filters.
 const MAX_EXAMINED: usize = 1000;
+/// A shard that has to be read again is read twice as far each time, up to this.
+const MAX_ROWS_PER_READ: usize = 128;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Index {
@@ -83,6 +87,25 @@ impl ListQuery {
     pub(crate) fn of(partition: IndexPartition) -> Self {
         Self { partitions: vec![partition], from: None, to: None, descending: false }
     }
+
+    pub fn in_order(self, order: SortOrder) -> Self {
+        Self { descending: order == SortOrder::Descending, ..self }
+    }
+
+    /// Inclusive bounds on the position. These two characters sort before and after any position.
+    pub(crate) fn bounds(&self) -> (String, String) {
+        (
+            self.from.clone().unwrap_or_else(|| " ".to_owned()),
+            self.to.clone().unwrap_or_else(|| "~".to_owned()),
+        )
+    }
+
+    /// The index and the partition key of each of its shards.
+    pub(crate) fn shards(&self) -> impl Iterator<Item = (Index, String)> {
+        self.partitions.iter().flat_map(|partition| {
+            (0..partition.shards).map(|shard| (partition.index, format!("{}#{shard}", partition.name)))
+        })
+    }
 }
 
 pub struct ScanPage<T> {
@@ -96,6 +119,7 @@ struct Shard {
     index: Index,
     partition: String,
     rows: VecDeque<(String, Key)>,
+    rows_per_read: usize,
     start: Option<Item>,
     exhausted: bool,
 }
@@ -106,35 +130,29 @@ struct Merge<'a> {
     shards: Vec<Shard>,
     bounds: (String, String),
     descending: bool,
-    rows_per_read: usize,
     /// The last position given. A record that has just moved to another partition may still show in both.
     last: Option<String>,
 }
 
 impl<'a> Merge<'a> {
     fn new(store: &'a Store, query: &ListQuery, after: Option<String>, limit: usize) -> Self {
-        let mut from = query.from.clone().unwrap_or_else(|| " ".to_owned());
-        let mut to = query.to.clone().unwrap_or_else(|| "~".to_owned());
+        let (mut from, mut to) = query.bounds();
         match after.clone() {
             Some(after) if query.descending => to = to.min(after),
             Some(after) => from = from.max(after),
             None => {}
         }
-        let shards = query
-            .partitions
-            .iter()
-            .flat_map(|partition| (0..partition.shards).map(move |shard| (partition, shard)));
-        let shards: Vec<_> = shards
-            .map(|(partition, shard)| Shard {
-                index: partition.index,
-                partition: format!("{}#{shard}", partition.name),
-                rows: VecDeque::new(),
-                start: None,
-                exhausted: from > to,
-            })
-            .collect();
-        let rows_per_read = if shards.len() > 1 { limit / 4 + 4 } else { limit + 2 };
-        Self { store, shards, bounds: (from, to), descending: query.descending, rows_per_read, last: after }
+        let rows_per_read = if query.shards().count() > 1 { limit / 4 + 4 } else { limit + 2 };
+        let shard = |(index, partition)| Shard {
+            index,
+            partition,
+            rows: VecDeque::new(),
+            rows_per_read,
+            start: None,
+            exhausted: from > to,
+        };
+        let shards = query.shards().map(shard).collect();
+        Self { store, shards, bounds: (from, to), descending: query.descending, last: after }
     }
 
     /// Reads until every shard has a row buffered or has ended, and returns the shard whose row comes next.
@@ -146,10 +164,8 @@ impl<'a> Merge<'a> {
             let store = self.store;
             let bounds = &self.bounds;
             let descending = self.descending;
-            let limit = self.rows_per_read;
             let empty = self.shards.iter_mut().filter(|shard| shard.rows.is_empty() && !shard.exhausted);
-            let reads: Vec<_> =
-                empty.map(|shard| store.read_shard(shard, bounds, descending, limit)).collect();
+            let reads: Vec<_> = empty.map(|shard| store.read_shard(shard, bounds, descending)).collect();
             if try_join_all(reads).await?.is_empty() {
                 break;
             }
@@ -171,29 +187,39 @@ impl<'a> Merge<'a> {
 }
 
 impl Store {
-    async fn read_shard(
+    pub(crate) fn list_query(
         &self,
-        shard: &mut Shard,
+        index: Index,
+        shard: &str,
         bounds: &(String, String),
-        descending: bool,
-        limit: usize,
-    ) -> Result<(), StoreError> {
-        let [index, partition, position] = shard.index.names();
-        let request = self
-            .client
+    ) -> QueryFluentBuilder {
+        let [index, partition, position] = index.names();
+        self.client
             .query()
             .table_name(&*self.table)
             .index_name(index)
             .key_condition_expression(format!(
                 "{partition} = :partition AND {position} BETWEEN :from AND :to"
             ))
-            .expression_attribute_values(":partition", string(&shard.partition))
+            .expression_attribute_values(":partition", string(shard))
             .expression_attribute_values(":from", string(&bounds.0))
             .expression_attribute_values(":to", string(&bounds.1))
+    }
+
+    async fn read_shard(
+        &self,
+        shard: &mut Shard,
+        bounds: &(String, String),
+        descending: bool,
+    ) -> Result<(), StoreError> {
+        let request = self
+            .list_query(shard.index, &shard.partition, bounds)
             .scan_index_forward(!descending)
             .set_exclusive_start_key(shard.start.take())
-            .limit(i32::try_from(limit).unwrap_or(i32::MAX));
+            .limit(i32::try_from(shard.rows_per_read).unwrap_or(i32::MAX));
         let output = self.send(|| request.send()).await?;
+        shard.rows_per_read = (shard.rows_per_read * 2).min(MAX_ROWS_PER_READ);
+        let [.., position] = shard.index.names();
         let row = |item: &Item| Some((text_of(item, position)?.to_owned(), Key::from_item(item)?));
         shard.rows.extend(output.items().iter().filter_map(row));
         shard.exhausted = output.last_evaluated_key.is_none();
@@ -224,10 +250,25 @@ impl Store {
         now: Instant,
         select: impl Fn(Stored<T>) -> F,
     ) -> Result<ScanPage<U>, StoreError> {
+        self.page_with_extras(query, after, limit, now, select, |_| false).await
+    }
+
+    /// Like [`Store::page`], but the items for which `is_extra` holds do not count towards `limit`.
+    pub async fn page_with_extras<T: Record, U, F: Future<Output = Result<Option<U>, StoreError>>>(
+        &self,
+        query: &ListQuery,
+        after: Option<String>,
+        limit: usize,
+        now: Instant,
+        select: impl Fn(Stored<T>) -> F,
+        is_extra: impl Fn(&U) -> bool,
+    ) -> Result<ScanPage<U>, StoreError> {
         let mut merge = Merge::new(self, query, after, limit);
         let mut items = Vec::new();
+        let mut room = limit;
+        let mut last_position = None;
         let mut examined = 0;
-        while items.len() < limit && examined < MAX_EXAMINED {
+        while room > 0 && examined < MAX_EXAMINED {
             // Once a filter has dropped some rows it will probably drop more, so they are then read by the hundred.
             let rows = merge.take(if examined == 0 { limit } else { 100 }).await?;
             if rows.is_empty() {
@@ -248,16 +289,16 @@ impl Store {
                 }
             }
             let selected = positions.into_iter().zip(try_join_all(selections).await?);
-            items.extend(selected.filter_map(|(position, item)| Some((position, item??))));
+            for (position, item) in selected.filter_map(|(position, item)| Some((position, item??))) {
+                if room == 0 {
+                    return Ok(ScanPage { items, next: last_position });
+                }
+                room -= usize::from(!is_extra(&item));
+                last_position = Some(position);
+                items.push(item);
+            }
         }
-        let next = if items.len() > limit {
-            items.truncate(limit);
-            items.last().map(|(position, _)| position.clone())
-        } else if merge.peek().await?.is_some() {
-            merge.last
-        } else {
-            None
-        };
-        Ok(ScanPage { items: items.into_iter().map(|(_, item)| item).collect(), next })
+        let has_more = merge.peek().await?.is_some();
+        Ok(ScanPage { items, next: merge.last.filter(|_| has_more) })
     }
 }

@@ -6,7 +6,7 @@ use axum::http::StatusCode;
 use ringback_contract::events::requests::{
     EndpointRecovery, EndpointTest, EventQuery, EventReplay, NewEvent,
 };
-use ringback_contract::events::views::{Envelope, Event, EventSummary};
+use ringback_contract::events::views::{Envelope, Event, EventSummary, ReplayedEvent};
 use ringback_contract::fields::NoFields;
 use ringback_contract::paging::{Page, Replayed};
 use ringback_core::id::{EndpointId, EventId};
@@ -101,7 +101,7 @@ pub async fn list_events(
     params(("id" = String, Path)),
     request_body = Option<EventReplay>,
     responses(
-        (status = 202, description = "The event and its deliveries.", body = Event),
+        (status = 202, description = "The event and its deliveries.", body = ReplayedEvent),
         (status = 409, description = "`wrong_state`: the endpoint is disabled."),
     )
 )]
@@ -110,9 +110,10 @@ pub async fn replay_event(
     caller: Caller,
     Id(id): Id<EventId>,
     Body(replay): Body<EventReplay>,
-) -> ApiResult<(StatusCode, Json<Event>)> {
-    let details = app.engine.replay_event(&caller.account, id, replay.endpoint_id.as_ref()).await?;
-    Ok((StatusCode::ACCEPTED, Json(Event::new(&details.event, &details.deliveries))))
+) -> ApiResult<(StatusCode, Json<ReplayedEvent>)> {
+    let (details, queued) = app.engine.replay_event(&caller.account, id, replay.endpoint_id.as_ref()).await?;
+    let event = Event::new(&details.event, &details.deliveries);
+    Ok((StatusCode::ACCEPTED, Json(ReplayedEvent { event, queued })))
 }
 
 /// Erase an event

@@ -6,9 +6,10 @@ use axum::http::StatusCode;
 use ringback_contract::attempts::Attempt;
 use ringback_contract::fields::NoFields;
 use ringback_contract::jobs::changes::JobChanges;
-use ringback_contract::jobs::requests::{DeadLetterReplay, JobQuery, NewJob, NewJobs};
+use ringback_contract::jobs::filter::JobQuery;
+use ringback_contract::jobs::requests::{NewJob, NewJobs};
 use ringback_contract::jobs::views::{CreatedJobs, Job, JobSummary};
-use ringback_contract::paging::{Page, Paging, Replayed};
+use ringback_contract::paging::{Page, Paging};
 use ringback_core::id::JobId;
 use ringback_engine::{JobDetails, RunOutcome};
 
@@ -67,7 +68,8 @@ pub async fn create_jobs(
 
 /// List jobs
 ///
-/// By `fireAtUtc`, then id. A list may lag a moment behind reading by id.
+/// By `fireAtUtc`, then id. A list may lag a moment behind reading by id. A request looks at about 1,000 jobs at most,
+/// so with a filter such as `search`, follow `nextCursor` even after an empty page.
 #[utoipa::path(
     get, path = "/scheduled-jobs", tag = "Jobs", security(("key" = ["read"])),
     params(JobQuery),
@@ -78,8 +80,8 @@ pub async fn list_jobs(
     caller: Caller,
     Query(query): Query<JobQuery>,
 ) -> ApiResult<Json<Page<JobSummary>>> {
-    let (filter, paging) = query.into_parts();
-    let page = app.engine.list_jobs(&caller.account, &filter, &paging).await?;
+    let (filter, order, paging) = query.into_parts();
+    let page = app.engine.list_jobs(&caller.account, &filter, order, &paging).await?;
     Ok(Json(Page::new(page, |(job, held_by)| JobSummary::new(job, held_by.as_ref()))))
 }
 
@@ -212,27 +214,4 @@ pub async fn erase_job(
 ) -> ApiResult<StatusCode> {
     app.engine.erase_job(&caller.account, id).await?;
     Ok(StatusCode::NO_CONTENT)
-}
-
-/// Replay dead letters
-///
-/// Up to 100, by `fireAtUtc`. It leaves out those replayed before, expired ones, occurrences of a series, and
-/// timers since replaced or deleted. A key without `allAccounts` also leaves out jobs with `reportTo`.
-#[utoipa::path(
-    post, path = "/scheduled-jobs/replay", tag = "Jobs", security(("key" = ["write"])),
-    params(IdempotencyHeader),
-    request_body = Option<DeadLetterReplay>,
-    responses((status = 200, description = "How many were replayed.", body = Replayed))
-)]
-pub async fn replay_dead_letters(
-    State(app): State<App>,
-    caller: Caller,
-    IdempotentBody(request, key): IdempotentBody<DeadLetterReplay>,
-) -> ApiResult<Json<Replayed>> {
-    let (filter, bulk) = request.into_parts();
-    let progress = app
-        .engine
-        .replay_dead_letters(&caller.account, &caller.authority, &filter, &bulk, key.as_ref())
-        .await?;
-    Ok(Json(progress.into()))
 }

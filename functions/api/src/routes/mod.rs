@@ -2,6 +2,7 @@
 
 mod accounts;
 mod api_keys;
+mod bulk_jobs;
 mod destinations;
 mod endpoints;
 mod event_types;
@@ -13,6 +14,7 @@ mod queues;
 mod series;
 mod service;
 mod signing_secret;
+mod stats;
 mod thresholds;
 mod timers;
 
@@ -32,7 +34,9 @@ pub fn all() -> OpenApiRouter<App> {
         .routes(routes!(jobs::run_job))
         .routes(routes!(jobs::replay_job))
         .routes(routes!(jobs::erase_job))
-        .routes(routes!(jobs::replay_dead_letters))
+        .routes(routes!(bulk_jobs::replay_dead_letters))
+        .routes(routes!(bulk_jobs::cancel_jobs))
+        .routes(routes!(bulk_jobs::dismiss_dead_letters))
         .routes(routes!(series::preview_schedule))
         .routes(routes!(series::list_series))
         .routes(routes!(series::get_series, series::change_series, series::end_series))
@@ -96,6 +100,8 @@ pub fn all() -> OpenApiRouter<App> {
         .routes(routes!(outages::list_outages))
         .routes(routes!(outages::probe_outage))
         .routes(routes!(outages::list_all_outages))
+        .routes(routes!(stats::get_stats))
+        .routes(routes!(stats::get_deployment_stats))
         .routes(routes!(accounts::list_accounts))
         .routes(routes!(accounts::put_account, accounts::get_account, accounts::erase_account))
         .routes(routes!(api_keys::create_api_key, api_keys::list_api_keys))

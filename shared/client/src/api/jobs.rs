@@ -134,6 +134,9 @@ pub struct JobSummary {
     pub replay_of: Option<String>,
     /// The latest replay of this job.
     pub replayed_as: Option<String>,
+    /// Whether it is a dead letter that has been replayed or dismissed.
+    #[serde(default)]
+    pub resolved: bool,
     pub queue: Option<String>,
     pub queue_key: Option<String>,
     pub created_at_utc: Timestamp,
@@ -171,7 +174,7 @@ pub struct Attempt {
     pub duration_ms: i64,
     pub status_code: Option<u16>,
     pub error: Option<Failure>,
-    /// The start of the answer's body. Only the last three failures keep theirs.
+    /// The start of the answer's body. Only the last three failures, and the last three that were accepted, keep theirs.
     pub response_excerpt: Option<String>,
     /// Whether it was sent to find out if a receiver that is down has come back.
     #[serde(default)]

@@ -209,3 +209,11 @@ impl Event {
         Self { envelope: event.into(), deliveries: deliveries.iter().map(with_attempts).collect() }
     }
 }
+
+#[derive(Serialize, ToSchema)]
+pub struct ReplayedEvent {
+    #[serde(flatten)]
+    pub event: Event,
+    /// How many deliveries got a new round of attempts. It is 0 if no enabled endpoint wants the event.
+    pub queued: usize,
+}

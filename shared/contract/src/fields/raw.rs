@@ -95,7 +95,11 @@ impl<'a> RawField<'a> {
     }
 
     pub fn boolean(&self) -> Result<bool, ValueError> {
-        self.parse(JsonKind::Boolean, "must be true or false")
+        const MESSAGE: &str = "must be true or false";
+        match self {
+            Self::Url(text) => text.trim().to_ascii_lowercase().parse().map_err(|_| MESSAGE.into()),
+            Self::Json(_) => self.parse(JsonKind::Boolean, MESSAGE),
+        }
     }
 
     pub fn list(&self) -> Result<Vec<Self>, ValueError> {

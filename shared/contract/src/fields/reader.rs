@@ -91,6 +91,11 @@ impl<'a> FieldReader<'a> {
         self.as_given(name).is_some()
     }
 
+    /// The names that hold a value, valid or not.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.given.keys().map(String::as_str).filter(|name| self.has(name))
+    }
+
     /// Whether `name` was written at all, even as `null`.
     pub fn is_mentioned(&self, name: &str) -> bool {
         self.given.contains_key(name)

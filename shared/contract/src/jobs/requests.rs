@@ -1,22 +1,15 @@
-//! Requests that create, list and replay jobs.
+//! Requests that create jobs, and that list series and timers.
 
-use ringback_core::accounts::{Destination, QueueMembership};
+use ringback_core::accounts::QueueMembership;
 use ringback_core::delivery::{CallbackUrl, CustomHeaders, Method};
-use ringback_core::id::{AccountId, Label, QueueKey, QueueName, SeriesId};
-use ringback_core::jobs::{
-    Body, DeadLetterFilter, JobFilter, JobSpec, JobStatus, RequestOptions, SeriesStatus,
-};
-use ringback_core::paging::{BulkRequest, PageRequest};
-use ringback_core::time::Instant;
-use serde_json::{Value, json};
+use ringback_core::id::{AccountId, Label, QueueKey, QueueName};
+use ringback_core::jobs::{Body, JobSpec, RequestOptions, SeriesStatus};
+use serde_json::json;
 
 use super::errors::{KEY_NEEDS_QUEUE, RESULT_ACCOUNT_NEEDS_RESULT};
 use super::timing::TimingFields;
-use crate::fields::{
-    FieldReader, FromField, FromFields, Integer, JsonText, List, NamedSchemas, Nested, PayloadText, RawField,
-    Text, ValueError,
-};
-use crate::paging::{BulkFields, Paging};
+use crate::fields::{FieldReader, FromFields, Integer, JsonText, List, Nested, PayloadText, Text};
+use crate::paging::Paging;
 use crate::retries::RetryOptions;
 
 /// The optional fields that creating a job and changing one have in common.
@@ -144,77 +137,6 @@ pub struct NewJobs {
 impl From<NewJobs> for Vec<JobSpec> {
     fn from(batch: NewJobs) -> Self {
         batch.jobs.0.into_iter().map(|job| job.0.into()).collect()
-    }
-}
-
-#[derive(FromFields)]
-#[fields(example = json!({"from": "2027-01-15T09:00:00Z", "host": "example.com"}))]
-pub struct DeadLetterReplay {
-    /// Only jobs whose `fireAtUtc` is this or later.
-    from: Option<Instant>,
-    /// Only jobs whose `fireAtUtc` is before this.
-    to: Option<Instant>,
-    /// Only jobs that call this `host` or `host:port`.
-    host: Option<Destination>,
-    #[fields(flatten)]
-    bulk: BulkFields,
-}
-
-impl DeadLetterReplay {
-    pub fn into_parts(self) -> (DeadLetterFilter, BulkRequest) {
-        (DeadLetterFilter { from: self.from, to: self.to, host: self.host }, self.bulk.into())
-    }
-}
-
-#[derive(FromFields)]
-pub struct JobQuery {
-    /// Only jobs in this state.
-    status: Option<JobStatus>,
-    /// Only jobs whose `fireAtUtc` is this or later.
-    from: Option<Instant>,
-    /// Only jobs whose `fireAtUtc` is before this.
-    to: Option<Instant>,
-    /// Only occurrences of this series.
-    series_id: Option<SeriesId>,
-    /// Only jobs with this correlation id, or under this timer key.
-    correlation_id: Option<Label>,
-    /// Default asc.
-    order: Option<SortOrder>,
-    #[fields(flatten)]
-    paging: Paging,
-}
-
-impl JobQuery {
-    pub fn into_parts(self) -> (JobFilter, PageRequest) {
-        let filter = JobFilter {
-            status: self.status,
-            from: self.from,
-            to: self.to,
-            series: self.series_id,
-            correlation_id: self.correlation_id,
-            descending: self.order == Some(SortOrder::Descending),
-        };
-        (filter, self.paging.into())
-    }
-}
-
-#[derive(PartialEq)]
-enum SortOrder {
-    Ascending,
-    Descending,
-}
-
-impl FromField for SortOrder {
-    fn read(raw: &RawField<'_>) -> Result<Self, ValueError> {
-        match raw.string()?.to_ascii_lowercase().as_str() {
-            "asc" => Ok(Self::Ascending),
-            "desc" => Ok(Self::Descending),
-            _ => Err("must be asc or desc".into()),
-        }
-    }
-
-    fn schema(_: &mut NamedSchemas) -> Value {
-        json!({"type": "string", "enum": ["asc", "desc"]})
     }
 }
 

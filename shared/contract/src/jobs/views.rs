@@ -119,6 +119,8 @@ pub struct JobSummary {
     replay_of: Option<String>,
     /// The latest replay of this job.
     replayed_as: Option<String>,
+    /// Whether it is a dead letter that has been replayed or dismissed.
+    resolved: bool,
     created_at_utc: Utc,
     completed_at_utc: Option<Utc>,
 }
@@ -157,6 +159,7 @@ impl JobSummary {
             timer_key: job.timer().map(ToString::to_string),
             replay_of: job.replay_of().map(|id| id.to_string()),
             replayed_as: job.replayed_as().map(|id| id.to_string()),
+            resolved: job.is_resolved(),
             created_at_utc: utc(job.id.created_at()),
             completed_at_utc: delivery.ended().map(|(_, at)| utc(at)),
         }

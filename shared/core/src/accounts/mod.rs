@@ -57,11 +57,11 @@ pub struct Account {
 }
 
 /// One account from its creation to its erasure. A later account of the same id has another identity. It is stored, so
-/// its fields are frozen.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// its fields are frozen. Its default is the default account's.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct AccountIdentity {
     pub id: AccountId,
-    created_at: Option<Instant>,
+    pub created_at: Option<Instant>,
 }
 
 impl Account {

@@ -5,7 +5,10 @@ use serde::{Deserialize, Serialize};
 use crate::stored::{UnknownFields, is_default};
 use crate::time::Instant;
 
+/// How much of an answer's body a failed attempt keeps.
 pub const EXCERPT_BYTES: usize = 1024;
+/// Nearly every job has an accepted attempt, and each KB of its item is billed, so that keeps less.
+pub(super) const ACCEPTED_EXCERPT_BYTES: usize = 256;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Attempt {
@@ -29,6 +32,12 @@ pub struct Attempt {
     pub probe: bool,
     #[serde(flatten)]
     pub(super) unknown: UnknownFields,
+}
+
+impl Attempt {
+    pub fn ended_at(&self) -> Instant {
+        Instant::from_millis(self.started_at.millis().saturating_add(self.duration_ms))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

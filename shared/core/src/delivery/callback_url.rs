@@ -1,7 +1,9 @@
 //! The URL that a callback goes to.
 
+use std::borrow::Cow;
 use std::fmt;
 
+use percent_encoding::percent_decode_str;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
@@ -79,6 +81,19 @@ impl CallbackUrl {
     fn new(written: &str, mut url: Url) -> Self {
         url.set_fragment(None);
         Self { written: written.to_owned(), url }
+    }
+
+    /// The ways in which a person may know it: as it was written, as it is sent, and as a browser shows it.
+    pub fn spellings(&self) -> impl Iterator<Item = Cow<'_, str>> {
+        let sent = self.url.as_str();
+        let has_punycode = self.host().contains("xn--");
+        let host = has_punycode.then(|| url::quirks::domain_to_unicode(self.host()));
+        let shown = match (host, percent_decode_str(sent).decode_utf8_lossy()) {
+            (Some(host), decoded) => decoded.replacen(self.host(), &host, 1).into(),
+            (None, decoded) => decoded,
+        };
+        let others = [sent.into(), shown].into_iter().filter(|spelling| *spelling != self.written);
+        std::iter::once(self.written.as_str().into()).chain(others)
     }
 
     fn check_sendable(self) -> Result<Self, UrlError> {

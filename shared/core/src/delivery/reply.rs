@@ -2,6 +2,7 @@
 
 use std::time::{Duration, UNIX_EPOCH};
 
+use super::attempt::ACCEPTED_EXCERPT_BYTES;
 use super::{Attempt, EXCERPT_BYTES, Failure, FailureCode, Sign};
 use crate::stored::UnknownFields;
 use crate::time::{HOUR, Instant, millis};
@@ -82,17 +83,23 @@ impl Reply {
         Some(Instant::from_millis(millis(date)).since(real_now))
     }
 
+    /// The first `bytes` of the body, without a character that they cut in two.
+    fn excerpt(&self, bytes: usize) -> Option<String> {
+        let start = &self.body[..self.body.len().min(bytes + char::MAX_LEN_UTF8)];
+        let mut text = String::from_utf8_lossy(start).into_owned();
+        text.truncate(text.floor_char_boundary(bytes));
+        Some(text).filter(|text| !text.is_empty())
+    }
+
     pub fn attempt(&self, number: u32, due: Instant, started_at: Instant, took: Duration) -> Attempt {
         let error = self.error();
-        let excerpt = &self.body[..self.body.len().min(EXCERPT_BYTES)];
         Attempt {
             number,
             started_at,
             lateness_ms: millis(started_at.since(due)),
             duration_ms: millis(took),
             status: self.status,
-            excerpt: (error.is_some() && !excerpt.is_empty())
-                .then(|| String::from_utf8_lossy(excerpt).into_owned()),
+            excerpt: self.excerpt(if error.is_some() { EXCERPT_BYTES } else { ACCEPTED_EXCERPT_BYTES }),
             error,
             probe: false,
             unknown: UnknownFields::default(),

@@ -419,8 +419,12 @@ impl Delivery {
     fn record(&mut self, attempt: Attempt) {
         self.attempts.push(attempt);
         self.attempts.drain(..self.attempts.len().saturating_sub(ATTEMPTS_KEPT));
-        let failures = self.attempts.iter_mut().rev().filter(|attempt| attempt.error.is_some());
-        failures.skip(EXCERPTS_KEPT).for_each(|attempt| attempt.excerpt = None);
+        // An event's delivery is accepted again with each replay.
+        for has_failed in [true, false] {
+            let alike =
+                self.attempts.iter_mut().rev().filter(|attempt| attempt.error.is_some() == has_failed);
+            alike.skip(EXCERPTS_KEPT).for_each(|attempt| attempt.excerpt = None);
+        }
     }
 
     fn record_free_probe(&mut self, probe: Attempt) {

@@ -13,6 +13,9 @@ use crate::retention::Retention;
 use crate::stored::{Format, UnknownFields, is_default};
 use crate::time::Instant;
 
+/// A job can be replayed any number of times, and its item must stay small.
+const EARLIER_REPLAYS_KEPT: usize = 20;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum JobStatus {
     Pending,
@@ -20,6 +23,12 @@ pub enum JobStatus {
     Done,
     Cancelled,
     DeadLetter,
+}
+
+impl JobStatus {
+    pub fn is_finished(self) -> bool {
+        !matches!(self, Self::Pending | Self::Firing)
+    }
 }
 
 /// A job's place in a series.
@@ -76,6 +85,11 @@ pub struct Job {
     replay: Option<Replay>,
     #[serde(default, skip_serializing_if = "is_default")]
     replayed_as: Option<JobId>,
+    /// The replays before the latest, oldest first.
+    #[serde(default, skip_serializing_if = "is_default")]
+    earlier_replays: Vec<JobId>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    dismissed: bool,
     /// It is set when the job ends.
     #[serde(rename = "retention_days", default, skip_serializing_if = "is_default")]
     pub retention: Retention,
@@ -96,6 +110,8 @@ impl Job {
             owner_state: OwnerState::Active,
             replay: None,
             replayed_as: None,
+            earlier_replays: Vec::new(),
+            dismissed: false,
             retention: Retention::default(),
             unknown: UnknownFields::default(),
         }
@@ -137,6 +153,21 @@ impl Job {
     /// The first job in its chain of replays, which is this job if it is not a replay.
     pub fn original_id(&self) -> JobId {
         self.replay.as_ref().map_or(self.id, |replay| replay.original)
+    }
+
+    /// The jobs that it is linked to in its chain of replays: the first, the one that it replays, and its own replays.
+    pub fn replay_links(&self) -> impl Iterator<Item = JobId> {
+        let earlier = self.replay.iter().flat_map(|replay| [replay.original, replay.of]);
+        earlier.chain(self.earlier_replays.iter().copied()).chain(self.replayed_as)
+    }
+
+    /// Whether it is a dead letter that has been replayed or dismissed.
+    pub fn is_resolved(&self) -> bool {
+        self.status() == JobStatus::DeadLetter && (self.dismissed || self.replayed_as.is_some())
+    }
+
+    pub fn is_unresolved_dead_letter(&self) -> bool {
+        self.status() == JobStatus::DeadLetter && !self.is_resolved()
     }
 
     /// Whether its series is paused. A call may still be under way.
@@ -229,6 +260,14 @@ impl Job {
         self.delivery.cancel(now)
     }
 
+    /// Resolves it if it is an unresolved dead letter, and returns whether it was.
+    #[must_use]
+    pub fn dismiss(&mut self) -> bool {
+        let was_unresolved = self.is_unresolved_dead_letter();
+        self.dismissed |= was_unresolved;
+        was_unresolved
+    }
+
     /// Makes a pending job due now. A retry is brought forward without moving the planned instant.
     pub fn run_now(&mut self, now: Instant) {
         if self.delivery.due().is_some_and(|due| due > now) && self.delivery.reschedule(now) {
@@ -272,7 +311,8 @@ impl Job {
 
     /// Makes a one-shot job with the same request, which the receiver can recognise as a repeat of this one.
     pub fn replay(&mut self, id: JobId, now: Instant) -> Self {
-        self.replayed_as = Some(id);
+        self.earlier_replays.extend(self.replayed_as.replace(id));
+        self.earlier_replays.drain(..self.earlier_replays.len().saturating_sub(EARLIER_REPLAYS_KEPT));
         let mut job = self.extra_run(id, now);
         job.request.idempotency_key = Some(Label(self.idempotency_key()));
         job.replay =

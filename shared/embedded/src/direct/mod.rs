@@ -1,9 +1,10 @@
-//! A short way to SQLite for the few requests that every delivery makes: reads by key, and writes on condition of a revision.
+//! A short way to SQLite for the requests that are made most: reads by key, queries of an index, and writes on condition of a revision.
 //!
 //! dynoxide parses each item several times, prepares most statements anew, and rewrites the rows of all four indexes for
 //! every write. This module works on the same tables, leaves the values of an item as the JSON that they came in, and touches only the index
 //! rows that change. It answers only requests that succeed. Any other is left to dynoxide, so every error is dynoxide's.
 
+mod queries;
 mod requests;
 mod rows;
 
@@ -32,6 +33,7 @@ impl Tables {
                 Some(row) => format!(r#"{{"Item":{}}}"#, row.json),
                 None => "{}".to_owned(),
             },
+            Read::Query(body) => self.query(db, body)?,
             Read::Batch(keys) => {
                 let rows = keys.iter().filter_map(|key| self.item(db, key).transpose());
                 let items: Vec<_> = rows.map(|row| Some(row.ok()?.json)).collect::<Option<_>>()?;

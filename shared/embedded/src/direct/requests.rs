@@ -53,7 +53,7 @@ pub(super) struct RowKey {
 }
 
 impl RowKey {
-    fn of_item(item: &Attributes<'_>) -> Option<Self> {
+    pub fn of_item(item: &Attributes<'_>) -> Option<Self> {
         let column = |name| Scalar::of(item, name).filter(|key| matches!(key, Scalar::S(_)))?.into_column();
         Some(Self { pk: column("pk")?, sk: column("sk")? })
     }
@@ -94,13 +94,15 @@ struct Keys<'a> {
     _always_consistent: Option<bool>,
 }
 
-pub(super) enum Read {
+pub(super) enum Read<'a> {
     One(RowKey),
     Batch(Vec<RowKey>),
+    /// Its body, which only the indexes can make sense of.
+    Query(&'a [u8]),
 }
 
-impl Read {
-    pub fn parse((target, body): WireRequest<'_>) -> Option<Self> {
+impl<'a> Read<'a> {
+    pub fn parse((target, body): WireRequest<'a>) -> Option<Self> {
         match target.rsplit('.').next()? {
             "GetItem" => {
                 let request: GetItem = serde_json::from_slice(body).ok()?;
@@ -112,6 +114,7 @@ impl Read {
                 let keys: Vec<_> = keys.iter().map(RowKey::parse).collect::<Option<_>>()?;
                 is_valid_batch(keys.iter()).then_some(Self::Batch(keys))
             }
+            "Query" => Some(Self::Query(body)),
             _ => None,
         }
     }

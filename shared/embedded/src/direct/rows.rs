@@ -39,9 +39,12 @@ impl Row {
     }
 }
 
-struct Index {
+pub(super) struct Index {
+    name: String,
+    /// Its table in SQLite, quoted.
+    pub table: String,
     /// The names of its partition key and its sort key.
-    keys: [String; 2],
+    pub keys: [String; 2],
     /// The names of all attributes that its rows hold.
     projected: Vec<String>,
     insert: String,
@@ -65,6 +68,8 @@ impl Index {
                 "INSERT INTO {table} (gsi_pk, gsi_sk, table_pk, table_sk, item_json) VALUES (?1, ?2, ?3, ?4, ?5)"
             ),
             delete: format!("DELETE FROM {table} WHERE table_pk = ?1 AND table_sk = ?2"),
+            name: definition.index_name,
+            table,
         })
     }
 
@@ -112,6 +117,10 @@ impl Tables {
         // There are more statements than SQLite's connection keeps prepared by default.
         storage.conn().set_prepared_statement_cache_capacity(64);
         Ok(Self { indexes: indexes.ok_or(OpenError::UnknownIndex)? })
+    }
+
+    pub(super) fn index(&self, name: &str) -> Option<&Index> {
+        self.indexes.iter().find(|index| index.name == name)
     }
 
     pub(super) fn item(&self, db: &Connection, key: &RowKey) -> rusqlite::Result<Option<Row>> {

@@ -68,7 +68,37 @@ fn random_write(random: &mut Rng) -> (&'static str, Value) {
     }
 }
 
+fn random_query(random: &mut Rng) -> Value {
+    let (index, sort, kind, bounds) = match random.bool() {
+        true => ("due", "dueAt", "N", ["-9", "0", "1800000000000"]),
+        false => ("list", "listSk", "S", [" ", "x", "~"]),
+    };
+    let partition = json!({"S": pick(random, &["x", "x", "x", "y\"ü"])});
+    let mut query = json!({
+        "TableName": TABLE,
+        "IndexName": index,
+        "KeyConditionExpression": format!("{index}Pk = :partition AND {sort} BETWEEN :from AND :to"),
+        "ExpressionAttributeValues": {
+            ":partition": partition, ":from": {kind: pick(random, &bounds[..2])}, ":to": {kind: pick(random, &bounds)},
+        },
+        "Limit": random.u8(..6),
+        "ScanIndexForward": random.bool(),
+    });
+    if random.bool() {
+        query["Select"] = json!("COUNT");
+    }
+    if random.bool() {
+        query["ExclusiveStartKey"] = key(random);
+        query["ExclusiveStartKey"][format!("{index}Pk")] = partition;
+        query["ExclusiveStartKey"][sort] = json!({kind: pick(random, &bounds)});
+    }
+    query
+}
+
 fn random_read(random: &mut Rng) -> (&'static str, Value) {
+    if random.bool() {
+        return ("Query", random_query(random));
+    }
     if random.bool() {
         return ("GetItem", json!({"TableName": TABLE, "Key": key(random), "ConsistentRead": true}));
     }
@@ -96,6 +126,7 @@ fn the_short_way_gives_the_answers_and_leaves_the_rows_that_dynoxide_does() {
     let short = Database::in_memory().unwrap();
     let reference = Database::in_memory().unwrap();
     let mut applied = 0;
+    let mut full_pages = 0;
     for _ in 0..1500 {
         let (operation, request) = random_write(&mut random);
         let body = request.to_string();
@@ -107,6 +138,8 @@ fn the_short_way_gives_the_answers_and_leaves_the_rows_that_dynoxide_does() {
         let (operation, request) = random_read(&mut random);
         let answer = parsed(short.read((operation, request.to_string().as_bytes())));
         assert_eq!(answer, ask(&reference, operation, &request), "{operation} {request}");
+        full_pages += usize::from(answer.1["LastEvaluatedKey"].is_object());
     }
+    assert!(full_pages > 50, "only {full_pages} queries had more to read");
     assert!((500..1200).contains(&applied), "{applied} were applied, so too few succeed or fail");
 }

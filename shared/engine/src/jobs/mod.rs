@@ -2,6 +2,10 @@
 //!
 //! A job is first written in [`creation`], and every write that can end it goes through [`completion`].
 
+mod bulk;
+mod bulk_cancel;
+mod bulk_dismiss;
+mod bulk_replay;
 mod changes;
 mod completion;
 mod creation;
@@ -13,7 +17,7 @@ use ringback_core::accounts::Authority;
 use ringback_core::delivery::{Attempt, CustomHeaders, Holder};
 use ringback_core::id::{AccountId, JobId};
 use ringback_core::jobs::{Job, JobFilter};
-use ringback_core::paging::{Page, PageRequest};
+use ringback_core::paging::{Page, PageRequest, SortOrder};
 use ringback_core::time::Instant;
 use ringback_store::{Key, ListQuery, Stored};
 use serde::{Deserialize, Serialize};
@@ -63,10 +67,11 @@ impl Engine {
         &self,
         account: &AccountId,
         filter: &JobFilter,
+        order: SortOrder,
         request: &PageRequest,
     ) -> Result<Page<(Job, Option<Holder>)>, Error> {
         let select = |job: Stored<Job>| ready(Ok(filter.matches(&job).then_some(job.value)));
-        let query = ListQuery::jobs(account, filter, self.now());
+        let query = ListQuery::jobs(account, filter, self.now()).in_order(order);
         self.with_holders(account, self.pager(account, "/scheduled-jobs").read(query, request, select).await?)
             .await
     }

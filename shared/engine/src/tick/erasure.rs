@@ -12,6 +12,7 @@ use ringback_core::accounts::{Account, PolicyOwner};
 use ringback_core::delivery::LimiterSubject;
 use ringback_core::id::AccountId;
 use ringback_core::payload::ObjectName;
+use ringback_core::stats::HistoryOwner;
 use ringback_core::time::Instant;
 use ringback_store::{
     DuePartition, Key, ListQuery, Record, Remains, StoreError, Stored, StoredItem, skip_unreadable,
@@ -126,6 +127,7 @@ impl Erasure<'_> {
             self.account.destinations.keys().map(|host| LimiterSubject::Destination(host.clone()).id());
         let mut unlisted: Vec<_> = limiters.map(|limiter| Key::limiter(id, &limiter)).collect();
         unlisted.extend([Key::policy(&PolicyOwner::Account(id.clone())), Key::queue_count(id)]);
+        unlisted.extend(Key::history_shards(&HistoryOwner::Account(self.account.identity())));
         for keys in unlisted.chunks(RECORDS_IN_A_STEP) {
             has_found |= self.delete_records(keys.to_vec()).await?;
         }

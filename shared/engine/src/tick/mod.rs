@@ -3,7 +3,6 @@
 //! It enqueues what will soon be due, rescues what is overdue, evaluates thresholds, deletes the payloads that are no
 //! longer needed, erases accounts, and runs migrations.
 
-mod disabled_endpoints;
 mod erasure;
 mod look_ahead;
 mod migrations;
@@ -60,18 +59,25 @@ impl Tick<'_> {
     /// Runs the tick with other migrations than this release's own.
     pub async fn run_with(&self, migrations: &[&dyn Migration]) -> Result<(), TickError> {
         let (woken, evaluated) = join(self.wake_what_is_due(), self.evaluate_thresholds()).await;
-        woken.and(evaluated)?;
+        let upgraded_at = woken?;
+        evaluated?;
         self.counters.add(Count::Ticks, 1);
         // These come last, so that they use only the time that is left.
-        let (deleted, erased, migrated) =
-            join3(self.delete_unneeded_objects(), self.erase_accounts(), self.migrate(migrations)).await;
+        let (deleted, erased, migrated) = join3(
+            self.delete_unneeded_objects(),
+            self.erase_accounts(),
+            self.migrate(migrations, upgraded_at),
+        )
+        .await;
         Ok(deleted.and(erased).and(migrated)?)
     }
 
-    async fn wake_what_is_due(&self) -> Result<(), TickError> {
+    /// Returns when the table was upgraded from 0.1.0, as the watermarks record that too.
+    async fn wake_what_is_due(&self) -> Result<Instant, TickError> {
         // The queue's depth is read first, as this tick's own messages would make it look busy.
         let depth = self.engine.queue.depth().await;
         let mut watermarks = self.read_watermarks().await?;
+        let upgraded_at = *watermarks.value.upgraded_at.get_or_insert(self.engine.now());
         let before = watermarks.value.clone();
         let lost_by = rescue::lost_by(depth.as_ref().ok().copied(), self.engine.now());
         let looked_ahead = self.look_ahead(&mut watermarks, lost_by).await;
@@ -80,7 +86,7 @@ impl Tick<'_> {
             watermarks.value.rescued_at = at;
         }
         self.save_watermarks(&mut watermarks).await?;
-        looked_ahead.and(rescued).and(depth.map_err(TickError::from)).map(drop)
+        looked_ahead.and(rescued).and(depth.map_err(TickError::from)).map(|_| upgraded_at)
     }
 
     /// The same tick, which begins no more work once `time` has passed.

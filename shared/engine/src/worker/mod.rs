@@ -7,6 +7,7 @@ mod backlog;
 mod budget;
 mod congestion;
 mod feedback;
+mod flushing;
 mod held;
 mod joining;
 mod leases;
@@ -23,6 +24,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::panic::AssertUnwindSafe;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
 
 use futures::FutureExt;
 use futures::future::{join, join_all, try_join4};
@@ -39,6 +41,7 @@ use crate::{Engine, Error};
 use budget::MemoryBudget;
 pub use budget::{Budget, Reservation};
 use congestion::Congestion;
+use flushing::flushing_every;
 use outbox::with_outbox;
 pub(crate) use task::Task;
 use waves::{Wave, waves};
@@ -48,6 +51,9 @@ const MAX_CALLS: usize = 10 * ringback_queue::WAKES_IN_A_MESSAGE;
 
 /// The memory of the delivery function, unless its stack says otherwise.
 const DEFAULT_MEMORY_BYTES: usize = 512 * 1024 * 1024;
+
+/// How often an invocation that lasts long stores its counts, which may be at most a minute behind.
+const BETWEEN_TALLIES: Duration = Duration::from_secs(30);
 
 /// Its clones share their budget, and their turns to write.
 #[derive(Clone)]
@@ -128,7 +134,9 @@ impl Worker {
         let run = |engine| async move {
             Self { engine, ..self.clone() }.run_when_due(wakes, deadline, counters).await
         };
-        let failed = with_outbox(&self.engine, run).await;
+        let save_tallies = || self.engine.save_tallies().boxed();
+        let failed =
+            flushing_every(BETWEEN_TALLIES, save_tallies, with_outbox(&self.engine, run).boxed()).await;
         let has_failed = |wakes: &Vec<Wake>| {
             wakes.iter().any(|wake| failed.contains(&Key::of(&wake.account, &wake.target)))
         };
@@ -157,7 +165,8 @@ impl Worker {
         join_all(waves(wakes, self.engine.now()).into_iter().map(run)).await.into_iter().flatten().collect()
     }
 
-    /// Handles wake-ups, and returns the keys of the records that could not be dealt with.
+    /// Handles wake-ups, and returns the keys of the records that could not be dealt with. The caller sees to
+    /// [`Engine::save_tallies`].
     pub async fn run(
         &self,
         wakes: Vec<Wake>,

@@ -5,12 +5,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use async_trait::async_trait;
-use futures::channel::oneshot;
-use futures::future::join;
 use ringback_core::delivery::wake::Wake;
 use ringback_core::time::{Instant, SECOND};
 use ringback_queue::{Queue, QueueError};
 
+use super::flushing::flushing_every;
 use crate::Engine;
 
 /// The longest that a wake-up is kept back. If the worker dies in that time, the poller rescues the delivery.
@@ -39,19 +38,9 @@ impl Queue for Outbox {
 /// Runs `work` on an engine whose wake-ups are sent together. All of them have been sent when this returns.
 pub(super) async fn with_outbox<F: Future>(engine: &Engine, work: impl FnOnce(Engine) -> F) -> F::Output {
     let outbox = Arc::new(Outbox { queue: engine.queue.clone(), kept: Mutex::default() });
-    let (finished, mut has_finished) = oneshot::channel::<()>();
-    let work = async {
-        let output = work(Engine { queue: outbox.clone(), ..engine.clone() }).await;
-        drop(finished);
-        output
+    let send = || {
+        let kept = std::mem::take(&mut *outbox.kept.lock().unwrap_or_else(PoisonError::into_inner));
+        engine.send_wakes(kept)
     };
-    let send = async {
-        let mut is_last = false;
-        while !is_last {
-            is_last = tokio::time::timeout(KEPT_FOR, &mut has_finished).await.is_ok();
-            let kept = std::mem::take(&mut *outbox.kept.lock().unwrap_or_else(PoisonError::into_inner));
-            engine.send_wakes(kept).await;
-        }
-    };
-    join(work, send).await.0
+    flushing_every(KEPT_FOR, send, work(Engine { queue: outbox.clone(), ..engine.clone() })).await
 }

@@ -1,4 +1,4 @@
-//! Log lines and metrics about deliveries. No line holds a URL, a header, a payload or a response. Only those
+//! Log lines, metrics and tallies about deliveries. No line holds a URL, a header, a payload or a response. Only those
 //! about an outage name a host.
 
 use std::sync::atomic::Ordering;
@@ -7,6 +7,7 @@ use ringback_contract::words::Word;
 use ringback_core::delivery::{CallOutcome, Limiter, Outcome};
 use ringback_core::events::HealthChange;
 use ringback_core::id::EndpointId;
+use ringback_core::stats::{Counter, DeliveryKind};
 use tracing::Level;
 
 use super::Batch;
@@ -96,8 +97,13 @@ impl Batch<'_> {
         }
     }
 
+    /// Only the worker whose write made the change reports it, so nothing is counted twice.
     pub(super) fn report_change(&self, before: &Task, after: &Task) {
         let delivery = after.delivery();
+        let kind = if matches!(after, Task::Job(_)) { DeliveryKind::Job } else { DeliveryKind::Event };
+        for (at, counter) in Counter::for_change(kind, before.delivery(), delivery) {
+            self.engine.tallies.count(self.account.identity(), at, counter);
+        }
         if delivery.lost_attempts() > before.delivery().lost_attempts() {
             self.counters.add(Count::LostAttempts, 1);
             log_about!(
@@ -110,7 +116,7 @@ impl Batch<'_> {
         if let Some((Outcome::Failed, _)) = delivery.ended() {
             let attempts = delivery.attempt_count();
             let error = delivery.last_error().map(|error| error.code.word());
-            if matches!(after, Task::Job(_)) {
+            if kind == DeliveryKind::Job {
                 self.counters.add(Count::DeadLetters, 1);
                 log_about!(after, Level::ERROR, attempts, error, "dead letter");
             } else {

@@ -28,7 +28,7 @@ impl Record for Account {
     }
 
     fn due_entry(&self) -> Option<DueEntry> {
-        self.erasure_due().map(|at| DueEntry::for_tick(DuePartition::Erasures, at))
+        self.erasure_due().map(|at| DueEntry::without_wake(DuePartition::Erasures, at))
     }
 
     fn index_rows(&self) -> Vec<IndexRow> {

@@ -33,6 +33,10 @@ pub struct Watermarks {
     pub shards: Vec<Watermark>,
     /// When a rescue last ran to its end.
     pub rescued_at: Instant,
+    /// When this release or a later one took over from 0.1.0. Each tick of 0.1.0 drops this field, so after a rollback it
+    /// is set anew. It is the beginning of time in a table that 0.1.0 has never ticked in.
+    #[serde(default)]
+    pub upgraded_at: Option<Instant>,
     #[serde(flatten)]
     unknown: UnknownFields,
 }
@@ -41,7 +45,12 @@ impl Watermarks {
     /// The watermarks before anything has been enqueued.
     pub fn new(now: Instant) -> Self {
         let start = Watermark { through: Instant::MIN, partway: None, unknown: UnknownFields::default() };
-        Self { shards: vec![start; DUE_SHARDS as usize], rescued_at: now, unknown: UnknownFields::default() }
+        Self {
+            shards: vec![start; DUE_SHARDS as usize],
+            rescued_at: now,
+            upgraded_at: Some(Instant::MIN),
+            unknown: UnknownFields::default(),
+        }
     }
 
     pub fn move_all_to(&mut self, through: Instant) {
@@ -98,6 +107,9 @@ pub struct MigrationCheckpoint {
     /// Where its next step starts. `None` is the beginning.
     pub position: Option<String>,
     pub finished: bool,
+    /// When its latest pass began.
+    #[serde(default)]
+    pub began_at: Option<Instant>,
     #[serde(flatten)]
     unknown: UnknownFields,
 }

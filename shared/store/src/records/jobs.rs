@@ -6,22 +6,58 @@ use ringback_core::jobs::Timer;
 use ringback_core::jobs::{Job, JobFilter, JobStatus};
 use ringback_core::payload::Payload;
 use ringback_core::stored::Format;
-use ringback_core::time::{Instant, MINUTE};
+use ringback_core::time::{Instant, MINUTE, Span};
 
 use super::{account_partition, inventory_row};
 use crate::due::DueEntry;
 use crate::listing::{Index, IndexPartition, IndexRow};
-use crate::{Key, ListQuery, Record};
+use crate::{DuePartition, Key, ListQuery, Record};
 
-/// `Pending` and `Firing` share a partition, so that a claim writes to no index.
-fn by_status(account: &AccountId, status: JobStatus) -> IndexPartition {
-    let name = match status {
-        JobStatus::Pending | JobStatus::Firing => "open",
-        JobStatus::Done => "done",
-        JobStatus::Cancelled => "cancelled",
-        JobStatus::DeadLetter => "dead",
-    };
-    account_partition(Index::List, account, name)
+/// The partition of the list index that a job is in.
+#[derive(Clone, Copy, PartialEq)]
+enum JobState {
+    /// `Pending` and `Firing` share a partition, so that a claim writes to no index.
+    Unfinished,
+    Done,
+    Cancelled,
+    /// It also holds the dead letters that 0.1.0 has replayed, until a migration has moved them.
+    DeadLetter,
+    Resolved,
+}
+
+impl JobState {
+    const ALL: [Self; 5] = [Self::Unfinished, Self::Done, Self::Cancelled, Self::DeadLetter, Self::Resolved];
+
+    fn of(job: &Job) -> Self {
+        match job.status() {
+            JobStatus::Pending | JobStatus::Firing => Self::Unfinished,
+            JobStatus::Done => Self::Done,
+            JobStatus::Cancelled => Self::Cancelled,
+            JobStatus::DeadLetter if job.is_resolved() => Self::Resolved,
+            JobStatus::DeadLetter => Self::DeadLetter,
+        }
+    }
+
+    fn may_hold_matches_of(self, filter: &JobFilter) -> bool {
+        match self {
+            Self::Unfinished => filter.admits(JobStatus::Pending) || filter.admits(JobStatus::Firing),
+            Self::Done => filter.admits(JobStatus::Done),
+            Self::Cancelled => filter.admits(JobStatus::Cancelled),
+            Self::DeadLetter => filter.admits(JobStatus::DeadLetter),
+            Self::Resolved => filter.admits(JobStatus::DeadLetter) && filter.resolved != Some(false),
+        }
+    }
+
+    fn partition(self, account: &AccountId) -> IndexPartition {
+        let name = match self {
+            Self::Unfinished => "open",
+            Self::Done => "done",
+            Self::Cancelled => "cancelled",
+            Self::DeadLetter => "dead",
+            Self::Resolved => "resolved",
+        };
+        account_partition(Index::List, account, name)
+    }
 }
 
 fn by_series(account: &AccountId, series: SeriesId) -> IndexPartition {
@@ -42,6 +78,10 @@ impl Record for Job {
     }
 
     fn due_entry(&self) -> Option<DueEntry> {
+        if self.is_unresolved_dead_letter() {
+            let partition = DuePartition::dead_letters_for(&self.account, &self.key());
+            return Some(DueEntry::without_wake(partition, self.retained_until()?));
+        }
         let receiver = self.request.url.receiver();
         if self.awaits_resume() {
             // It keeps a row, as every unfinished job does, but one that never comes due.
@@ -52,7 +92,7 @@ impl Record for Job {
 
     fn index_rows(&self) -> Vec<IndexRow> {
         let partitions = [
-            Some(by_status(&self.account, self.status())),
+            Some(JobState::of(self).partition(&self.account)),
             self.occurrence().map(|occurrence| by_series(&self.account, occurrence.series)),
             self.request.correlation_id.as_ref().map(|id| by_correlation(&self.account, id)),
         ];
@@ -121,22 +161,34 @@ impl Record for Timer {
 impl ListQuery {
     /// Reads the smallest partitions that hold every match. The caller applies [`JobFilter::matches`] for the rest.
     pub fn jobs(account: &AccountId, filter: &JobFilter, now: Instant) -> Self {
-        let partitions = match (filter.series, &filter.correlation_id, filter.status) {
-            (Some(series), ..) => vec![by_series(account, series)],
-            (_, Some(id), _) => vec![by_correlation(account, id)],
-            (.., Some(status)) => vec![by_status(account, status)],
-            _ => [JobStatus::Pending, JobStatus::Done, JobStatus::Cancelled, JobStatus::DeadLetter]
-                .map(|status| by_status(account, status))
-                .into(),
+        Self::jobs_in(&JobState::ALL, account, filter, now)
+    }
+
+    /// The same, for a caller that wants only unfinished jobs.
+    pub fn unfinished_jobs(account: &AccountId, filter: &JobFilter, now: Instant) -> Self {
+        Self::jobs_in(&[JobState::Unfinished], account, filter, now)
+    }
+
+    pub fn unresolved_dead_letters(account: &AccountId) -> Self {
+        Self::of(JobState::DeadLetter.partition(account))
+    }
+
+    fn jobs_in(states: &[JobState], account: &AccountId, filter: &JobFilter, now: Instant) -> Self {
+        let partitions = match (filter.series, &filter.correlation_id) {
+            (Some(series), _) => vec![by_series(account, series)],
+            (_, Some(id)) => vec![by_correlation(account, id)],
+            _ => (states.iter().filter(|state| state.may_hold_matches_of(filter)))
+                .map(|state| state.partition(account))
+                .collect(),
         };
         // Nothing fires ahead of its time, so a list of firing jobs need not read through all that is planned.
-        let firing_before = (filter.status == Some(JobStatus::Firing)).then(|| now + MINUTE);
-        let to = filter.to.into_iter().chain(firing_before).min();
+        let is_firing = filter.status == Some(JobStatus::Firing);
+        let Span { from, to } = if is_firing { filter.fire_at.before(now + MINUTE) } else { filter.fire_at };
         Self {
             partitions,
-            from: filter.from.map(Instant::sort_key),
+            from: from.map(Instant::sort_key),
             to: to.map(Instant::sort_key),
-            descending: filter.descending,
+            descending: false,
         }
     }
 

@@ -33,7 +33,7 @@ impl Record for ObjectCheck {
     }
 
     fn due_entry(&self) -> Option<DueEntry> {
-        Some(DueEntry::for_tick(DuePartition::ObjectChecks, self.at))
+        Some(DueEntry::without_wake(DuePartition::ObjectChecks, self.at))
     }
 }
 

@@ -40,7 +40,7 @@ impl Record for Threshold {
     /// A report puts it into the due index, and it stays there until each level that was reached has alerted.
     fn due_entry(&self) -> Option<DueEntry> {
         let partition = DuePartition::unevaluated_for(&self.key());
-        self.next_alert().map(|_| DueEntry::for_tick(partition, self.reported_at.instant()))
+        self.next_alert().map(|_| DueEntry::without_wake(partition, self.reported_at.instant()))
     }
 
     fn index_rows(&self) -> Vec<IndexRow> {

@@ -1,0 +1,41 @@
+//! Counts.
+
+use axum::Json;
+use axum::extract::State;
+use ringback_contract::stats::{Stats, StatsHistory, StatsQuery};
+
+use super::ApiResult;
+use crate::App;
+use crate::access::Caller;
+use crate::extract::Query;
+
+/// Count jobs and outcomes
+///
+/// `now` counts the jobs that wait and the unresolved dead letters. `steps` count what ended in each hour or day. They may miss
+/// what a worker did just before it died, and never count anything twice.
+#[utoipa::path(
+    get, path = "/stats", tag = "Stats", security(("key" = ["read"])),
+    params(StatsQuery),
+    responses((status = 200, description = "The counts.", body = Stats))
+)]
+pub async fn get_stats(
+    State(app): State<App>,
+    caller: Caller,
+    Query(query): Query<StatsQuery>,
+) -> ApiResult<Json<Stats>> {
+    let (open, history) = app.engine.get_stats(&caller.account, query.into()).await?;
+    Ok(Json(Stats::new(&open, &history)))
+}
+
+/// Count the outcomes of all accounts
+#[utoipa::path(
+    get, path = "/deployment/stats", tag = "Stats", security(("key" = ["operator"])),
+    params(StatsQuery),
+    responses((status = 200, description = "The steps of all accounts together.", body = StatsHistory))
+)]
+pub async fn get_deployment_stats(
+    State(app): State<App>,
+    Query(query): Query<StatsQuery>,
+) -> ApiResult<Json<StatsHistory>> {
+    Ok(Json((&app.engine.get_deployment_history(query.into()).await?).into()))
+}

@@ -1,0 +1,94 @@
+//! Counting the rows of indexes. That reads no record, so it is cheap, and it lags as a list does.
+
+use std::ops::RangeInclusive;
+
+use aws_sdk_dynamodb::operation::query::builders::QueryFluentBuilder;
+use aws_sdk_dynamodb::types::Select;
+use futures::future::{try_join, try_join_all};
+use ringback_core::delivery::LimiterId;
+use ringback_core::id::AccountId;
+use ringback_core::jobs::{JobFilter, JobStatus};
+use ringback_core::stats::{MAX_COUNT, OpenJobs};
+use ringback_core::time::{Instant, Span};
+
+use crate::{DuePartition, ListQuery, Store, StoreError};
+
+impl Store {
+    /// How many rows `queries` find together, or `most` if they find more.
+    async fn count(&self, mut queries: Vec<QueryFluentBuilder>, most: usize) -> Result<usize, StoreError> {
+        let mut count = 0;
+        while count < most && !queries.is_empty() {
+            // Each query gets an equal share of what is left to count, so hardly more than `most` rows are paid for.
+            let share = i32::try_from((most - count).div_ceil(queries.len())).unwrap_or(i32::MAX);
+            let read = |query: &QueryFluentBuilder| {
+                let query = query.clone().select(Select::Count).limit(share);
+                self.send(|| query.send())
+            };
+            let pages = try_join_all(queries.iter().map(read)).await?;
+            count += pages.iter().map(|page| usize::try_from(page.count).unwrap_or_default()).sum::<usize>();
+            queries = (queries.into_iter().zip(pages))
+                .filter_map(|(query, page)| {
+                    Some(query.set_exclusive_start_key(Some(page.last_evaluated_key?)))
+                })
+                .collect();
+        }
+        Ok(count.min(most))
+    }
+
+    async fn count_due(
+        &self,
+        partitions: impl Iterator<Item = DuePartition>,
+        due: RangeInclusive<Instant>,
+        most: usize,
+    ) -> Result<usize, StoreError> {
+        self.count(partitions.map(|partition| self.due_query(&partition, &due)).collect(), most).await
+    }
+
+    async fn count_listed(&self, list: &ListQuery, most: usize) -> Result<usize, StoreError> {
+        let bounds = list.bounds();
+        self.count(list.shards().map(|(index, name)| self.list_query(index, &name, &bounds)).collect(), most)
+            .await
+    }
+
+    /// How many deliveries the backlogs of `limiters` list together, or `most` if they list more.
+    pub async fn count_backlogs(
+        &self,
+        account: &AccountId,
+        limiters: &[LimiterId],
+        most: usize,
+    ) -> Result<usize, StoreError> {
+        let partitions: Vec<_> =
+            limiters.iter().flat_map(|limiter| DuePartition::backlog(account, limiter)).collect();
+        self.count_due(partitions.into_iter(), Instant::MIN..=Instant::MAX, most).await
+    }
+
+    pub async fn count_open_jobs(&self, account: &AccountId, now: Instant) -> Result<OpenJobs, StoreError> {
+        // One row more than is reported shows whether a count is capped.
+        let most = MAX_COUNT + 1;
+        let unfinished = |fire_at| {
+            // This list's partition holds the firing jobs too.
+            let filter = JobFilter { status: Some(JobStatus::Pending), fire_at, ..JobFilter::default() };
+            ListQuery::jobs(account, &filter, now)
+        };
+        let count_unfinished = async {
+            let boundary = Some(now.just_after());
+            let due = self.count_listed(&unfinished(Span { from: None, to: boundary }), most).await?;
+            let later = self.count_listed(&unfinished(Span { from: boundary, to: None }), most - due).await?;
+            Ok::<_, StoreError>((due + later, due))
+        };
+        let count_dead_letters = async {
+            let partitions: Vec<_> = DuePartition::dead_letters(account).collect();
+            let expired = self.count_due(partitions.into_iter(), Instant::MIN..=now, usize::MAX).await?;
+            let listed =
+                self.count_listed(&ListQuery::unresolved_dead_letters(account), most + expired).await?;
+            Ok(listed.saturating_sub(expired))
+        };
+        let ((waiting, due), dead_letters) = try_join(count_unfinished, count_dead_letters).await?;
+        Ok(OpenJobs {
+            waiting: waiting.min(MAX_COUNT),
+            due: due.min(MAX_COUNT),
+            dead_letters: dead_letters.min(MAX_COUNT),
+            is_capped: waiting.max(dead_letters) > MAX_COUNT,
+        })
+    }
+}
