@@ -215,3 +215,19 @@ async fn no_attempt_starts_after_the_expiry() {
         ("DeadLetter", "expired", 0)
     );
 }
+
+#[tokio::test(start_paused = true)]
+async fn an_accepted_attempt_keeps_the_start_of_its_answer_in_whole_characters() {
+    let rig = Rig::new();
+    for (answer, excerpt) in [
+        (String::new(), Value::Null),
+        (r#"{"ok": false}"#.to_owned(), json!(r#"{"ok": false}"#)),
+        ("x".repeat(5000), json!("x".repeat(256))),
+        (format!("x{}", "😀".repeat(100)), json!(format!("x{}", "😀".repeat(63)))),
+    ] {
+        rig.receiver.script("/hook", [Reply::saying(200, answer)]);
+        let job = rig.add(json!({})).await;
+        rig.deliver().await;
+        assert_eq!(column(&rig.all(&format!("{job}/attempts")).await, "responseExcerpt"), json!([excerpt]));
+    }
+}

@@ -148,7 +148,18 @@ async fn bulk_replay_leaves_out_what_should_not_be_sent_again() {
 
     let bulk = async |selection| rig.post("/scheduled-jobs/replay", selection).await.is(200);
     assert_eq!(bulk(json!({"to": "2027-01-04T00:00Z"})).await["replayed"], 0);
-    assert_eq!(bulk(json!({"host": "Receiver.test"})).await, json!({"replayed": 2, "nextCursor": null}));
+    let answer = bulk(json!({"host": "Receiver.test"})).await;
+    assert_has(&answer, json!({"replayed": 2, "skipped": 4, "nextCursor": null}));
+    let mut skipped = Vec::new();
+    for job in answer["skippedJobs"].as_array().unwrap() {
+        let name = rig.read(&Api::path_of(job)).await["name"].take();
+        skipped.push(format!("{}: {}", text(&name), text(&job["reason"])));
+    }
+    skipped.sort();
+    assert_eq!(
+        skipped,
+        ["deleted: timer_gone", "expired: expired", "occurrence: in_series", "replaced: timer_gone"]
+    );
     let mut pending = rig.all("/scheduled-jobs?from=2027-01-04T01:00Z&to=2027-01-04T02:00Z").await;
     pending.sort_by_key(|job| job["name"].to_string());
     assert_eq!(column(&pending, "name"), json!(["kept", "plain"]));
@@ -189,7 +200,7 @@ async fn bulk_replay_pages_to_an_end_even_if_the_replays_fail_and_the_requests_r
     assert_eq!((&first["replayed"], &answers[1].is(200)), (&json!(100), &first));
     rig.advance(1).await;
     let second = rig.post("/scheduled-jobs/replay", json!({"cursor": first["nextCursor"]})).await.is(200);
-    assert_eq!(second, json!({"replayed": 10, "nextCursor": null}));
+    assert_has(&second, json!({"replayed": 10, "skipped": 0, "nextCursor": null}));
     rig.deliver().await;
     assert_eq!(rig.receiver.count(), 220);
 }

@@ -305,3 +305,30 @@ async fn an_id_that_overflows_a_ulid_is_not_another_endpoints() {
     rig.get(&format!("/endpoints/{}", id.to_lowercase())).await.is(200);
     rig.delete(&format!("/endpoints/8{}", &id[1..])).await.problem(404, "not_found");
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_replay_says_how_many_deliveries_it_started_and_each_keeps_three_accepted_answers() {
+    let rig = Rig::new();
+    let url = rig.receiver.script("/hook", [Reply::saying(200, "thanks")]);
+    for id in ["a", "b"] {
+        rig.put(&format!("/endpoints/{id}"), json!({"url": url})).await.is(201);
+    }
+    let event = rig.post("/events", json!({"event": "order.paid", "data": {}})).await.is(202);
+    let path = format!("/events/{}", text(&event["event_id"]));
+    let replay = async |body| {
+        rig.deliver().await;
+        rig.post(&format!("{path}/replay"), body).await.is(202)["queued"].take()
+    };
+    assert_eq!(replay(json!({})).await, 2);
+    assert_eq!(replay(json!({"endpointId": "a"})).await, 1);
+    for (disabled, queued) in [("b", 1), ("a", 0)] {
+        rig.deliver().await;
+        rig.patch(&format!("/endpoints/{disabled}"), json!({"enabled": false})).await.is(200);
+        assert_eq!(replay(json!({})).await, queued);
+    }
+    let attempts = rig.read(&path).await["deliveries"][0]["attempts"].take();
+    assert_eq!(
+        column(attempts.as_array().unwrap(), "responseExcerpt"),
+        json!([null, "thanks", "thanks", "thanks"])
+    );
+}

@@ -3,6 +3,7 @@
 
 mod accounts;
 mod backlogs;
+mod bulk;
 mod calls;
 mod cli;
 mod control;
@@ -11,6 +12,7 @@ mod destinations;
 mod endpoint_health;
 mod erasure;
 mod events;
+mod filters;
 mod first_run;
 mod formats;
 mod hosting;
@@ -33,6 +35,7 @@ mod sdk;
 mod secrets;
 mod series;
 mod series_changes;
+mod stats;
 mod thresholds;
 mod throttling;
 mod timers;

@@ -11,14 +11,16 @@ pub mod queues;
 mod s3;
 mod sqs;
 mod stack;
+pub mod stats;
 pub mod workloads;
 
 use ringback_test_support::noise;
 use serde_json::{Value, json};
 
-pub use meter::Usage;
+pub use meter::{Usage, is_of_history};
 
 pub const MAX_WRITE_UNITS: f64 = 8.0;
+pub const MAX_HISTORY_UNITS: f64 = 0.25;
 pub const MAX_WAKES: f64 = 1.2;
 pub const MAX_DOLLARS_A_MILLION: f64 = 8.0;
 /// For the other small workloads but the sparse one, and for payloads of 64 KiB.

@@ -49,13 +49,24 @@ pub struct Usage {
     pub writes_by_key: BTreeMap<String, f64>,
 }
 
+pub fn is_of_history(key: &str) -> bool {
+    key.contains("#history#")
+}
+
 impl Usage {
-    /// Leaves out the poller's own positions, which it writes whatever happens.
+    fn write_units_on(&self, is_wanted: impl Fn(&str) -> bool) -> f64 {
+        self.writes_by_key.iter().filter(|(key, _)| is_wanted(key)).map(|(_, units)| units).sum()
+    }
+
+    /// Leaves out the history, and the poller's own positions, which it writes whatever happens.
     pub fn write_units_a_job(&self) -> f64 {
-        let is_position = |key: &str| key == "pk #marks#" || key.starts_with("pk #object-sweep#");
-        let positions: f64 =
-            self.writes_by_key.iter().filter(|(key, _)| is_position(key)).map(|(_, units)| units).sum();
-        (self.write_units - positions) / self.callbacks
+        let is_apart =
+            |key: &str| key == "pk #marks#" || key.starts_with("pk #object-sweep#") || is_of_history(key);
+        (self.write_units - self.write_units_on(is_apart)) / self.callbacks
+    }
+
+    pub fn history_units_a_job(&self) -> f64 {
+        self.write_units_on(is_of_history) / self.callbacks
     }
 
     /// The lateness that this share of the first attempts did not exceed.
@@ -125,8 +136,8 @@ impl Meter {
         }
         usage.write_units += units;
         self.capacity().note_applied(request);
-        // Only a plain put is shared out by key, which is all that a small one-shot job makes.
-        let Some(item) = request.get("Item") else { return };
+        // A transaction is not shared out by key, as a small one-shot job makes none.
+        let Some(item) = request.get("Item").or(request.get("Key")) else { return };
         let key = scalar(&item["pk"]);
         let new = rows_of(item);
         let old = self.rows.lock().unwrap().insert(key.to_owned(), new.clone()).unwrap_or_default();

@@ -82,9 +82,13 @@ fn bill(usage: &Usage) -> [f64; 8] {
     ]
 }
 
+pub fn dollars(usage: &Usage) -> f64 {
+    bill(usage).iter().sum()
+}
+
 pub fn idle_month(idle: &Usage) -> f64 {
     let resources = |kind: &str| TEMPLATE.matches(&format!("Type: AWS::{kind}\n")).count() as f64;
-    bill(idle).iter().sum::<f64>() * MONTH / idle.seconds
+    dollars(idle) * MONTH / idle.seconds
         + resources("SecretsManager::Secret") * SECRET_MONTH
         + resources("CloudWatch::Alarm") * ALARM_MONTH
         + METRIC_MONTH

@@ -94,6 +94,10 @@ fn new_store(meter: &Meter, rig: &Rig) -> Store {
 
 impl Stack {
     pub async fn new() -> Self {
+        Self::in_account("default").await
+    }
+
+    pub async fn in_account(account: &str) -> Self {
         ringback_runtime::logging::start_on(|| LogCounter).unwrap();
         fastrand::seed(0);
         let rig = Rig::new();
@@ -107,8 +111,10 @@ impl Stack {
             ..rig.worker.engine.clone()
         };
         let operator = Api::of_engine(engine.clone());
-        operator.signing_secret().await;
-        let key = operator.post("/api-keys", json!({"scopes": ["read", "write"]})).await.is(201);
+        operator.put(&format!("/accounts/{account}"), json!({})).await.is(200);
+        let in_account = operator.with("ringback-account", account);
+        in_account.signing_secret().await;
+        let key = in_account.post("/api-keys", json!({"scopes": ["read", "write"]})).await.is(201);
         let api = operator.with_key(text(&key["key"]));
         let since = rig.now().into();
         let stack = Self {
@@ -172,6 +178,13 @@ impl Stack {
             .is(if path == "/events" { 202 } else { 201 });
     }
 
+    /// What one GET uses, and its answer.
+    pub async fn get(&self, path: &str) -> (Usage, Value) {
+        self.take_usage();
+        let answer = self.invoke("ApiFunction", &Counters::default(), self.api.read(path)).await;
+        (Usage { api_requests: 1.0, ..self.take_usage() }, answer)
+    }
+
     pub async fn tick(&self) {
         let counters = &Counters::default();
         let tick =
@@ -200,6 +213,7 @@ impl Stack {
             Worker::new(Engine {
                 store,
                 line_locks: Arc::default(),
+                tallies: Arc::default(),
                 wakes_within: LONGEST_DELAY,
                 ..self.engine.clone()
             })

@@ -33,6 +33,8 @@ pub struct Flow {
     pub hand_over: Duration,
     /// Each job then has a key that no other has under way.
     pub queue: Option<QueueKind>,
+    /// Whether the jobs are in another account than the default one.
+    pub is_hosted: bool,
 }
 
 impl Flow {
@@ -47,10 +49,11 @@ impl Flow {
         stall: Duration::ZERO,
         hand_over: Duration::ZERO,
         queue: None,
+        is_hosted: false,
     };
 
     pub async fn count(self) -> Usage {
-        let stack = &Stack::new().await;
+        let stack = &Stack::in_account(if self.is_hosted { "customer" } else { "default" }).await;
         stack.sqs.hand_over_within(self.hand_over);
         if let Some(kind) = self.queue {
             kind.create(stack).await;
@@ -126,10 +129,11 @@ pub async fn recurring(series: usize, rounds: usize) -> Usage {
     stack.finish().await
 }
 
-/// The busiest partition key, and its writes a second if the jobs of `usage` came at `per_second`.
-pub fn hottest_key(usage: &Usage, per_second: f64) -> (String, f64) {
+/// The busiest of the partition keys that are `wanted`, and its writes a second if the jobs of `usage` came at `per_second`.
+pub fn hottest_key(usage: &Usage, wanted: impl Fn(&str) -> bool, per_second: f64) -> (String, f64) {
     assert_eq!(usage.writes_by_key.values().sum::<f64>(), usage.write_units, "each write has a key");
-    let (key, writes) = usage.writes_by_key.iter().max_by(|a, b| a.1.total_cmp(b.1)).unwrap();
+    let (key, writes) =
+        usage.writes_by_key.iter().filter(|(key, _)| wanted(key)).max_by(|a, b| a.1.total_cmp(b.1)).unwrap();
     (key.clone(), writes / usage.callbacks * per_second)
 }
 

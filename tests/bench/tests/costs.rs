@@ -26,8 +26,22 @@ async fn a_steady_flow_keeps_to_its_write_units_its_cost_and_its_share_of_each_k
     assert!(prices::all_in(&usage, &idle, 100.0) <= MAX_DOLLARS_A_MILLION, "{lines:?}");
     assert!(prices::idle_month(&idle) <= MAX_IDLE_DOLLARS);
 
-    let (key, writes) = workloads::hottest_key(&usage, 2000.0);
+    let (key, writes) = workloads::hottest_key(&usage, |_| true, 2000.0);
     assert!(writes <= MAX_WRITES_TO_A_KEY, "{key} takes {writes} a second");
+}
+
+#[tokio::test(start_paused = true)]
+async fn history_costs_a_write_for_each_invocation_and_a_second_one_for_a_hosted_account() {
+    let own = Flow { jobs: 600, ..Flow::STEADY }.count().await.history_units_a_job();
+    let hosted = Flow { jobs: 600, is_hosted: true, ..Flow::STEADY }.count().await.history_units_a_job();
+    assert!(own > 0.0 && hosted > own && hosted <= MAX_HISTORY_UNITS, "{own} and {hosted}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn counting_reads_no_job() {
+    let reading = stats::reading(800, 2).await;
+    let for_the_jobs = reading.day.read_units - reading.day_with_no_jobs.read_units;
+    assert!(for_the_jobs > 0.0 && for_the_jobs < 800.0 / 40.0, "{for_the_jobs}");
 }
 
 #[tokio::test(start_paused = true)]

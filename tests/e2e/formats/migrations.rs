@@ -9,7 +9,7 @@ use ringback_contract::jobs::changes::JobChanges;
 use ringback_core::accounts::Authority;
 use ringback_core::id::AccountId;
 use ringback_core::jobs::{JobFilter, JobStatus};
-use ringback_core::paging::PageRequest;
+use ringback_core::paging::{PageRequest, SortOrder};
 use ringback_core::vault::Sealed;
 use ringback_engine::counters::Counters;
 use ringback_engine::tick::{Migration, Tick, TickError};
@@ -43,7 +43,12 @@ impl Migration for NameJobs {
         let account = AccountId::default();
         let filter = JobFilter { status: Some(JobStatus::Pending), ..JobFilter::default() };
         let page = engine
-            .list_jobs(&account, &filter, &PageRequest { limit: 1, cursor: position.map(Sealed) })
+            .list_jobs(
+                &account,
+                &filter,
+                SortOrder::Ascending,
+                &PageRequest { limit: 1, cursor: position.map(Sealed) },
+            )
             .await?;
         let changes: JobChanges = from_body(json!({"name": self.name}).to_string().as_bytes()).unwrap();
         engine.change_job(&account, &Authority::Operator, page.items[0].0.id, &changes.into()).await?;

@@ -5,6 +5,7 @@
 //! `make record-release`.
 
 mod corrected;
+mod dead_letters;
 mod growth;
 mod migrations;
 mod repeats;

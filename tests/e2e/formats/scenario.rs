@@ -50,7 +50,9 @@ async fn store_jobs(rig: &Rig, api: &Api) {
     rig.receiver.script("/retry", [500]);
     let done =
         api.schedule(job(rig, "/done", json!({"body": "a=1", "method": "PUT", "reportResult": true}))).await;
-    api.schedule(job(rig, "/dead", json!({"maxRetries": 1}))).await;
+    let dead = job(rig, "/dead", json!({"maxRetries": 1}));
+    api.schedule(dead.clone()).await;
+    api.schedule(merged(dead, json!({"name": "Dismissed"}))).await;
     let labelled =
         json!({"name": "Retry", "idempotencyKey": "i", "correlationId": "c", "expiresAfterSeconds": DAY});
     api.schedule(job(rig, "/retry", labelled)).await;
@@ -60,7 +62,10 @@ async fn store_jobs(rig: &Rig, api: &Api) {
     api.put("/timers/order:1", job(rig, "/timer", json!({"delaySeconds": HOUR}))).await.is(200);
     api.post("/events", json!({"event": "order.paid", "data": {"note": large()}})).await.is(202);
     rig.advance(0).await;
-    api.act(&format!("{done}/replay")).await.is(201);
+    api.post("/scheduled-jobs/dismiss", json!({"search": "Dismissed"})).await.is(200);
+    for _ in 0..2 {
+        api.act(&format!("{done}/replay")).await.is(201);
+    }
     rig.deliver().await;
 
     let every =

@@ -38,7 +38,8 @@ async fn what_finishes_is_kept_for_the_days_of_the_policy_at_that_time_with_its_
         rig.put("/policy", json!({"retentionDays": days})).await.is(200);
         let paths = finish_one_of_each(&rig, "t").await;
         rig.put("/policy", json!({"retentionDays": 5})).await.is(200);
-        let with_ttl: Vec<_> = rig.tap.items().into_iter().filter(|item| item.get("ttl").is_some()).collect();
+        let mut with_ttl = rig.tap.items();
+        with_ttl.retain(|item| item.get("ttl").is_some() && !text(&item["pk"]["S"]).contains("#history#"));
         let expiry = (rig.now().seconds() + (days * DAY) as i64).to_string();
         assert!(
             with_ttl.len() == 6

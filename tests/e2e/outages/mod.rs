@@ -214,9 +214,9 @@ async fn a_healthy_receiver_costs_no_write_with_the_policy_on_or_off() {
         rig.deliver().await;
         let seen = rig.tap.take_seen();
         let writes: Vec<_> = seen.iter().map(|(name, _)| name).filter(|name| !name.contains("Get")).collect();
-        // Each of the two is claimed and settled.
-        assert_eq!(writes, ["PutItem"; 4]);
-        assert_eq!((rig.receiver.count(), rig.tap.items().len()), (2, items));
+        // Each of the two is claimed and settled, and one more write adds both to the history.
+        assert_eq!(writes, ["PutItem", "PutItem", "PutItem", "PutItem", "UpdateItem"]);
+        assert_eq!((rig.receiver.count(), rig.tap.items().len()), (2, items + 1));
     }
 }
 

@@ -5,6 +5,7 @@ use serde_json::Value;
 
 use crate::caller::Caller;
 use crate::history::{Op, text};
+use crate::world::{DAY, HOUR, Millis, rfc3339};
 
 pub struct Audit {
     pub account: &'static str,
@@ -16,6 +17,25 @@ pub struct Audit {
     pub endpoints: Vec<Value>,
     /// Each as it is read by its name.
     pub queues: Vec<Value>,
+    pub stats: Stats,
+}
+
+/// The counts for the whole of a run.
+pub struct Stats {
+    pub answer: Value,
+    /// The length of its steps.
+    pub step: Millis,
+    pub read_at: Millis,
+}
+
+impl Stats {
+    pub async fn take(caller: &Caller, op: Op) -> Self {
+        let world = caller.world();
+        let (name, step) = world.pick(&[("hour", HOUR), ("day", DAY)]);
+        let began = world.history().exchanges[0].sent;
+        let read = caller.ask(op, &format!("step={name}&from={}", rfc3339(began - HOUR))).await;
+        Self { answer: read.reply, step, read_at: read.sent }
+    }
 }
 
 /// What the operator can read, in a seed that has policies.
@@ -58,6 +78,7 @@ impl Audit {
         let with_count = async |queue: Value| caller.ask(Op::GetQueue, text(&queue["name"])).await.reply;
         Self {
             account: caller.account,
+            stats: Stats::take(caller, Op::GetStats).await,
             jobs,
             events,
             endpoints: list(Op::ListEndpoints).await,

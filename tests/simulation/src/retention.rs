@@ -30,6 +30,9 @@ pub async fn pass_a_month(service: &Arc<Service>, caller: &Caller, audit: &Audit
     world.require(caller.list(Op::ListEvents, "limit=100").await.is_empty(), EXPIRES, || {
         "events are listed".into()
     });
+    let now = caller.ask(Op::GetStats, "step=day").await.reply["now"].take();
+    world
+        .require(now["waiting"] == 1 && now["deadLetters"] == 0, EXPIRES, || format!("the counts are {now}"));
     let ids =
         |op, records: &[Value], field| records.first().map(|record| (op, text(&record[field]).to_owned()));
     let old = [

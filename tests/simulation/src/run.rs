@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use futures::future::{OptionFuture, join_all, join4};
 
-use crate::audit::{Audit, OperatorAudit};
+use crate::audit::{Audit, OperatorAudit, Stats};
 use crate::caller::{ACCOUNTS, Caller, ERASER, HOST, LEAVER, OPERATIONS};
 use crate::faults::{Fault, LONGEST_FAULT};
+use crate::history::Op;
 use crate::service::Service;
 use crate::world::{Counted, HOUR, MINUTE, World, sleep};
 use crate::{checks, retention, stories};
@@ -79,10 +80,16 @@ async fn live(world: &Arc<World>) {
     let calm = world.now();
     service.drain().await;
     poller.abort();
+    // The counts may be this far behind.
+    sleep(MINUTE).await;
 
     let audits = join_all(callers.iter().map(Audit::take)).await;
     let operator_audit = OptionFuture::from(operator.as_ref().map(OperatorAudit::take)).await;
     checks::all(world, &audits, operator_audit.as_ref(), calm);
+    if operator.is_none() && eraser.is_none() && hosted.is_none() {
+        let stats = Stats::take(&callers[0], Op::GetDeploymentStats).await;
+        checks::check_steps(world, &stats, &Vec::from_iter(&audits));
+    }
     OptionFuture::from(erased_job.map(stories::Erasure::check)).await;
     OptionFuture::from(erased_event.map(stories::EventErasure::check)).await;
     OptionFuture::from(departure.map(stories::Departure::check)).await;

@@ -82,6 +82,7 @@ impl Service {
             caches: Arc::default(),
             // On Lambda, no two requests share a process.
             line_locks: Arc::new(LineLocks::with_patience(duration(0))),
+            tallies: Arc::default(),
             wakes_within: DIRECT_WITHIN,
         };
         let app = App::new(engine.clone(), KeyPair::operator(OPERATOR_KEY).unwrap());
@@ -118,6 +119,7 @@ impl Service {
                     outbound,
                     caches,
                     line_locks: Arc::default(),
+                    tallies: Arc::default(),
                     wakes_within: LONGEST_DELAY,
                     ..service.engine(table_client)
                 });

@@ -143,6 +143,29 @@ impl Api {
         }
     }
 
+    /// The answers of a bulk route, through all its cursors.
+    pub async fn in_bulk(&self, path: &str, mut body: Value) -> Vec<Value> {
+        let mut answers = Vec::new();
+        loop {
+            let answer = self.post(path, body.clone()).await.is(200);
+            body["cursor"] = answer["nextCursor"].clone();
+            answers.push(answer);
+            if body["cursor"].is_null() {
+                return answers;
+            }
+        }
+    }
+
+    /// Creates any number of jobs by batch, and returns them.
+    pub async fn schedule_all(&self, jobs: impl IntoIterator<Item = Value>) -> Vec<Value> {
+        let mut created = Vec::new();
+        for batch in Vec::from_iter(jobs).chunks(100) {
+            let answer = self.post("/scheduled-jobs/batch", serde_json::json!({"jobs": batch})).await.is(201);
+            created.extend(answer["items"].as_array().unwrap().iter().cloned());
+        }
+        created
+    }
+
     /// Creates a job, and returns its path.
     pub async fn schedule(&self, job: Value) -> String {
         Self::path_of(&self.post("/scheduled-jobs", job).await.is(201))

@@ -73,6 +73,12 @@ pub fn column(items: &[Value], field: &str) -> Value {
     items.iter().map(|item| item[field].clone()).collect()
 }
 
+/// The sum of the numbers that the items have at a JSON pointer.
+#[track_caller]
+pub fn sum(items: &[Value], pointer: &str) -> u64 {
+    items.iter().map(|item| item.pointer(pointer).and_then(Value::as_u64).expect(pointer)).sum()
+}
+
 /// `base` with the fields of `more`.
 pub fn merged(mut base: Value, more: Value) -> Value {
     base.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());

@@ -131,6 +131,7 @@ impl Rig {
             keyring: Arc::new(Keyring::new(KeyPair::encryption(ENCRYPTION_KEY).unwrap())),
             caches: Arc::default(),
             line_locks: Arc::default(),
+            tallies: Arc::default(),
             wakes_within: DIRECT_WITHIN,
         };
         let api = Api::of_engine(engine.clone());
@@ -166,6 +167,7 @@ impl Rig {
 
     pub async fn work(&self, wakes: Vec<Wake>) {
         assert!(self.worker.run(wakes, None, &Counters::default()).await.is_empty());
+        self.worker.engine.save_tallies().await;
     }
 
     /// Handles wake-ups until none is due.
@@ -214,6 +216,7 @@ impl Rig {
             tokio::select! { Some(()) = workers.next() => {}, () = tokio::time::sleep(wait) => {} }
         }
         workers.collect::<()>().await;
+        self.worker.engine.save_tallies().await;
         counters.take()
     }
 

@@ -25,7 +25,7 @@ impl Hold {
     }
 
     /// Runs `first` until it is held, then all of `second`, then the rest of `first`.
-    pub(crate) async fn race<A, B>(
+    pub async fn race<A, B>(
         &self,
         first: impl Future<Output = A>,
         second: impl Future<Output = B>,
@@ -43,9 +43,19 @@ impl Hold {
 
 #[derive(Debug)]
 enum StorageFault {
-    Hold(Arc<Hold>),
+    /// Only for a request that has this text in it.
+    Hold(Arc<Hold>, &'static str),
     LoseReply,
     Respond(u16, Value),
+}
+
+/// Says how many rows a count finds, given the values of its condition.
+struct CountedRows(Box<dyn Fn(&Value) -> u64 + Send>);
+
+impl std::fmt::Debug for CountedRows {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("CountedRows")
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -55,6 +65,7 @@ pub struct Tap {
     faults: Arc<Mutex<Vec<(&'static str, StorageFault)>>>,
     seen: Arc<Mutex<Vec<(String, Value)>>>,
     throttled: Arc<Mutex<Option<&'static str>>>,
+    counted_rows: Arc<Mutex<Option<CountedRows>>>,
 }
 
 impl Tap {
@@ -64,12 +75,18 @@ impl Tap {
             faults: Arc::default(),
             seen: Arc::default(),
             throttled: Arc::default(),
+            counted_rows: Arc::default(),
         }
     }
 
     pub fn hold(&self, operation: &'static str) -> Arc<Hold> {
+        self.hold_next_with(operation, "")
+    }
+
+    /// Holds the next request of `operation` that has `text` in it.
+    pub fn hold_next_with(&self, operation: &'static str, text: &'static str) -> Arc<Hold> {
         let hold = Arc::<Hold>::default();
-        self.faults.lock().unwrap().push((operation, StorageFault::Hold(hold.clone())));
+        self.faults.lock().unwrap().push((operation, StorageFault::Hold(hold.clone(), text)));
         hold
     }
 
@@ -85,6 +102,26 @@ impl Tap {
     /// From now on, every write whose request holds `text` is throttled.
     pub fn throttle_writes_with(&self, text: Option<&'static str>) {
         *self.throttled.lock().unwrap() = text;
+    }
+
+    /// From now on, every count of an index is answered as if it had as many rows as `rows` says, in pages of up to 7,000.
+    pub fn answer_counts(&self, rows: impl Fn(&Value) -> u64 + Send + 'static) {
+        *self.counted_rows.lock().unwrap() = Some(CountedRows(Box::new(rows)));
+    }
+
+    fn handle(&self, operation: &str, body: &[u8]) -> (u16, Vec<u8>) {
+        let counted_rows = self.counted_rows.lock().unwrap();
+        let request =
+            counted_rows.as_ref().map(|rows| (rows, serde_json::from_slice::<Value>(body).unwrap()));
+        let Some((rows, request)) = request.filter(|(_, request)| request["Select"] == "COUNT") else {
+            return self.database.handle(operation, body);
+        };
+        let before: u64 =
+            request["ExclusiveStartKey"]["row"]["N"].as_str().map_or(0, |row| row.parse().unwrap());
+        let limit = request["Limit"].as_u64().unwrap().min(7000);
+        let count = limit.min(rows.0(&request["ExpressionAttributeValues"]) - before);
+        let last = (count == limit).then(|| json!({"row": {"N": (before + count).to_string()}}));
+        (200, json!({"Count": count, "LastEvaluatedKey": last}).to_string().into())
     }
 
     fn is_throttled(&self, operation: &str, body: &[u8]) -> bool {
@@ -127,9 +164,14 @@ impl HttpConnector for Tap {
             let operation = request.headers().get("x-amz-target").unwrap().rsplit('.').next().unwrap();
             let fault = {
                 let mut faults = tap.faults.lock().unwrap();
-                faults.iter().position(|(name, _)| *name == operation).map(|index| faults.remove(index).1)
+                let applies = |(name, fault): &(&str, StorageFault)| {
+                    let body = || String::from_utf8_lossy(request.body().bytes().unwrap());
+                    *name == operation
+                        && !matches!(fault, StorageFault::Hold(_, text) if !body().contains(text))
+                };
+                faults.iter().position(applies).map(|index| faults.remove(index).1)
             };
-            if let Some(StorageFault::Hold(hold)) = &fault {
+            if let Some(StorageFault::Hold(hold, _)) = &fault {
                 hold.wait().await;
             }
             // Yield, so that concurrent requests interleave.
@@ -139,7 +181,7 @@ impl HttpConnector for Tap {
                 _ if tap.is_throttled(operation, request.body().bytes().unwrap()) => {
                     (400, br#"{"__type": "ThrottlingException"}"#.into())
                 }
-                _ => tap.database.handle(operation, request.body().bytes().unwrap()),
+                _ => tap.handle(operation, request.body().bytes().unwrap()),
             };
             tap.seen.lock().unwrap().push((operation.to_owned(), serde_json::from_slice(&body).unwrap()));
             match fault {

@@ -41,7 +41,7 @@ pub async fn workloads(report: &mut Report) {
 
     let units = usual.write_units_a_job();
     report.row(
-        "Write units from creation to `Done`, indexes included",
+        "Write units from creation to `Done`, with indexes and without history",
         "at most 8",
         format!("{units:.2}"),
         units <= MAX_WRITE_UNITS,
@@ -76,7 +76,7 @@ pub async fn workloads(report: &mut Report) {
         }
     }
     let busy = Flow { jobs: 10_000, per_second: 2000.0, delay_seconds: 1, ..steady }.count().await;
-    let (key, writes) = workloads::hottest_key(&busy, 2000.0);
+    let (key, writes) = workloads::hottest_key(&busy, |_| true, 2000.0);
     report.row(
         "The hottest key, with one account at 2,000 callbacks a second",
         "at most 700 writes a second",
@@ -84,8 +84,28 @@ pub async fn workloads(report: &mut Report) {
         writes <= MAX_WRITES_TO_A_KEY,
     );
 
+    let hosted = Flow { is_hosted: true, ..steady };
+    let hosted_usual = hosted.count().await;
+    let [own, for_a_customer] = [&usual, &hosted_usual].map(Usage::history_units_a_job);
+    report.row(
+        "Write units that history adds to a steady job, in the default account and in another",
+        "at most 0.25",
+        format!("{own:.3} and {for_a_customer:.3}"),
+        own.max(for_a_customer) <= MAX_HISTORY_UNITS,
+    );
+    let hosted_busy = Flow { jobs: 10_000, per_second: 2000.0, delay_seconds: 1, ..hosted }.count().await;
+    let (_, writes) = workloads::hottest_key(&hosted_busy, is_of_history, 2000.0);
+    report.row(
+        "The hottest key of the history, at 2,000 callbacks a second",
+        "at most 700 writes a second",
+        format!("{writes:.0}"),
+        writes <= MAX_WRITES_TO_A_KEY,
+    );
+
     let in_queue = |queue| Flow { queue: Some(queue), ..steady };
-    let queued = [
+    let others = [
+        ("hosted", 100.0, hosted_usual),
+        ("hosted, due at once", 100.0, Flow { delay_seconds: 0, ..hosted }.count().await),
         ("limited", 100.0, in_queue(QueueKind::ThreeAtOnce).count().await),
         ("limited, and has to wait", 100.0, queues::waiting(QueueKind::ThreeAtOnce, 100, 50).await),
         ("ordered", 100.0, Flow { delay_seconds: 0, ..in_queue(QueueKind::Ordered) }.count().await),
@@ -96,11 +116,11 @@ pub async fn workloads(report: &mut Report) {
         "| workload | write units | {heads} | a million | a month |\n|{}",
         "---|".repeat(prices::LINES.len() + 4)
     );
-    for (name, per_second, usage) in named.iter().chain(&queued) {
+    for (name, per_second, usage) in named.iter().chain(&others) {
         let lines = prices::a_million(usage, &idle);
         table += &format!(
             "\n| {name} | {:.1} | {} | **{:.2}** | {:.0} |",
-            usage.write_units_a_job(),
+            usage.write_units_a_job() + usage.history_units_a_job(),
             lines.map(|dollars| format!("{dollars:.2}")).join(" | "),
             lines.iter().sum::<f64>(),
             prices::month(usage, &idle, *per_second)

@@ -3,6 +3,7 @@
 
 mod chart;
 mod cost;
+mod counting;
 mod durability;
 mod growth;
 mod hosting;
@@ -23,7 +24,7 @@ use report::Report;
 
 type Part = (&'static str, fn(&mut Report));
 
-const PARTS: [Part; 24] = [
+const PARTS: [Part; 26] = [
     ("lateness", |report| timed(local::lateness(report))),
     ("burst", |report| timed(local::burst(report))),
     ("fairness", |report| timed(local::fairness(report))),
@@ -31,6 +32,8 @@ const PARTS: [Part; 24] = [
     ("lambda", |report| timed(lambda::measure(report))),
     ("poller", |report| paused(cost::poller(report))),
     ("cost", |report| paused(cost::workloads(report))),
+    ("counts", |report| timed(counting::locally(report))),
+    ("aws-counts", |report| paused(counting::on_aws(report))),
     ("aws-lateness", |report| paused(cost::lateness(report))),
     ("throttling", |report| paused(throttling::bursts(report))),
     ("outage", |report| paused(outages::one_receiver(report))),

@@ -88,7 +88,7 @@ impl Table {
     pub fn work(&self) -> Vec<Work> {
         let work = |((pk, _), item): (&Key, &Value)| {
             Some(Work {
-                due: number(item, "dueAt")?,
+                due: number(item, "dueAt").filter(|_| !text(&item["duePk"]["S"]).contains("#dead#"))?,
                 queued: item.get("queued").is_some(),
                 is_limiter: pk.contains("#gate#"),
                 is_held: text(&item["duePk"]["S"]).contains("#line#"),

@@ -2,6 +2,8 @@
 
 mod answers;
 mod attempts;
+mod bulk;
+mod counts;
 mod edits;
 mod events;
 mod jobs;
@@ -17,6 +19,7 @@ mod thresholds;
 
 use std::ops::Range;
 
+pub use counts::check_steps;
 pub use levels::{LEVELLED, LEVELS};
 pub use payloads::check_objects;
 pub use queues::check_keys_are_idle;
@@ -49,6 +52,9 @@ pub mod promise {
     pub const RELEASED: &str = "nothing stays held after its outage";
     pub const SPARED: &str = "a receiver that is down gets only probes";
     pub const LISTED: &str = "the operator's lists are true";
+    pub const FILTERED: &str = "a bulk change keeps to its filter";
+    pub const COUNTED: &str = "the counts are true";
+    pub const COUNTED_ONCE: &str = "nothing is counted twice";
     pub const ANSWERS: &str = "only a fault fails a request";
     pub const FINISHES: &str = "when faults stop, everything finishes";
     pub const ON_TIME: &str = "without faults, calls are on time";
@@ -88,6 +94,8 @@ pub fn all(world: &World, audits: &[Audit], operator: Option<&OperatorAudit>, ca
         };
         case.check_answers(other);
         case.check_jobs();
+        case.check_bulk_changes();
+        case.check_counts();
         case.check_series_and_timers();
         case.check_edits();
         case.check_events();

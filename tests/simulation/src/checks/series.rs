@@ -43,6 +43,7 @@ impl<'a> Case<'a> {
         };
         ran_out
             || !self.acts(&[Op::CancelJob], text(&job["id"])).is_empty()
+            || self.may_have_been_changed_in_bulk(Op::CancelJobs, job)
             || !self.acts(&[Op::EndSeries], series).is_empty()
             || self.replacements(job).iter().any(replaced)
     }

@@ -98,19 +98,31 @@ impl Story<'_> {
     pub(super) async fn batch(&self) {
         let world = self.world;
         let caller = self.caller;
-        let timing = self.some_time();
-        let jobs: Vec<_> = (0..world.between(2..=5)).map(|_| self.job(timing.clone())).collect();
+        let label = format!("batch of {}.", self.name);
+        let timing = merged(self.some_time(), json!({"correlationId": label}));
+        let mut jobs: Vec<_> = (0..world.between(2..=4)).map(|_| self.job(timing.clone())).collect();
+        // This one is soon a dead letter, for the bulk changes at the end.
+        jobs.push(self.job_for(DEAD, json!({"correlationId": label, "delaySeconds": 0, "maxRetries": 1})));
         let created = caller.create(Op::CreateBatch, "", json!({"jobs": jobs})).await.reply;
         let follow = async |job: &Value| {
             self.wait_for_next_attempt(job).await;
             self.act_on_job(text(&job["id"])).await;
         };
-        join_all(items(&created["items"]).iter().take(2).map(follow)).await;
+        let filter =
+            || world.pick(&[json!({"correlationId": label}), json!({"search": label.to_uppercase()})]);
+        let cancel = async {
+            if world.chance(0.5) {
+                self.wait_for_next_attempt(&created["items"][0]).await;
+                join_all((0..world.between(1..=2)).map(|_| caller.send(Op::CancelJobs, "", filter()))).await;
+            }
+        };
+        join(join_all(items(&created["items"]).iter().take(2).map(follow)), cancel).await;
         if world.chance(0.3) {
             caller.send(Op::RotateSecret, "", json!({"secret": secret(caller.account, 1)})).await;
         }
         world.sleep_within(0..=2 * MINUTE).await;
         let replay = || caller.create(Op::ReplayDeadLetters, "", json!({}));
-        join_all((0..world.between(0..=2)).map(|_| replay())).await;
+        let dismiss = world.chance(0.5).then(|| caller.send(Op::DismissDeadLetters, "", filter()));
+        join(join_all((0..world.between(0..=2)).map(|_| replay())), join_all(dismiss)).await;
     }
 }

@@ -1,0 +1,128 @@
+//! Resolving dead letters: by dismissing them, and by replaying them without delivering anything twice.
+
+use super::*;
+
+/// Makes a job die, and returns its path. Its receiver goes on failing.
+async fn dead_letter(rig: &Rig, more: Value) -> String {
+    rig.receiver.script("/hook", [500]);
+    let job = rig.add(merged(json!({"maxRetries": 1}), more)).await;
+    rig.advance(1).await;
+    job
+}
+
+/// Replays a job by its id to a receiver that answers `status`, and returns the replay's path.
+async fn replay(rig: &Rig, job: &str, status: u16) -> String {
+    rig.receiver.script("/hook", [status]);
+    let replay = Api::path_of(&rig.act(&format!("{job}/replay")).await.is(201));
+    rig.advance(1).await;
+    rig.jump(1);
+    replay
+}
+
+fn id_of(path: &str) -> &str {
+    path.rsplit('/').next().unwrap()
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_dismissed_dead_letter_is_resolved_and_can_still_be_replayed_by_its_id() {
+    let rig = Rig::new();
+    let dismissed = dead_letter(&rig, json!({"name": "dismissed"})).await;
+    let open = dead_letter(&rig, json!({"name": "open"})).await;
+    let pending = rig.add(json!({"delaySeconds": DAY})).await;
+    let ids = [id_of(&dismissed), id_of(&dismissed), id_of(&pending), "01ARZ3NDEKTSV4RRFFQ69G5FAV"];
+    for expected in [1, 0] {
+        let answers = rehearse_and_run(&rig, DISMISS, json!({"ids": ids})).await;
+        assert_eq!(answers, [json!({"dismissed": expected, "nextCursor": null})]);
+    }
+    assert_has(
+        &rig.read(&dismissed).await,
+        json!({"status": "DeadLetter", "resolved": true, "replayedAs": null}),
+    );
+    assert_has(&rig.read(&pending).await, json!({"status": "Pending", "resolved": false}));
+    assert_eq!(rig.all("/scheduled-jobs?status=DeadLetter").await.len(), 2);
+    assert_eq!(rig.all("/events").await.len(), 2, "a dismissal publishes nothing");
+
+    rig.jump(1);
+    assert_eq!(reasons(&rehearse_and_run(&rig, REPLAY, json!({"resolved": true})).await), ["resolved"]);
+    assert_has(&rehearse_and_run(&rig, REPLAY, json!({})).await[0], json!({"replayed": 1, "skipped": 0}));
+    assert_eq!(rig.read(&open).await["resolved"], true);
+    let again = replay(&rig, &dismissed, 500).await;
+    assert_has(&rig.read(&again).await, json!({"status": "DeadLetter", "resolved": false}));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_dismissal_that_overtakes_a_bulk_replay_wins() {
+    let rig = Rig::new();
+    dead_letter(&rig, json!({})).await;
+    rig.jump(1);
+    let dismiss = rig.post(DISMISS, json!({"all": true}));
+    let (replayed, dismissed) = rig.race(rig.act(REPLAY), "TransactWriteItems", dismiss).await;
+    assert_eq!(
+        (reasons(&[replayed.is(200)]), &dismissed.is(200)["dismissed"]),
+        (vec!["resolved"], &json!(1))
+    );
+    assert_eq!(rig.all("/scheduled-jobs").await.len(), 1);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_dead_replay_is_skipped_if_another_replay_of_its_chain_was_accepted() {
+    // Each script replays the job with the first number, in the order in which they were made, and gets the status.
+    for script in [
+        &[(0, 500), (0, 200)][..],
+        &[(0, 200), (0, 500)],
+        &[(0, 200), (1, 500)],
+        &[(0, 500), (1, 200), (1, 500), (3, 500), (4, 500)],
+        &[(0, 500), (0, 500), (1, 200)],
+    ] {
+        let rig = Rig::new();
+        let mut chain = vec![dead_letter(&rig, json!({})).await];
+        for (index, status) in script {
+            chain.push(replay(&rig, &chain[*index], *status).await);
+        }
+        let answers = rehearse_and_run(&rig, REPLAY, json!({})).await;
+        assert_eq!((sum(&answers, "/replayed"), reasons(&answers)), (0, vec!["replay_done"]), "{script:?}");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn of_two_dead_replays_of_one_job_only_the_later_is_replayed() {
+    let rig = Rig::new();
+    let original = dead_letter(&rig, json!({})).await;
+    let earlier = replay(&rig, &original, 500).await;
+    replay(&rig, &original, 500).await;
+    rig.receiver.script("/hook", [200]);
+    assert_eq!(reasons(&rig.in_bulk(REPLAY, json!({"dryRun": true})).await), ["later_replay"]);
+    let (first, second) = tokio::join!(rig.in_bulk(REPLAY, json!({})), rig.in_bulk(REPLAY, json!({})));
+    assert_eq!(sum(&first, "/replayed") + sum(&second, "/replayed"), 1);
+    assert_eq!(reasons(&rig.in_bulk(REPLAY, json!({})).await), ["replay_unfinished"]);
+
+    rig.advance(1).await;
+    let done = rig.all("/scheduled-jobs?status=Done").await;
+    rig.act(&format!("{}/erase", Api::path_of(&done[0]))).await.is(204);
+    let answer = rig.act(REPLAY).await.is(200);
+    assert_eq!(answer["skippedJobs"], json!([{"id": id_of(&earlier), "reason": "later_replay"}]));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_job_that_was_accepted_and_sent_again_on_purpose_is_replayed_if_that_died() {
+    let rig = Rig::new();
+    let job = rig.add(json!({"maxRetries": 1})).await;
+    rig.advance(1).await;
+    replay(&rig, &job, 500).await;
+    assert_has(&rig.read(&job).await, json!({"status": "Done", "resolved": false}));
+    assert_eq!(rig.act(REPLAY).await.is(200)["replayed"], 1);
+}
+
+#[tokio::test(start_paused = true)]
+async fn skipped_jobs_take_no_room_in_a_request_and_a_repeat_names_them_again() {
+    let rig = Rig::new();
+    rig.receiver.script("/hook", [500]);
+    rig.schedule_all(vec![rig.job(json!({"maxRetries": 1, "expiresAfterSeconds": 10})); 120]).await;
+    rig.advance(1).await;
+    dead_letter(&rig, json!({})).await;
+    rig.jump(10);
+    let keyed = rig.with("idempotency-key", "k");
+    let answer = keyed.act(REPLAY).await.is(200);
+    assert_has(&answer, json!({"replayed": 1, "skipped": 120, "nextCursor": null}));
+    assert_eq!(keyed.act(REPLAY).await.is(200), answer);
+}
