@@ -76,6 +76,18 @@ async fn each_count_stops_at_a_hundred_thousand_and_says_so() {
         });
         assert_eq!(rig.read("/stats").await["now"], expected);
     }
+
+    // Millions that have expired are not all counted.
+    let rig = Rig::new();
+    rig.tap.answer_counts(|values| match values[":from"]["N"].as_str() {
+        Some(from) if from.starts_with('-') => 1_000_000,
+        Some(_) => 5,
+        None if text(&values[":partition"]["S"]).contains("#dead#") => 1_000_005,
+        None => 0,
+    });
+    assert_has(&rig.read("/stats").await["now"], json!({"deadLetters": 40, "capped": false}));
+    let rows: u64 = rig.tap.take_seen().iter().filter_map(|(_, answer)| answer["Count"].as_u64()).sum();
+    assert!(rows < 101_000, "{rows}");
 }
 
 #[tokio::test(start_paused = true)]
@@ -177,6 +189,15 @@ async fn a_tally_that_was_refused_is_stored_later_and_one_whose_answer_was_lost_
     (0..3).for_each(|_| refuse());
     assert_eq!(deliver_one().await, 2);
     assert_eq!(deliver_one().await, 4);
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_outcome_that_was_stored_although_every_answer_was_lost_is_counted_once() {
+    let rig = Rig::new();
+    rig.add(json!({"callbackUrl": rig.receiver.script("/slow", [Reply::held(200)])})).await;
+    rig.during_call(async { (0..4).for_each(|_| rig.tap.lose_reply("PutItem")) }).await;
+    rig.tap.take_seen();
+    assert_eq!(done(&rig, "/stats").await, 1);
 }
 
 #[tokio::test(start_paused = true)]

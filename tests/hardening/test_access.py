@@ -146,12 +146,19 @@ def test_another_accounts_ids_find_nothing_as_filters_cursors_or_keys(owner, new
     for path in [
         f"/scheduled-jobs?seriesId={belongings.ids['/series']}",
         f"/scheduled-jobs?correlationId={tenant.id}",
+        f"/scheduled-jobs?search={tenant.id}",
+        f"/scheduled-jobs?timerKey={tenant.id}",
         f"/timers?prefix={tenant.id}",
         f"/events?event={tenant.id}",
         f"/events?endpointId={tenant.id}",
     ]:
         assert tenant.api.call("GET", path)["items"], path
         assert stranger.call("GET", path)["items"] == [], path
+
+    dismissal = {"ids": [belongings.ids["dead letter"]], "dryRun": True}
+    for api, has_any in (tenant.api, True), (stranger, False):
+        assert api.call("POST", "/scheduled-jobs/dismiss", dismissal)["dismissed"] == has_any
+        assert (api.call("GET", "/stats")["now"]["waiting"] > 0) == has_any
 
     cursor = tenant.api.call("GET", "/scheduled-jobs?limit=1")["nextCursor"]
     assert tenant.api.send("GET", f"/scheduled-jobs?cursor={cursor}").status == 200

@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import Any
 from urllib.parse import urlsplit
 
 from tests.support.api import Api, fetch
@@ -74,6 +75,30 @@ class Customer:
         headers = {"Ringback-Account": self.id}
         eventually("its calls", lambda: not self.operator.call("GET", pending, **headers)["items"])
 
+    def count_and_clear_up(self) -> None:
+        """Its counts follow a job that dies, a dismissal and a bulk cancel."""
+
+        def call(method: str, path: str, body: Any = None) -> Any:
+            return self.operator.call(method, path, body, **{"Ringback-Account": self.id})
+
+        def has_counted(waiting: int, dead_letters: int) -> bool:
+            stats, everyones = call("GET", "/stats"), call("GET", "/deployment/stats")
+            died, in_all = (
+                sum(step["jobs"]["deadLetter"] for step in answer["steps"])
+                for answer in (stats, everyones)
+            )
+            now = {"waiting": waiting, "due": 0, "deadLetters": dead_letters, "capped": False}
+            return bool(stats["now"] == now and died == 1 and in_all >= 1)
+
+        url = f"{self.receiver.url}/fail-once/{self.id}"
+        call("POST", "/scheduled-jobs", {"callbackUrl": url, "maxRetries": 1})
+        later = {"callbackUrl": url, "delaySeconds": 3600, "name": "Größe"}
+        call("POST", "/scheduled-jobs/batch", {"jobs": [later] * 2})
+        eventually("the counts", lambda: has_counted(waiting=2, dead_letters=1))
+        assert call("POST", "/scheduled-jobs/dismiss", {"all": True})["dismissed"] == 1
+        assert call("POST", "/scheduled-jobs/cancel", {"search": "GRÖSSE"})["cancelled"] == 2
+        eventually("the counts to follow", lambda: has_counted(waiting=0, dead_letters=0))
+
     def stored(self) -> list[str]:
         """The keys of the items that hold its text, and the names of its objects."""
         pages = self.aws.client("dynamodb").get_paginator("scan").paginate(TableName=self.table)
@@ -109,6 +134,7 @@ class Customer:
 def assert_customer_is_hosted_and_erased(customer: Customer) -> None:
     portal = customer.sign_up()
     customer.receive_result()
+    customer.count_and_clear_up()
     customer.store_one_of_each()
     assert len(customer.stored()) >= 9
     customer.erase()

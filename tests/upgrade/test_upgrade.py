@@ -92,6 +92,10 @@ def test_waiting_work_goes_on(aws, releases, tool, tmp_path):
         retried = api.schedule(f"{receiver.url}/fail-once", payload=[LARGE])
         receiver.wait("/fail-once")
         assert "maxResultBytes" not in retried
+        dead = [api.schedule(f"{receiver.url}/fail-once/{name}", maxRetries=1) for name in "ab"]
+        for job in dead:
+            api.job_when("DeadLetter", job)
+        api.job_when("Done", api.call("POST", f"/scheduled-jobs/{dead[0]['id']}/replay"))
 
         assert deploy(releases[1]) == api
         assert "maxResultBytes" in api.call("GET", f"/scheduled-jobs/{retried['id']}")
@@ -111,6 +115,11 @@ def test_waiting_work_goes_on(aws, releases, tool, tmp_path):
         assert event.verified(endpoint["secret"])["data"] == {"text": LARGE}
         assert all(check["ok"] for check in doctor.checks())
         eventually(
-            "all six jobs to be done",
-            lambda: [job["status"] for job in api.everything("/scheduled-jobs")] == ["Done"] * 6,
+            "the other seven jobs to be done",
+            lambda: (
+                sorted(job["status"] for job in api.everything("/scheduled-jobs"))
+                == ["DeadLetter"] * 2 + ["Done"] * 7
+            ),
         )
+        # Several ticks have passed, so the dead letter that was replayed has been migrated.
+        assert api.call("GET", "/stats")["now"]["deadLetters"] == 1

@@ -13,19 +13,20 @@ pub(crate) const CHANGES_IN_A_REQUEST: usize = 100;
 const CONCURRENT_CHANGES: usize = 16;
 
 /// What became of one record in a bulk change.
-pub(crate) enum ChangeOutcome {
+pub(crate) enum ChangeOutcome<Reason = SkipReason> {
     /// It has been changed, and these wake-ups have yet to be sent.
     Changed(Vec<Wake>),
-    Skipped(SkipReason),
+    Skipped(Reason),
 }
 
 impl Engine {
     /// Runs changes, and returns for each the reason why it was skipped, if it was. Each comes with the order that it joins or
     /// leaves, if any. The wake-ups are sent even if another change fails.
-    pub(crate) async fn run_changes(
+    pub(crate) async fn run_changes<Reason: Copy>(
         &self,
-        changes: Vec<(Option<LimiterSubject>, impl Future<Output = Result<ChangeOutcome, Error>>)>,
-    ) -> Result<Vec<Option<SkipReason>>, Error> {
+        changes: Vec<(Option<LimiterSubject>, impl Future<Output = Result<ChangeOutcome<Reason>, Error>>)>,
+        if_unreadable: Reason,
+    ) -> Result<Vec<Option<Reason>>, Error> {
         let mut wakes = Vec::new();
         let mut reasons = Vec::new();
         for outcome in run_in_line_order(changes, CONCURRENT_CHANGES).await {
@@ -35,9 +36,9 @@ impl Engine {
                     Ok(None)
                 }
                 Ok(ChangeOutcome::Skipped(reason)) => Ok(Some(reason)),
-                Err(Error::Store(error)) => skip_unreadable::<()>(Err(error))
-                    .map(|_| Some(SkipReason::Unreadable))
-                    .map_err(Error::from),
+                Err(Error::Store(error)) => {
+                    skip_unreadable::<()>(Err(error)).map(|_| Some(if_unreadable)).map_err(Error::from)
+                }
                 Err(error) => Err(error),
             });
         }

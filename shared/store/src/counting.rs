@@ -62,6 +62,30 @@ impl Store {
         self.count_due(partitions.into_iter(), Instant::MIN..=Instant::MAX, most).await
     }
 
+    /// The list index has every unresolved dead letter, but also those that have expired. The due index tells those apart, but
+    /// lacks the ones that 0.1.0 wrote until they have been migrated.
+    async fn count_dead_letters(
+        &self,
+        account: &AccountId,
+        now: Instant,
+        most: usize,
+    ) -> Result<usize, StoreError> {
+        let count_expiring = |within| {
+            let partitions: Vec<_> = DuePartition::dead_letters(account).collect();
+            self.count_due(partitions.into_iter(), within, most)
+        };
+        let expired = count_expiring(Instant::MIN..=now).await?;
+        let list = ListQuery::unresolved_dead_letters(account);
+        let by_list = if expired < most {
+            self.count_listed(&list, most + expired).await?.saturating_sub(expired)
+        } else {
+            0
+        };
+        // Subtracting gives too little if expired ones were deleted between the two counts, or were too many to count.
+        let by_expiry = if expired > 0 { count_expiring(now.just_after()..=Instant::MAX).await? } else { 0 };
+        Ok(by_list.max(by_expiry))
+    }
+
     pub async fn count_open_jobs(&self, account: &AccountId, now: Instant) -> Result<OpenJobs, StoreError> {
         // One row more than is reported shows whether a count is capped.
         let most = MAX_COUNT + 1;
@@ -76,14 +100,8 @@ impl Store {
             let later = self.count_listed(&unfinished(Span { from: boundary, to: None }), most - due).await?;
             Ok::<_, StoreError>((due + later, due))
         };
-        let count_dead_letters = async {
-            let partitions: Vec<_> = DuePartition::dead_letters(account).collect();
-            let expired = self.count_due(partitions.into_iter(), Instant::MIN..=now, usize::MAX).await?;
-            let listed =
-                self.count_listed(&ListQuery::unresolved_dead_letters(account), most + expired).await?;
-            Ok(listed.saturating_sub(expired))
-        };
-        let ((waiting, due), dead_letters) = try_join(count_unfinished, count_dead_letters).await?;
+        let ((waiting, due), dead_letters) =
+            try_join(count_unfinished, self.count_dead_letters(account, now, most)).await?;
         Ok(OpenJobs {
             waiting: waiting.min(MAX_COUNT),
             due: due.min(MAX_COUNT),

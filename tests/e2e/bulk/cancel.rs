@@ -83,3 +83,22 @@ async fn cancelling_the_backlog_of_an_ordered_key_lets_none_of_it_out() {
     assert_eq!(rig.receiver.count(), 2);
     assert_eq!(column(&rig.all("/scheduled-jobs?status=Done").await, "name"), json!(["fresh"]));
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_head_that_is_postponed_between_the_requests_is_cancelled_and_one_with_nobody_behind_it_does_not_wait()
+ {
+    let rig = Rig::new();
+    rig.put("/queues/invoices", json!({"ordered": true, "paused": true})).await.is(200);
+    let job = |key: usize| rig.job(json!({"queue": "invoices", "queueKey": key.to_string()}));
+    let head = rig.schedule(job(0)).await;
+    rig.jump(1);
+    rig.schedule_all((0..110).map(job)).await;
+    let first = rig.post(CANCEL, json!({"all": true})).await.is(200);
+    assert_eq!(first["cancelled"], 99);
+    // It gives up its place, and is still before the cursor.
+    rig.patch(&head, json!({"delaySeconds": 60})).await.is(200);
+    rig.patch(&head, json!({"fireAtUtc": "2027-01-04T00:00Z"})).await.is(200);
+    let rest = rig.in_bulk(CANCEL, json!({"all": true, "cursor": first["nextCursor"]})).await;
+    assert_eq!(sum(&rest, "/cancelled"), 12);
+    assert_eq!(rig.read("/stats").await["now"]["waiting"], 0);
+}

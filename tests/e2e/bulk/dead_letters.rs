@@ -126,3 +126,32 @@ async fn skipped_jobs_take_no_room_in_a_request_and_a_repeat_names_them_again() 
     assert_has(&answer, json!({"replayed": 1, "skipped": 120, "nextCursor": null}));
     assert_eq!(keyed.act(REPLAY).await.is(200), answer);
 }
+
+#[tokio::test(start_paused = true)]
+async fn two_replays_of_one_job_still_know_of_each_other_when_that_job_is_gone() {
+    for (statuses, replayed, reason) in
+        [([500, 500], 1, "later_replay"), ([500, 200], 0, "replay_done"), ([200, 500], 0, "replay_done")]
+    {
+        let rig = Rig::new();
+        let original = dead_letter(&rig, json!({})).await;
+        for status in statuses {
+            replay(&rig, &original, status).await;
+        }
+        rig.act(&format!("{original}/erase")).await.is(204);
+        let answers = rig.in_bulk(REPLAY, json!({"dryRun": true})).await;
+        assert_eq!((sum(&answers, "/replayed"), reasons(&answers)), (replayed, vec![reason]), "{statuses:?}");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_repeat_of_a_request_that_failed_does_not_replay_what_has_been_delivered_since() {
+    let rig = Rig::new();
+    let original = dead_letter(&rig, json!({})).await;
+    replay(&rig, &original, 500).await;
+    let keyed = rig.with("idempotency-key", "k");
+    rig.tap.throttle_writes_with(Some("#job#"));
+    keyed.act(REPLAY).await.problem(503, "unavailable");
+    rig.tap.throttle_writes_with(None);
+    replay(&rig, &original, 200).await;
+    assert_eq!(reasons(&[keyed.act(REPLAY).await.is(200)]), ["replay_done"]);
+}

@@ -13,9 +13,6 @@ use crate::retention::Retention;
 use crate::stored::{Format, UnknownFields, is_default};
 use crate::time::Instant;
 
-/// A job can be replayed any number of times, and its item must stay small.
-const EARLIER_REPLAYS_KEPT: usize = 20;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum JobStatus {
     Pending,
@@ -64,6 +61,12 @@ struct Replay {
     /// The first job in the chain of replays.
     #[serde(rename = "webhook_id")]
     original: JobId,
+    /// The replays of the same job that were made just before and just after this one. They still find each other when that
+    /// job has expired.
+    #[serde(default, skip_serializing_if = "is_default")]
+    previous: Option<JobId>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    next: Option<JobId>,
     #[serde(flatten)]
     unknown: UnknownFields,
 }
@@ -85,9 +88,6 @@ pub struct Job {
     replay: Option<Replay>,
     #[serde(default, skip_serializing_if = "is_default")]
     replayed_as: Option<JobId>,
-    /// The replays before the latest, oldest first.
-    #[serde(default, skip_serializing_if = "is_default")]
-    earlier_replays: Vec<JobId>,
     #[serde(default, skip_serializing_if = "is_default")]
     dismissed: bool,
     /// It is set when the job ends.
@@ -110,7 +110,6 @@ impl Job {
             owner_state: OwnerState::Active,
             replay: None,
             replayed_as: None,
-            earlier_replays: Vec::new(),
             dismissed: false,
             retention: Retention::default(),
             unknown: UnknownFields::default(),
@@ -155,10 +154,10 @@ impl Job {
         self.replay.as_ref().map_or(self.id, |replay| replay.original)
     }
 
-    /// The jobs that it is linked to in its chain of replays: the first, the one that it replays, and its own replays.
+    /// The jobs that it is linked to. The links of those, and so on, lead to its whole chain of replays.
     pub fn replay_links(&self) -> impl Iterator<Item = JobId> {
-        let earlier = self.replay.iter().flat_map(|replay| [replay.original, replay.of]);
-        earlier.chain(self.earlier_replays.iter().copied()).chain(self.replayed_as)
+        let links = |replay: &Replay| [Some(replay.original), Some(replay.of), replay.previous, replay.next];
+        self.replay.iter().flat_map(links).flatten().chain(self.replayed_as)
     }
 
     /// Whether it is a dead letter that has been replayed or dismissed.
@@ -311,12 +310,19 @@ impl Job {
 
     /// Makes a one-shot job with the same request, which the receiver can recognise as a repeat of this one.
     pub fn replay(&mut self, id: JobId, now: Instant) -> Self {
-        self.earlier_replays.extend(self.replayed_as.replace(id));
-        self.earlier_replays.drain(..self.earlier_replays.len().saturating_sub(EARLIER_REPLAYS_KEPT));
+        let previous = self.replayed_as.replace(id);
         let mut job = self.extra_run(id, now);
         job.request.idempotency_key = Some(Label(self.idempotency_key()));
+        let original = self.original_id();
         job.replay =
-            Some(Replay { of: self.id, original: self.original_id(), unknown: UnknownFields::default() });
+            Some(Replay { of: self.id, original, previous, next: None, unknown: UnknownFields::default() });
         job
+    }
+
+    /// Notes that the job which this one is a replay of has been replayed again, as `id`.
+    pub fn note_next_replay(&mut self, id: JobId) {
+        if let Some(replay) = &mut self.replay {
+            replay.next = Some(id);
+        }
     }
 }

@@ -5,7 +5,6 @@ use std::future::ready;
 use ringback_core::accounts::Account;
 use ringback_core::events::{DeliveryStatus, Endpoint, Event, EventDelivery, RecoveryFilter};
 use ringback_core::id::{AccountId, EndpointId, EventId};
-use ringback_core::jobs::SkipReason;
 use ringback_core::paging::{BulkRequest, PageRequest, ReplayProgress};
 use ringback_store::{Key, ListQuery, Stored, Writes};
 
@@ -63,7 +62,7 @@ impl Engine {
             .into_iter()
             .map(|event| (endpoint.order(), self.resend_if_missed(&account, endpoint, event, dry_run)))
             .collect();
-        let reasons = self.run_changes(replays).await?;
+        let reasons = self.run_changes(replays, ()).await?;
         Ok(ReplayProgress {
             replayed: reasons.iter().filter(|reason| reason.is_none()).count(),
             next: page.next,
@@ -77,13 +76,13 @@ impl Engine {
         endpoint: &Endpoint,
         event: Event,
         dry_run: bool,
-    ) -> Result<ChangeOutcome, Error> {
+    ) -> Result<ChangeOutcome<()>, Error> {
         let key = Key::event_delivery(&account.id, event.id, &endpoint.id);
         self.retry_on_conflict(|| async {
             let old = self.store.get::<EventDelivery>(&key).await?;
             let status = old.as_ref().map(|old| old.status(account));
             if !matches!(status, None | Some(DeliveryStatus::Failed | DeliveryStatus::Cancelled)) {
-                return Ok(ChangeOutcome::Skipped(SkipReason::Resolved));
+                return Ok(ChangeOutcome::Skipped(()));
             }
             if dry_run {
                 return Ok(ChangeOutcome::Changed(Vec::new()));

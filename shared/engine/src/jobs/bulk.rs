@@ -7,7 +7,6 @@ use ringback_core::jobs::{BulkProgress, Job, SkipReason, Skipped};
 use ringback_core::paging::Cursor;
 use ringback_core::time::Instant;
 use ringback_store::{Key, ListQuery, ScanPage, StoreError, Stored};
-use serde::{Deserialize, Serialize};
 
 use crate::bulk::{CHANGES_IN_A_REQUEST, ChangeOutcome};
 use crate::{Engine, Error};
@@ -16,41 +15,28 @@ use crate::{Engine, Error};
 pub(super) struct Candidate {
     pub id: JobId,
     pub reason_to_skip: Option<SkipReason>,
+    /// Whether it has the turn in an ordered line with others behind it. Only a cancel finds that out.
+    pub is_head: bool,
+}
+
+impl Candidate {
+    pub fn new(id: JobId, reason_to_skip: Option<SkipReason>) -> Self {
+        Self { id, reason_to_skip, is_head: false }
+    }
 }
 
 /// One request's share of a bulk change.
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(from = "StoredSelection", into = "StoredSelection")]
+#[derive(Default)]
 pub(super) struct Selection {
     pub chosen: Vec<JobId>,
     pub skipped: Vec<Skipped>,
     pub next: Option<Cursor>,
 }
 
-/// A selection as the plan of an idempotency key holds it. 0.1.0 has only the first two parts.
-#[derive(Serialize, Deserialize)]
-struct StoredSelection(
-    Vec<JobId>,
-    Option<Cursor>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")] Vec<Skipped>,
-);
-
-impl From<StoredSelection> for Selection {
-    fn from(StoredSelection(chosen, next, skipped): StoredSelection) -> Self {
-        Self { chosen, skipped, next }
-    }
-}
-
-impl From<Selection> for StoredSelection {
-    fn from(Selection { chosen, skipped, next }: Selection) -> Self {
-        Self(chosen, next, skipped)
-    }
-}
-
 impl Selection {
     pub fn new(candidates: impl IntoIterator<Item = Candidate>, next: Option<Cursor>) -> Self {
         let mut selection = Self { next, ..Self::default() };
-        for Candidate { id, reason_to_skip } in candidates {
+        for Candidate { id, reason_to_skip, .. } in candidates {
             match reason_to_skip {
                 Some(reason) => selection.skipped.push(Skipped { id, reason }),
                 None => selection.chosen.push(id),
@@ -88,9 +74,8 @@ impl Engine {
         let Selection { chosen, skipped, next } = selection;
         let orders = self.orders_of(account, &chosen).await?;
         let changes = orders.into_iter().zip(chosen.iter().copied().map(change)).collect();
-        let reasons = self.run_changes(changes).await?;
-        let outcomes =
-            chosen.into_iter().zip(reasons).map(|(id, reason_to_skip)| Candidate { id, reason_to_skip });
+        let reasons = self.run_changes(changes, SkipReason::Unreadable).await?;
+        let outcomes = chosen.into_iter().zip(reasons).map(|(id, reason)| Candidate::new(id, reason));
         let mut progress = Selection::new(outcomes, next).into_progress();
         progress.skipped.extend(skipped);
         Ok(progress)

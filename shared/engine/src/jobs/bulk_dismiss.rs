@@ -39,7 +39,7 @@ impl Engine {
         let pager = self.pager(account, "/scheduled-jobs/dismiss");
         let select = |job: Stored<Job>| {
             let is_wanted = job.is_unresolved_dead_letter() && filter.matches(&job);
-            ready(Ok(is_wanted.then_some(Candidate { id: job.id, reason_to_skip: None })))
+            ready(Ok(is_wanted.then(|| Candidate::new(job.id, None))))
         };
         let query =
             ListQuery::jobs(account, &JobFilter { resolved: Some(false), ..filter.clone() }, self.now());

@@ -1,9 +1,10 @@
 //! Replaying the dead letters that match a filter, unless their work is no longer wanted or may have been done.
 
 use std::collections::BTreeMap;
+use std::future::ready;
 
 use ringback_core::accounts::Authority;
-use ringback_core::id::{AccountId, IdSequence, JobId};
+use ringback_core::id::{AccountId, JobId};
 use ringback_core::jobs::{BulkProgress, Job, JobFilter, SkipReason, Timer};
 use ringback_core::paging::{BulkRequest, Cursor};
 use ringback_core::time::Instant;
@@ -11,7 +12,7 @@ use ringback_store::{Key, ListQuery, StoreError, Stored, skip_unreadable};
 
 use super::bulk::{Candidate, Selection};
 use crate::bulk::ChangeOutcome;
-use crate::idempotency::IdempotencyScope;
+use crate::idempotency::{IdempotencyScope, IdempotentPlan};
 use crate::{Engine, Error, IdempotencyKey};
 
 const BULK_REPLAY: &str = "/scheduled-jobs/replay";
@@ -20,14 +21,6 @@ const MAX_CHAIN_JOBS: usize = 50;
 
 /// The jobs of one chain of replays. One that has expired or been erased is `None`.
 type Chain = BTreeMap<JobId, Option<Job>>;
-
-/// The reasons to skip a dead letter that need no other record.
-fn own_reason_to_skip(job: &Job, caller: &Authority) -> Option<SkipReason> {
-    if job.is_resolved() {
-        return Some(SkipReason::Resolved);
-    }
-    caller.check_may_direct(&job.request).is_err().then_some(SkipReason::Forbidden)
-}
 
 impl Engine {
     pub async fn replay_dead_letters(
@@ -38,16 +31,22 @@ impl Engine {
         request: &BulkRequest,
         key: Option<&IdempotencyKey>,
     ) -> Result<BulkProgress, Error> {
-        let choose = |now| self.choose_dead_letters(account, caller, filter, request.cursor.as_ref(), now);
+        let selection = self.choose_dead_letters(account, caller, filter, request.cursor.as_ref()).await?;
         // A dry run stores nothing under its key, so the real call can use the same one.
         if request.dry_run {
-            return Ok(choose(self.now()).await?.into_progress());
+            return Ok(selection.into_progress());
         }
-        let scope = IdempotencyScope { account, operation: BULK_REPLAY, subject: "" };
-        let plan = self.plan_idempotently(key, scope, |ids: IdSequence| choose(ids.at)).await?;
-        let mut ids = plan.ids;
-        let replay = |id| self.replay_unless_resolved(account, caller, id, ids.take(), ids.at);
-        self.change_selection(account, plan.details, replay).await
+        let scope = |subject| IdempotencyScope { account, operation: BULK_REPLAY, subject };
+        let chosen = |_| ready(Ok((selection.chosen.clone(), selection.next.clone())));
+        let IdempotentPlan { mut ids, details: (chosen, next), .. } =
+            self.plan_idempotently(key, scope(""), chosen).await?;
+        // The shape of that plan is frozen, so the skipped jobs have a plan of their own.
+        let skipped = self
+            .plan_idempotently(key, scope("skipped"), |_| ready(Ok(selection.skipped.clone())))
+            .await?
+            .details;
+        let replay = |id| self.replay_unless_skipped(account, caller, id, ids.take(), ids.at);
+        self.change_selection(account, Selection { chosen, skipped, next }, replay).await
     }
 
     /// The cursor also holds when the first page was asked for. Without that, replays that fail again would be replayed in
@@ -58,8 +57,8 @@ impl Engine {
         caller: &Authority,
         filter: &JobFilter,
         cursor: Option<&Cursor>,
-        now: Instant,
     ) -> Result<Selection, Error> {
+        let now = self.now();
         let pager = self.pager(account, BULK_REPLAY);
         let (after, began) = pager.open::<(String, Instant)>(cursor).await?.unzip();
         let began = began.unwrap_or(now);
@@ -69,19 +68,25 @@ impl Engine {
             if !filter.matches(&job) {
                 return Ok(None);
             }
-            let reason_to_skip = match own_reason_to_skip(&job, caller) {
-                None => skip_unreadable(self.reason_not_to_replay(&job, now).await)?
-                    .unwrap_or(Some(SkipReason::Unreadable)),
-                reason => reason,
-            };
-            Ok(Some(Candidate { id: job.id, reason_to_skip }))
+            let reason = skip_unreadable(self.reason_not_to_replay(&job, caller).await)?;
+            Ok(Some(Candidate::new(job.id, reason.unwrap_or(Some(SkipReason::Unreadable)))))
         };
         let page =
             self.page_of_candidates(&ListQuery::jobs(account, filter, now), after, now, select).await?;
         Ok(Selection::new(page.items, pager.seal(page.next.map(|position| (position, began))).await?))
     }
 
-    async fn reason_not_to_replay(&self, job: &Job, now: Instant) -> Result<Option<SkipReason>, StoreError> {
+    async fn reason_not_to_replay(
+        &self,
+        job: &Job,
+        caller: &Authority,
+    ) -> Result<Option<SkipReason>, StoreError> {
+        if job.is_resolved() {
+            return Ok(Some(SkipReason::Resolved));
+        }
+        if caller.check_may_direct(&job.request).is_err() {
+            return Ok(Some(SkipReason::Forbidden));
+        }
         let chain = self.read_chain(job).await?;
         let by_chain =
             chain.iter().filter_map(|(id, other)| job.reason_to_leave_it_to(*id, other.as_ref())).min();
@@ -91,7 +96,7 @@ impl Engine {
             Some(key) => self.store.get::<Timer>(&Key::timer(&job.account, key)).await?,
             None => None,
         };
-        Ok(by_chain.or(original.reason_it_is_unwanted(timer.as_deref(), now)))
+        Ok(by_chain.or(original.reason_it_is_unwanted(timer.as_deref(), self.now())))
     }
 
     /// A job that is no replay and has none costs no read.
@@ -111,7 +116,7 @@ impl Engine {
         }
     }
 
-    async fn replay_unless_resolved(
+    async fn replay_unless_skipped(
         &self,
         account: &AccountId,
         caller: &Authority,
@@ -124,11 +129,11 @@ impl Engine {
                 return Ok(ChangeOutcome::Skipped(SkipReason::Changed));
             };
             // An earlier request with the same idempotency key has made this replay.
-            if old.replay_links().any(|linked| linked == replay_id) {
+            if old.replayed_as() == Some(replay_id) {
                 let replay = self.store.get::<Job>(&Key::job(account, replay_id)).await?;
                 return Ok(ChangeOutcome::Changed(replay.iter().filter_map(Stored::writers_wake).collect()));
             }
-            if let Some(reason) = own_reason_to_skip(&old, caller) {
+            if let Some(reason) = self.reason_not_to_replay(&old, caller).await? {
                 return Ok(ChangeOutcome::Skipped(reason));
             }
             let (writes, _) = self.stage_replay(&old, replay_id, at).await?;

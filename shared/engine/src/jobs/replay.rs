@@ -4,7 +4,7 @@ use ringback_core::accounts::Authority;
 use ringback_core::id::{AccountId, JobId};
 use ringback_core::jobs::Job;
 use ringback_core::time::Instant;
-use ringback_store::{Key, Record, Stored, Writes};
+use ringback_store::{Key, Record, Stored, Writes, skip_unreadable};
 
 use crate::idempotency::IdempotencyScope;
 use crate::{Engine, Error, IdempotencyKey, JobAction, JobDetails, WrongState};
@@ -37,7 +37,7 @@ impl Engine {
         self.job_details(replay).await
     }
 
-    /// Returns the replay, and the writes that create it and point the original at it.
+    /// Returns the replay, and the writes that create it and point the original and its previous replay at it.
     pub(super) async fn stage_replay(
         &self,
         old: &Stored<Job>,
@@ -48,6 +48,14 @@ impl Engine {
         let mut writes = self.new_writes();
         let replay = original.replay(id, at);
         self.stage_job_update(&mut writes, old, original, None).await?;
+        if let Some(previous) = old.replayed_as()
+            && let Some(previous) =
+                skip_unreadable(self.store.get::<Job>(&Key::job(&old.account, previous)).await)?.flatten()
+        {
+            let mut linked = previous.value.clone();
+            linked.note_next_replay(id);
+            self.stage_job_update(&mut writes, &previous, linked, None).await?;
+        }
         let replay = self.stage_new_job(&mut writes, replay, Some(&old.key())).await?;
         Ok((writes, replay))
     }

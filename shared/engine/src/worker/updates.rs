@@ -125,9 +125,19 @@ impl<T: Fn(&Task, &mut Delivery) -> bool> Update<'_, T> {
         Box::pin(self.batch.retry_while_unavailable(give_up_at, || self.try_again())).await
     }
 
+    /// Whether `current` is what an earlier try has written, although that seemed to fail. This can be known only of a
+    /// change that records a call, as no other worker can make the same change.
+    fn has_recorded_its_call(&self, current: &Task) -> bool {
+        let mut expected = self.task.delivery().clone();
+        self.reply.is_some() && (self.transition)(self.task, &mut expected) && expected == *current.delivery()
+    }
+
     async fn apply(&self, task: Task) -> Result<Task, Error> {
         let mut delivery = task.delivery().clone();
         if !(self.transition)(&task, &mut delivery) {
+            if self.has_recorded_its_call(&task) {
+                self.batch.report_change(self.task, &task);
+            }
             return Ok(task);
         }
         let written = Box::pin(task.write(self.batch.engine, delivery, self.reply)).await?;
