@@ -149,7 +149,7 @@ async fn a_search_reads_a_bounded_number_in_each_request_and_its_cursors_lead_to
     rig.tap.take_seen();
     let first = rig.read("/scheduled-jobs?search=job+1234.").await;
     let read = |(_, answer): &(String, Value)| answer["Responses"]["ringback"].as_array().map_or(0, Vec::len);
-    assert_eq!((rig.tap.take_seen().iter().map(read).sum::<usize>(), &first["items"]), (1050, &json!([])));
+    assert_eq!((rig.tap.take_seen().iter().map(read).sum::<usize>(), &first["items"]), (1000, &json!([])));
     let second =
         rig.read(&format!("/scheduled-jobs?search=job+1234.&cursor={}", text(&first["nextCursor"]))).await;
     assert_eq!((&second["items"][0]["name"], &second["nextCursor"]), (&json!("job 1234."), &Value::Null));

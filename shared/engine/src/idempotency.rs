@@ -8,6 +8,7 @@ use ringback_core::id::{AccountId, IdSequence, digest};
 use ringback_store::{IdempotencyRecord, Key, Record, StoreError, Stored, Writes};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 
 use crate::{Engine, Error};
 
@@ -35,10 +36,27 @@ pub(crate) struct IdempotencyScope<'a> {
 /// What a request is to create. It is the same for every request with one key.
 pub(crate) struct IdempotentPlan<P> {
     pub ids: IdSequence,
-    /// It is stored as JSON and may be read by a later release, so its shape must never change.
     pub details: P,
     /// Whether an earlier request made this plan.
     pub is_repeat: bool,
+}
+
+/// The details of a plan, which are stored as JSON. Another release may read them, so their shape must never change. What is
+/// added later goes into a second value, which an older release ignores.
+pub(crate) trait PlanDetails: Sized {
+    fn to_stored(&self) -> serde_json::Result<(Value, Value)>;
+
+    fn from_stored(plan: &Value, additions: &Value) -> serde_json::Result<Self>;
+}
+
+impl<T: Serialize + DeserializeOwned> PlanDetails for T {
+    fn to_stored(&self) -> serde_json::Result<(Value, Value)> {
+        Ok((serde_json::to_value(self)?, Value::Null))
+    }
+
+    fn from_stored(plan: &Value, _: &Value) -> serde_json::Result<Self> {
+        Self::deserialize(plan)
+    }
 }
 
 impl Engine {
@@ -51,7 +69,7 @@ impl Engine {
         prepare: impl Fn(IdSequence) -> F,
     ) -> Result<IdempotentPlan<P>, Error>
     where
-        P: Serialize + DeserializeOwned,
+        P: PlanDetails,
         F: Future<Output = Result<P, Error>>,
     {
         let stage = |ids| {
@@ -70,7 +88,7 @@ impl Engine {
         stage: impl Fn(IdSequence) -> F,
     ) -> Result<IdempotentPlan<P>, Error>
     where
-        P: Serialize + DeserializeOwned,
+        P: PlanDetails,
         F: Future<Output = Result<(Writes, P), Error>>,
     {
         let new_plan = &|| async {
@@ -93,12 +111,14 @@ impl Engine {
             |_| StoreError::Unusable("the plan of an idempotency key has another shape".to_owned());
         let commit_as_first = |expired: Option<Stored<IdempotencyRecord>>| async move {
             let (mut writes, plan) = new_plan().await?;
+            let (details, additions) = plan.details.to_stored().map_err(unusable)?;
             let record = IdempotencyRecord {
                 account: account.clone(),
                 scope: scope.clone(),
                 body: vault.seal(context, body_digest, &*self.entropy),
                 ids: plan.ids,
-                plan: serde_json::to_value(&plan.details).map_err(unusable)?,
+                plan: details,
+                additions,
             };
             writes.put(expired.as_ref(), record)?;
             self.commit(writes).await.map(|()| plan)
@@ -115,7 +135,7 @@ impl Engine {
                     if vault.open::<String>(context, &first.body)? != *body_digest {
                         return Err(Error::IdempotencyKeyReused);
                     }
-                    let details = P::deserialize(&first.plan).map_err(unusable)?;
+                    let details = P::from_stored(&first.plan, &first.additions).map_err(unusable)?;
                     Ok(IdempotentPlan { ids: first.ids, details, is_repeat: true })
                 }
                 expired => commit_as_first(expired).await,

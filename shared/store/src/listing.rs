@@ -269,8 +269,9 @@ impl Store {
         let mut last_position = None;
         let mut examined = 0;
         while room > 0 && examined < MAX_EXAMINED {
-            // Once a filter has dropped some rows it will probably drop more, so they are then read by the hundred.
-            let rows = merge.take(if examined == 0 { limit } else { 100 }).await?;
+            // Once a filter has dropped some rows it will probably drop more, so ever more are then read at once.
+            let count = if examined == 0 { limit } else { examined.clamp(100, 300) };
+            let rows = merge.take(count.min(MAX_EXAMINED - examined)).await?;
             if rows.is_empty() {
                 break;
             }

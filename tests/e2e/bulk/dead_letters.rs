@@ -125,6 +125,13 @@ async fn skipped_jobs_take_no_room_in_a_request_and_a_repeat_names_them_again() 
     let answer = keyed.act(REPLAY).await.is(200);
     assert_has(&answer, json!({"replayed": 1, "skipped": 120, "nextCursor": null}));
     assert_eq!(keyed.act(REPLAY).await.is(200), answer);
+
+    // A repeat may reach 0.1.0, which reads the plan as a pair.
+    let stored =
+        rig.tap.items().into_iter().find(|item| text(&item["pk"]["S"]).contains("#reservation#")).unwrap();
+    let record: Value = serde_json::from_str(text(&stored["doc"]["S"])).unwrap();
+    let (chosen, _): (Vec<String>, Option<String>) = serde_json::from_value(record["plan"].clone()).unwrap();
+    assert_eq!((chosen.len(), text(&stored["v"]["N"])), (1, "1"));
 }
 
 #[tokio::test(start_paused = true)]

@@ -68,7 +68,7 @@ pub async fn create_jobs(
 
 /// List jobs
 ///
-/// By `fireAtUtc`, then id. A list may lag a moment behind reading by id. A request looks at about 1,000 jobs at most,
+/// By `fireAtUtc`, then id. A list may lag a moment behind reading by id. A request looks at 1,000 jobs at most,
 /// so with a filter such as `search`, follow `nextCursor` even after an empty page.
 #[utoipa::path(
     get, path = "/scheduled-jobs", tag = "Jobs", security(("key" = ["read"])),

@@ -7,8 +7,11 @@ use ringback_core::jobs::{BulkProgress, Job, SkipReason, Skipped};
 use ringback_core::paging::Cursor;
 use ringback_core::time::Instant;
 use ringback_store::{Key, ListQuery, ScanPage, StoreError, Stored};
+use serde::Deserialize;
+use serde_json::{Value, json};
 
 use crate::bulk::{CHANGES_IN_A_REQUEST, ChangeOutcome};
+use crate::idempotency::PlanDetails;
 use crate::{Engine, Error};
 
 /// A job that matches the filter of a bulk change.
@@ -31,6 +34,18 @@ pub(super) struct Selection {
     pub chosen: Vec<JobId>,
     pub skipped: Vec<Skipped>,
     pub next: Option<Cursor>,
+}
+
+impl PlanDetails for Selection {
+    fn to_stored(&self) -> serde_json::Result<(Value, Value)> {
+        Ok((json!([self.chosen, self.next]), json!({"skipped": self.skipped})))
+    }
+
+    fn from_stored(plan: &Value, additions: &Value) -> serde_json::Result<Self> {
+        let (chosen, next) = Deserialize::deserialize(plan)?;
+        let skipped = Option::deserialize(&additions["skipped"])?.unwrap_or_default();
+        Ok(Self { chosen, skipped, next })
+    }
 }
 
 impl Selection {

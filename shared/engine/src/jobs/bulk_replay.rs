@@ -1,10 +1,9 @@
 //! Replaying the dead letters that match a filter, unless their work is no longer wanted or may have been done.
 
 use std::collections::BTreeMap;
-use std::future::ready;
 
 use ringback_core::accounts::Authority;
-use ringback_core::id::{AccountId, JobId};
+use ringback_core::id::{AccountId, IdSequence, JobId};
 use ringback_core::jobs::{BulkProgress, Job, JobFilter, SkipReason, Timer};
 use ringback_core::paging::{BulkRequest, Cursor};
 use ringback_core::time::Instant;
@@ -12,7 +11,7 @@ use ringback_store::{Key, ListQuery, StoreError, Stored, skip_unreadable};
 
 use super::bulk::{Candidate, Selection};
 use crate::bulk::ChangeOutcome;
-use crate::idempotency::{IdempotencyScope, IdempotentPlan};
+use crate::idempotency::IdempotencyScope;
 use crate::{Engine, Error, IdempotencyKey};
 
 const BULK_REPLAY: &str = "/scheduled-jobs/replay";
@@ -31,22 +30,16 @@ impl Engine {
         request: &BulkRequest,
         key: Option<&IdempotencyKey>,
     ) -> Result<BulkProgress, Error> {
-        let selection = self.choose_dead_letters(account, caller, filter, request.cursor.as_ref()).await?;
+        let choose = |now| self.choose_dead_letters(account, caller, filter, request.cursor.as_ref(), now);
         // A dry run stores nothing under its key, so the real call can use the same one.
         if request.dry_run {
-            return Ok(selection.into_progress());
+            return Ok(choose(self.now()).await?.into_progress());
         }
-        let scope = |subject| IdempotencyScope { account, operation: BULK_REPLAY, subject };
-        let chosen = |_| ready(Ok((selection.chosen.clone(), selection.next.clone())));
-        let IdempotentPlan { mut ids, details: (chosen, next), .. } =
-            self.plan_idempotently(key, scope(""), chosen).await?;
-        // The shape of that plan is frozen, so the skipped jobs have a plan of their own.
-        let skipped = self
-            .plan_idempotently(key, scope("skipped"), |_| ready(Ok(selection.skipped.clone())))
-            .await?
-            .details;
+        let scope = IdempotencyScope { account, operation: BULK_REPLAY, subject: "" };
+        let plan = self.plan_idempotently(key, scope, |ids: IdSequence| choose(ids.at)).await?;
+        let mut ids = plan.ids;
         let replay = |id| self.replay_unless_skipped(account, caller, id, ids.take(), ids.at);
-        self.change_selection(account, Selection { chosen, skipped, next }, replay).await
+        self.change_selection(account, plan.details, replay).await
     }
 
     /// The cursor also holds when the first page was asked for. Without that, replays that fail again would be replayed in
@@ -57,8 +50,8 @@ impl Engine {
         caller: &Authority,
         filter: &JobFilter,
         cursor: Option<&Cursor>,
+        now: Instant,
     ) -> Result<Selection, Error> {
-        let now = self.now();
         let pager = self.pager(account, BULK_REPLAY);
         let (after, began) = pager.open::<(String, Instant)>(cursor).await?.unzip();
         let began = began.unwrap_or(now);

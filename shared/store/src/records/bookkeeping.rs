@@ -78,6 +78,9 @@ pub struct IdempotencyRecord {
     pub ids: IdSequence,
     /// Whatever else the operation needs in order to do the same again.
     pub plan: serde_json::Value,
+    /// What a release after 0.1.0 has added to the plan.
+    #[serde(default, skip_serializing_if = "serde_json::Value::is_null")]
+    pub additions: serde_json::Value,
 }
 
 impl IdempotencyRecord {

@@ -89,7 +89,7 @@ pub async fn on_aws(report: &mut Report) {
         ("`/stats` on AWS, with no job waiting", &reading.day_with_no_jobs),
         ("`/stats` on AWS, with 100,000 waiting", &reading.day),
         ("The same for 90 days", &reading.ninety_days),
-        ("One request of a search on AWS, which reads 1,050 jobs", &reading.search),
+        ("One request of a search on AWS, which reads 1,000 jobs", &reading.search),
     ] {
         report.row(measure, "none", price(usage), true);
     }
