@@ -162,3 +162,16 @@ async fn a_repeat_of_a_request_that_failed_does_not_replay_what_has_been_deliver
     replay(&rig, &original, 200).await;
     assert_eq!(reasons(&[keyed.act(REPLAY).await.is(200)]), ["replay_done"]);
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_replay_that_is_overtaken_by_its_own_repeat_answers_with_the_same_job() {
+    let rig = Rig::new();
+    let path = format!("{}/replay", dead_letter(&rig, json!({})).await);
+    let keyed = rig.with("idempotency-key", "k");
+    // The first request is held once it has stored its plan, before it reads the job again.
+    let check = rig.tap.hold_next_with("GetItem", "#job#");
+    check.resume.notify_one();
+    let (first, repeat) =
+        rig.tap.hold_next_with("GetItem", "#job#").race(keyed.act(&path), keyed.act(&path)).await;
+    assert_eq!(first.is(201)["id"], repeat.is(201)["id"]);
+}

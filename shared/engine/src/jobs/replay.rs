@@ -48,7 +48,8 @@ impl Engine {
         let mut writes = self.new_writes();
         let replay = original.replay(id, at);
         self.stage_job_update(&mut writes, old, original, None).await?;
-        if let Some(previous) = old.replayed_as()
+        // A request with the same idempotency key may just have made this very replay. Creating that then conflicts.
+        if let Some(previous) = old.replayed_as().filter(|previous| *previous != id)
             && let Some(previous) =
                 skip_unreadable(self.store.get::<Job>(&Key::job(&old.account, previous)).await)?.flatten()
         {
