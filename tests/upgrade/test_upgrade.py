@@ -81,7 +81,8 @@ def test_waiting_work_goes_on(aws, releases, tool, tmp_path):
         secret = api.new_signing_secret()
         destination = f"/destinations/{paused.url.removeprefix('http://')}"
         api.call("PUT", destination, {"paused": True})
-        endpoint = api.call("POST", "/endpoints", {"url": f"{paused.url}/event"})
+        orders = {"url": f"{paused.url}/event", "events": ["order.*"]}
+        endpoint = api.call("POST", "/endpoints", orders)
         api.call("POST", "/events", {"event": "order.paid", "data": {"text": LARGE}})
         api.schedule(f"{paused.url}/held", payload=[LARGE])
         api.schedule(
