@@ -145,7 +145,7 @@ impl Engine {
 }
 
 /// The default account has no item until something is set on it.
-fn stored_or_empty(id: &AccountId, stored: Option<Stored<Account>>) -> Account {
+pub(crate) fn stored_or_empty(id: &AccountId, stored: Option<Stored<Account>>) -> Account {
     stored.map_or_else(|| Account::empty(id.clone()), |stored| stored.value)
 }
 

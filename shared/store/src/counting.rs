@@ -7,7 +7,7 @@ use aws_sdk_dynamodb::types::Select;
 use futures::future::{try_join, try_join_all};
 use ringback_core::delivery::LimiterId;
 use ringback_core::id::AccountId;
-use ringback_core::jobs::{JobFilter, JobStatus};
+use ringback_core::jobs::JobFilter;
 use ringback_core::stats::{MAX_COUNT, OpenJobs};
 use ringback_core::time::{Instant, Span};
 
@@ -37,11 +37,11 @@ impl Store {
 
     async fn count_due(
         &self,
-        partitions: impl Iterator<Item = DuePartition>,
+        partitions: Vec<DuePartition>,
         due: RangeInclusive<Instant>,
         most: usize,
     ) -> Result<usize, StoreError> {
-        self.count(partitions.map(|partition| self.due_query(&partition, &due)).collect(), most).await
+        self.count(partitions.iter().map(|partition| self.due_query(partition, &due)).collect(), most).await
     }
 
     async fn count_listed(&self, list: &ListQuery, most: usize) -> Result<usize, StoreError> {
@@ -59,7 +59,7 @@ impl Store {
     ) -> Result<usize, StoreError> {
         let partitions: Vec<_> =
             limiters.iter().flat_map(|limiter| DuePartition::backlog(account, limiter)).collect();
-        self.count_due(partitions.into_iter(), Instant::MIN..=Instant::MAX, most).await
+        self.count_due(partitions, Instant::MIN..=Instant::MAX, most).await
     }
 
     /// The list index has every unresolved dead letter, but also those that have expired. The due index tells those apart, but
@@ -70,10 +70,8 @@ impl Store {
         now: Instant,
         most: usize,
     ) -> Result<usize, StoreError> {
-        let count_expiring = |within| {
-            let partitions: Vec<_> = DuePartition::dead_letters(account).collect();
-            self.count_due(partitions.into_iter(), within, most)
-        };
+        let count_expiring =
+            |within| self.count_due(DuePartition::dead_letters(account).collect(), within, most);
         let expired = count_expiring(Instant::MIN..=now).await?;
         let list = ListQuery::unresolved_dead_letters(account);
         let by_list = if expired < most {
@@ -90,9 +88,7 @@ impl Store {
         // One row more than is reported shows whether a count is capped.
         let most = MAX_COUNT + 1;
         let unfinished = |fire_at| {
-            // This list's partition holds the firing jobs too.
-            let filter = JobFilter { status: Some(JobStatus::Pending), fire_at, ..JobFilter::default() };
-            ListQuery::jobs(account, &filter, now)
+            ListQuery::unfinished_jobs(account, &JobFilter { fire_at, ..JobFilter::default() }, now)
         };
         let count_unfinished = async {
             let boundary = Some(now.just_after());

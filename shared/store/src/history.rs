@@ -13,7 +13,7 @@ use ringback_core::stats::{Counter, HistoryOwner, Tally, retained_until};
 use ringback_core::stored::Format;
 use ringback_core::time::Instant;
 
-use crate::item::{Item, format_of, number, number_of, text_of};
+use crate::item::{Item, check_format, number, number_of, text_of, unreadable};
 use crate::{Key, Store, StoreError, TTL_ATTRIBUTE, skip_unreadable};
 
 /// This is part of the stored format.
@@ -59,11 +59,9 @@ fn sort_key(hour: Instant) -> String {
 }
 
 fn decode(item: &Item) -> Result<(Instant, Tally), StoreError> {
-    let [pk, sk] = ["pk", "sk"].map(|name| text_of(item, name).unwrap_or_default());
-    let unreadable = |why: String| StoreError::Unreadable(format!("{pk} {sk}: {why}"));
-    format_of(item).check_supported().map_err(|error| unreadable(error.to_string()))?;
-    let hour = sk.strip_prefix(HOUR_PREFIX).and_then(|millis| millis.parse().ok());
-    let hour = hour.ok_or_else(|| unreadable("it names no hour".to_owned()))?;
+    check_format(item)?;
+    let hour = text_of(item, "sk").and_then(|sk| sk.strip_prefix(HOUR_PREFIX)?.parse().ok());
+    let hour = hour.ok_or_else(|| unreadable(item, "it names no hour"))?;
     let mut tally = Tally::default();
     tally.extend(
         item.keys().filter_map(|name| Some((counter_of(name)?, number_of(item, name)?.try_into().ok()?))),

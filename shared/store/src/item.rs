@@ -52,6 +52,15 @@ pub(crate) fn format_of(item: &Item) -> Format {
     Format(number_of(item, "v").and_then(|version| version.try_into().ok()).unwrap_or_default())
 }
 
+pub(crate) fn unreadable(item: &Item, why: impl std::fmt::Display) -> StoreError {
+    let [pk, sk] = ["pk", "sk"].map(|name| text_of(item, name).unwrap_or("?"));
+    StoreError::Unreadable(format!("{pk} {sk}: {why}"))
+}
+
+pub(crate) fn check_format(item: &Item) -> Result<(), StoreError> {
+    format_of(item).check_supported().map_err(|error| unreadable(item, error))
+}
+
 /// Whether the item only marks the place of a record that has been erased.
 pub(crate) fn is_tombstone(item: &Item) -> bool {
     flag_of(item, TOMBSTONE_ATTRIBUTE)
@@ -146,14 +155,12 @@ impl<T: Record> Stored<T> {
     }
 
     pub(crate) fn decode(mut item: Item) -> Result<Self, StoreError> {
-        let unreadable = |why: String| {
-            let [pk, sk] = ["pk", "sk"].map(|name| text_of(&item, name).unwrap_or("?"));
-            StoreError::Unreadable(format!("{pk} {sk}: {why}"))
-        };
-        format_of(&item).check_supported().map_err(|error| unreadable(error.to_string()))?;
+        check_format(&item)?;
         // The error's own text could quote the record, which holds user data.
-        let mut value: T = serde_json::from_str(text_of(&item, "doc").unwrap_or_default())
-            .map_err(|error| unreadable(format!("its `doc` is unreadable at byte {}", error.column())))?;
+        let mut value: T =
+            serde_json::from_str(text_of(&item, "doc").unwrap_or_default()).map_err(|error| {
+                unreadable(&item, format!("its `doc` is unreadable at byte {}", error.column()))
+            })?;
         value.take_attributes(&mut item);
 
         let mut large_payload = None;

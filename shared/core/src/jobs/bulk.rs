@@ -8,6 +8,7 @@ use crate::paging::Cursor;
 use crate::time::Instant;
 
 /// Why a job that matched the filter of a bulk change was left as it is. The plan of an idempotency key stores it.
+/// If a chain of replays gives several reasons, the one that is declared first is reported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum SkipReason {
     /// Another replay in its chain has been accepted.

@@ -128,8 +128,11 @@ impl<T: Fn(&Task, &mut Delivery) -> bool> Update<'_, T> {
     /// Whether `current` is what an earlier try has written, although that seemed to fail. This can be known only of a
     /// change that records a call, as no other worker can make the same change.
     fn has_recorded_its_call(&self, current: &Task) -> bool {
+        if self.reply.is_none() {
+            return false;
+        }
         let mut expected = self.task.delivery().clone();
-        self.reply.is_some() && (self.transition)(self.task, &mut expected) && expected == *current.delivery()
+        (self.transition)(self.task, &mut expected) && expected == *current.delivery()
     }
 
     async fn apply(&self, task: Task) -> Result<Task, Error> {

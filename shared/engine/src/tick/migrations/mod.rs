@@ -13,6 +13,7 @@ use ringback_core::time::{DAY, Instant};
 use ringback_store::{Key, ListQuery, MigrationCheckpoint, ScanPage, Stored, skip_unreadable};
 
 use super::Tick;
+use crate::accounts::stored_or_empty;
 use crate::{Engine, Error};
 use dead_letters::IndexDeadLetters;
 use disabled_endpoints::ListDisabledEndpoints;
@@ -44,12 +45,12 @@ pub trait Migration: Sync {
 
 /// Reads some accounts after `position`, leaving out those that are being erased.
 async fn page_of_accounts(engine: &Engine, position: Option<String>) -> Result<ScanPage<Account>, Error> {
-    // The default account is in no index, and has no item until something is set on it.
+    // The default account is in no index.
     let mut default = None;
     if position.is_none() {
         let id = AccountId::default();
         let stored = skip_unreadable(engine.store.get::<Account>(&Key::account(&id)).await)?.flatten();
-        default = Some(stored.map_or_else(|| Account::empty(id), |stored| stored.value));
+        default = Some(stored_or_empty(&id, stored));
     }
     let select = |account: Stored<Account>| ready(Ok((!account.is_erasing()).then_some(account.value)));
     let mut page =
