@@ -125,6 +125,9 @@ async fn steps_count_jobs_events_and_attempts_by_when_they_ended() {
     );
     assert_eq!(busy_steps(&rig, "/stats?step=Day").await, std::slice::from_ref(&day));
 
+    let expiries = rig.tap.items().into_iter().filter(|item| text(&item["pk"]["S"]).contains("#history#"));
+    let expiry = instant(&json!("2027-04-05T00:00Z")).seconds().to_string();
+    assert_eq!(column(&Vec::from_iter(expiries), "ttl"), json!(vec![json!({"N": expiry}); 2]));
     rig.jump(90 * DAY);
     assert_eq!(busy_steps(&rig, "/stats?from=2020-01-01T00:00Z&step=day").await, [day]);
     assert!(busy_steps(&rig, "/stats").await.is_empty());

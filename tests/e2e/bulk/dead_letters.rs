@@ -51,6 +51,16 @@ async fn a_dismissed_dead_letter_is_resolved_and_can_still_be_replayed_by_its_id
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_key_without_all_accounts_is_told_that_it_may_not_replay_a_job_with_report_to() {
+    let rig = Rig::new();
+    rig.put("/accounts/acme", json!({})).await.is(200);
+    dead_letter(&rig, json!({"reportTo": "acme"})).await;
+    let key = rig.post("/api-keys", json!({"scopes": ["write"]})).await.is(201);
+    let answers = rig.with_key(text(&key["key"])).in_bulk(REPLAY, json!({})).await;
+    assert_eq!((sum(&answers, "/replayed"), reasons(&answers)), (0, vec!["forbidden"]));
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_dismissal_that_overtakes_a_bulk_replay_wins() {
     let rig = Rig::new();
     dead_letter(&rig, json!({})).await;
