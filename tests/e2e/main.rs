@@ -19,6 +19,7 @@ mod hosting;
 mod jobs;
 mod lambda;
 mod lateness;
+mod missed_events;
 mod openapi;
 mod outages;
 mod overload;

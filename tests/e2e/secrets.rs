@@ -131,3 +131,14 @@ async fn putting_an_endpoint_with_the_secret_that_it_has_shortens_no_overlap() {
         "2027-01-11T00:00:00Z"
     );
 }
+
+#[tokio::test(start_paused = true)]
+async fn if_none_match_makes_a_first_secret_and_never_rotates() {
+    let rig = Rig::new();
+    let careful = rig.with("if-none-match", "*");
+    careful.act("/signing-secret").await.is(200);
+    let made = rig.read("/signing-secret").await;
+    rig.jump(10);
+    careful.act("/signing-secret").await.problem(412, "precondition_failed");
+    assert_eq!(rig.read("/signing-secret").await, made);
+}

@@ -232,3 +232,46 @@ async fn the_local_service_stores_its_counts_by_itself_and_before_it_stops() {
     let service = service.kill_and_restart().await;
     assert_eq!(done(&service, "/stats").await, 2);
 }
+
+#[tokio::test(start_paused = true)]
+async fn the_operator_is_told_which_accounts_need_attention() {
+    let rig = Rig::new();
+    let account = async |id| {
+        rig.put(&format!("/accounts/{id}"), json!({})).await.is(200);
+        rig.with("ringback-account", id)
+    };
+    let calm = account("calm").await;
+    calm.put("/queues/open", json!({})).await.is(200);
+    calm.schedule(rig.job(json!({"delaySeconds": 3600}))).await;
+    let refused = rig.job(json!({"callbackUrl": rig.receiver.script("/down", [500]), "maxRetries": 1}));
+    account("dead").await.schedule(refused).await;
+    let held = account("held").await;
+    held.put("/queues/exports", json!({"paused": true})).await.is(200);
+    held.schedule(rig.job(json!({"queue": "exports"}))).await;
+    account("leaving").await.put("/queues/exports", json!({"paused": true})).await.is(200);
+    rig.delete("/accounts/leaving").await.is(202);
+    rig.put("/destinations/example.com", json!({"paused": true})).await.is(200);
+    rig.run_for(59).await;
+
+    let expected = |overdue| {
+        let entry = |id, trouble| {
+            let none = json!({
+                "accountId": id, "overdue": 0, "deadLetters": 0, "capped": false,
+                "pausedDestinations": [], "pausedQueues": [],
+            });
+            merged(none, trouble)
+        };
+        [
+            entry("default", json!({"pausedDestinations": ["example.com"]})),
+            entry("dead", json!({"deadLetters": 1})),
+            entry("held", json!({"overdue": overdue, "pausedQueues": ["exports"]})),
+        ]
+    };
+    assert_eq!(rig.all("/deployment/accounts").await, expected(0));
+    rig.run_for(2).await;
+    assert_eq!(rig.all("/deployment/accounts").await, expected(1));
+    let first = rig.read("/deployment/accounts?limit=2").await;
+    assert_eq!(first["items"], json!(expected(1)[..1]));
+    let rest = rig.read(&format!("/deployment/accounts?cursor={}", text(&first["nextCursor"]))).await;
+    assert_eq!(rest["items"], json!(expected(1)[1..]));
+}

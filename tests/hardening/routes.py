@@ -80,6 +80,7 @@ ADMITS = {
     "GET /deployment/policy": OPERATOR,
     "PUT /deployment/policy": OPERATOR,
     "PATCH /deployment/policy": OPERATOR,
+    "GET /deployment/accounts": OPERATOR,
     "GET /deployment/endpoints": OPERATOR,
     "GET /deployment/outages": OPERATOR,
     "GET /deployment/stats": OPERATOR,

@@ -117,6 +117,10 @@ impl From<Error> for ApiError {
                 format!("The account `{id}` does not exist or is being erased; PUT /accounts/{id} makes it."),
             ),
             Error::WrongState(state) => Self::new(ErrorCode::WrongState, wrong_state(state)),
+            Error::SigningSecretExists => Self::new(
+                ErrorCode::PreconditionFailed,
+                "The account has a signing secret already, and it was kept. Rotate it if you need a new one.",
+            ),
             Error::TimerInUse(job) => Self::new(
                 ErrorCode::PreconditionFailed,
                 format!(

@@ -123,7 +123,7 @@ impl<S: Sync, F: FromFields> FromRequest<S> for IdempotentBody<F> {
     }
 }
 
-/// Reads `If-None-Match: *`, with which a put keeps an unfinished job.
+/// Reads `If-None-Match: *`, with which a request keeps what it would replace.
 pub(crate) fn if_in_use(headers: &HeaderMap) -> Result<IfInUse, ApiError> {
     match header(headers, "If-None-Match")? {
         None => Ok(IfInUse::Replace),

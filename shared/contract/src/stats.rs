@@ -1,10 +1,11 @@
 //! Counts.
 
-use ringback_core::stats::{Counter, History, HistoryRequest, OpenJobs, StepSize, Tally};
+use ringback_core::stats::{AccountTrouble, Counter, History, HistoryRequest, OpenJobs, StepSize, Tally};
 use ringback_core::time::{Instant, Span};
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use crate::accounts::views::InAccount;
 use crate::fields::{FieldReader, FromFields};
 use crate::time::{Utc, check_span, utc};
 
@@ -129,5 +130,34 @@ impl Stats {
     pub fn new(open: &OpenJobs, history: &History) -> Self {
         let OpenJobs { waiting, due, dead_letters, is_capped } = *open;
         Self { now: CurrentCounts { waiting, due, dead_letters, capped: is_capped }, history: history.into() }
+    }
+}
+
+/// An account that needs attention. Its outages and its endpoints have lists of their own.
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct TroubledAccount {
+    #[serde(flatten)]
+    account: InAccount,
+    /// Unfinished jobs whose `fireAtUtc` passed more than a minute ago: between retries, held, paused or late.
+    overdue: usize,
+    /// Dead letters that have been neither replayed nor dismissed.
+    dead_letters: usize,
+    /// Whether a count that reads 100,000 is in fact higher.
+    capped: bool,
+    paused_destinations: Vec<String>,
+    paused_queues: Vec<String>,
+}
+
+impl From<&AccountTrouble> for TroubledAccount {
+    fn from(AccountTrouble { account, jobs, paused_destinations, paused_queues }: &AccountTrouble) -> Self {
+        Self {
+            account: account.into(),
+            overdue: jobs.overdue,
+            dead_letters: jobs.dead_letters,
+            capped: jobs.is_capped,
+            paused_destinations: paused_destinations.iter().map(ToString::to_string).collect(),
+            paused_queues: paused_queues.iter().map(ToString::to_string).collect(),
+        }
     }
 }

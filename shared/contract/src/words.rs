@@ -2,7 +2,7 @@
 
 use ringback_core::accounts::Scope;
 use ringback_core::delivery::{FailureCode, Method, OutageStatus};
-use ringback_core::events::{DeliveryStatus, DisabledReason, EndpointState};
+use ringback_core::events::{DeliveryStatus, DisabledReason, EndpointState, MissCause};
 use ringback_core::jobs::{JobStatus, SeriesStatus, SkipReason};
 use ringback_core::stats::StepSize;
 
@@ -88,6 +88,7 @@ words!(SkipReason {
 words!(StepSize { Hour = "hour", Day = "day" });
 words!(OutageStatus { Down = "down", Recovering = "recovering" });
 words!(DisabledReason { Manual = "manual", Failing = "failing", Gone = "gone" });
+words!(MissCause { Failed = "failed", Cancelled = "cancelled", Disabled = "disabled", NotSent = "not_sent" });
 words!(EndpointState { Failing = "failing", Disabled = "disabled" });
 
 /// The same enums as fields of a view. utoipa's traits cannot be implemented for another crate's types, so each is
@@ -121,6 +122,7 @@ pub mod view {
         FailureCode,
         JobStatus,
         Method,
+        MissCause,
         OutageStatus,
         Scope,
         SeriesStatus,

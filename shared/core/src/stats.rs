@@ -4,12 +4,15 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::time::Duration;
 
-use crate::accounts::AccountIdentity;
+use crate::accounts::{AccountIdentity, Destination};
 use crate::delivery::{Delivery, Outcome};
+use crate::id::{AccountId, QueueName};
 use crate::time::{DAY, HOUR, Instant, Span};
 
 /// Counting stops here, so that its cost is bounded.
 pub const MAX_COUNT: usize = 100_000;
+/// An unfinished job is overdue this long after its time. Until then it is most likely just being sent.
+pub const OVERDUE_AFTER: Duration = Duration::from_secs(60);
 const DAYS_KEPT: u32 = 90;
 /// Any greater lateness counts as this one, which is about twelve days. That bounds the number of buckets.
 const MAX_LATENESS_MS: u64 = 1 << 30;
@@ -22,6 +25,31 @@ pub struct OpenJobs {
     pub dead_letters: usize,
     /// Whether a count is less than the truth, because it has reached the limit.
     pub is_capped: bool,
+}
+
+/// The jobs of one account that somebody should look at. Each count is at most [`MAX_COUNT`].
+#[derive(Debug, PartialEq, Eq)]
+pub struct TroubledJobs {
+    pub overdue: usize,
+    pub dead_letters: usize,
+    pub is_capped: bool,
+}
+
+/// What an operator should know about one account, apart from its outages and its endpoints, which have lists of their own.
+pub struct AccountTrouble {
+    pub account: AccountId,
+    pub jobs: TroubledJobs,
+    pub paused_destinations: Vec<Destination>,
+    pub paused_queues: Vec<QueueName>,
+}
+
+impl AccountTrouble {
+    pub fn is_empty(&self) -> bool {
+        self.jobs.overdue == 0
+            && self.jobs.dead_letters == 0
+            && self.paused_destinations.is_empty()
+            && self.paused_queues.is_empty()
+    }
 }
 
 /// Whose history a tally belongs to. The deployment's is the sum of the default account's and of `OtherAccounts`. So a

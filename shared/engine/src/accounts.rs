@@ -9,6 +9,7 @@ use ringback_core::id::AccountId;
 use ringback_core::paging::{Page, PageRequest};
 use ringback_store::{Key, ListQuery, Stored, Writes, skip_unreadable};
 
+use crate::paging::Pager;
 use crate::{Engine, Error, Quota, WrongState};
 
 impl Engine {
@@ -78,7 +79,14 @@ impl Engine {
         caller: &AccountId,
         request: &PageRequest,
     ) -> Result<Page<Account>, Error> {
-        let pager = self.pager(caller, "/accounts");
+        self.page_of_accounts(&self.pager(caller, "/accounts"), request).await
+    }
+
+    pub(crate) async fn page_of_accounts(
+        &self,
+        pager: &Pager<'_>,
+        request: &PageRequest,
+    ) -> Result<Page<Account>, Error> {
         let after = pager.open::<String>(request.cursor.as_ref()).await?;
         let mut items = Vec::new();
         // The default account is in no index, as it exists whether or not it is stored.

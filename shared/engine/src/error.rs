@@ -22,6 +22,8 @@ pub enum Error {
     WrongState(WrongState),
     #[error("the timer has the unfinished job {0}")]
     TimerInUse(JobId),
+    #[error("the account has a signing secret")]
+    SigningSecretExists,
     #[error("too many requests are changing the timer at once")]
     TimerContended,
     #[error("the account has reached a quota: {0:?}")]

@@ -62,6 +62,16 @@ impl Engine {
         self.pager(account, "/queues").read(ListQuery::queues(account), request, select).await
     }
 
+    pub(crate) async fn paused_queues(&self, account: &AccountId) -> Result<Vec<QueueName>, Error> {
+        // An account has no more queues than one page looks at.
+        let select = |queue: Stored<Queue>| ready(Ok(queue.limit.paused.then_some(queue.value.id.name)));
+        Ok(self
+            .store
+            .page(&ListQuery::queues(account), None, MAX_QUEUES as usize, self.now(), select)
+            .await?
+            .items)
+    }
+
     /// Returns the queue as it was. The same transaction has a worker let go of the jobs that wait in its lines.
     pub async fn delete_queue(&self, account: &AccountId, name: &QueueName) -> Result<Queue, Error> {
         let queue = self.find_queue(account, name).await?;

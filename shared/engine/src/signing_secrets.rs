@@ -3,7 +3,7 @@
 use ringback_core::accounts::{Rotation, Secret, SigningSecrets};
 use ringback_core::id::AccountId;
 
-use crate::{Engine, Error};
+use crate::{Engine, Error, IfInUse};
 
 impl Engine {
     /// Makes or replaces the secret. Returns what is now stored, and the new secret in the clear.
@@ -11,11 +11,13 @@ impl Engine {
         &self,
         account: &AccountId,
         rotation: &Rotation,
+        if_in_use: IfInUse,
     ) -> Result<(SigningSecrets, Secret), Error> {
         let (secret, new) = self.new_secret(account, rotation.secret.as_ref()).await?;
         let vault = self.vault().await?;
         let secrets = self.change_account(account, |account| {
             let secrets = match &account.secrets {
+                Some(_) if if_in_use == IfInUse::Refuse => return Err(Error::SigningSecretExists),
                 Some(old) => new.clone().replacing(old, rotation.overlap, &account.id, vault)?,
                 None => new.clone(),
             };

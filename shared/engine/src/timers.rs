@@ -12,7 +12,7 @@ use ringback_store::{Key, ListQuery, StoreError, Stored, Writes};
 use crate::jobs::JobPlacement;
 use crate::{Engine, Error, JobDetails, Resource, WrongState};
 
-/// What a put does when the timer has an unfinished job.
+/// What a request does when it would replace something: a timer's unfinished job, or a signing secret.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum IfInUse {
     Replace,

@@ -8,10 +8,13 @@ use futures::future::{try_join, try_join_all};
 use ringback_core::delivery::LimiterId;
 use ringback_core::id::AccountId;
 use ringback_core::jobs::JobFilter;
-use ringback_core::stats::{MAX_COUNT, OpenJobs};
+use ringback_core::stats::{MAX_COUNT, OVERDUE_AFTER, OpenJobs, TroubledJobs};
 use ringback_core::time::{Instant, Span};
 
 use crate::{DuePartition, ListQuery, Store, StoreError};
+
+/// One row more than is reported shows whether a count is capped.
+const MOST_ROWS: usize = MAX_COUNT + 1;
 
 impl Store {
     /// How many rows `queries` find together, or `most` if they find more.
@@ -84,20 +87,47 @@ impl Store {
         Ok(by_list.max(by_expiry))
     }
 
+    async fn count_unfinished(
+        &self,
+        account: &AccountId,
+        fire_at: Span,
+        now: Instant,
+        most: usize,
+    ) -> Result<usize, StoreError> {
+        let filter = JobFilter { fire_at, ..JobFilter::default() };
+        self.count_listed(&ListQuery::unfinished_jobs(account, &filter, now), most).await
+    }
+
+    pub async fn count_troubled_jobs(
+        &self,
+        account: &AccountId,
+        now: Instant,
+    ) -> Result<TroubledJobs, StoreError> {
+        let long_due = Span { from: None, to: Some(now - OVERDUE_AFTER) };
+        let (overdue, dead_letters) = try_join(
+            self.count_unfinished(account, long_due, now, MOST_ROWS),
+            self.count_dead_letters(account, now, MOST_ROWS),
+        )
+        .await?;
+        Ok(TroubledJobs {
+            overdue: overdue.min(MAX_COUNT),
+            dead_letters: dead_letters.min(MAX_COUNT),
+            is_capped: overdue.max(dead_letters) > MAX_COUNT,
+        })
+    }
+
     pub async fn count_open_jobs(&self, account: &AccountId, now: Instant) -> Result<OpenJobs, StoreError> {
-        // One row more than is reported shows whether a count is capped.
-        let most = MAX_COUNT + 1;
-        let unfinished = |fire_at| {
-            ListQuery::unfinished_jobs(account, &JobFilter { fire_at, ..JobFilter::default() }, now)
-        };
         let count_unfinished = async {
             let boundary = Some(now.just_after());
-            let due = self.count_listed(&unfinished(Span { from: None, to: boundary }), most).await?;
-            let later = self.count_listed(&unfinished(Span { from: boundary, to: None }), most - due).await?;
+            let due =
+                self.count_unfinished(account, Span { from: None, to: boundary }, now, MOST_ROWS).await?;
+            let later = self
+                .count_unfinished(account, Span { from: boundary, to: None }, now, MOST_ROWS - due)
+                .await?;
             Ok::<_, StoreError>((due + later, due))
         };
         let ((waiting, due), dead_letters) =
-            try_join(count_unfinished, self.count_dead_letters(account, now, most)).await?;
+            try_join(count_unfinished, self.count_dead_letters(account, now, MOST_ROWS)).await?;
         Ok(OpenJobs {
             waiting: waiting.min(MAX_COUNT),
             due: due.min(MAX_COUNT),

@@ -93,6 +93,7 @@ ops! {
     ListOutages = GET "/outages?{}",
     ProbeOutage = POST "/outages/{}/probe",
     ListAllOutages = GET "/deployment/outages?{}",
+    ListTroubledAccounts = GET "/deployment/accounts?{}",
     ListTroubledEndpoints = GET "/deployment/endpoints?{}",
 }
 

@@ -89,6 +89,8 @@ async fn live(world: &Arc<World>) {
     if operator.is_none() && eraser.is_none() && hosted.is_none() {
         let stats = Stats::take(&callers[0], Op::GetDeploymentStats).await;
         checks::check_steps(world, &stats, &Vec::from_iter(&audits));
+        let troubled = callers[0].list(Op::ListTroubledAccounts, "limit=1").await;
+        checks::check_troubled_accounts(world, &troubled, &audits);
     }
     OptionFuture::from(erased_job.map(stories::Erasure::check)).await;
     OptionFuture::from(erased_event.map(stories::EventErasure::check)).await;

@@ -71,7 +71,7 @@ pub async fn get_event(
     Id(id): Id<EventId>,
 ) -> ApiResult<Json<Event>> {
     let details = app.engine.get_event(&caller.account, id).await?;
-    Ok(Json(Event::new(&details.event, &details.deliveries)))
+    Ok(Json(Event::new(&details.event, &details.deliveries, &details.misses)))
 }
 
 /// List events
@@ -89,7 +89,9 @@ pub async fn list_events(
 ) -> ApiResult<Json<Page<EventSummary>>> {
     let (filter, paging) = query.into_parts();
     let page = app.engine.list_events(&caller.account, &filter, &paging).await?;
-    Ok(Json(Page::new(page, |details| EventSummary::new(&details.event, &details.deliveries))))
+    Ok(Json(Page::new(page, |details| {
+        EventSummary::new(&details.event, &details.deliveries, &details.misses)
+    })))
 }
 
 /// Replay an event
@@ -112,7 +114,7 @@ pub async fn replay_event(
     Body(replay): Body<EventReplay>,
 ) -> ApiResult<(StatusCode, Json<ReplayedEvent>)> {
     let (details, queued) = app.engine.replay_event(&caller.account, id, replay.endpoint_id.as_ref()).await?;
-    let event = Event::new(&details.event, &details.deliveries);
+    let event = Event::new(&details.event, &details.deliveries, &details.misses);
     Ok((StatusCode::ACCEPTED, Json(ReplayedEvent { event, queued })))
 }
 

@@ -102,6 +102,7 @@ pub fn all() -> OpenApiRouter<App> {
         .routes(routes!(outages::list_all_outages))
         .routes(routes!(stats::get_stats))
         .routes(routes!(stats::get_deployment_stats))
+        .routes(routes!(stats::list_troubled_accounts))
         .routes(routes!(accounts::list_accounts))
         .routes(routes!(accounts::put_account, accounts::get_account, accounts::erase_account))
         .routes(routes!(api_keys::create_api_key, api_keys::list_api_keys))

@@ -2,13 +2,14 @@
 
 use axum::Json;
 use axum::extract::State;
+use axum::http::HeaderMap;
 use ringback_contract::accounts::requests::SecretRotation;
 use ringback_contract::accounts::views::SigningSecret;
 
 use super::ApiResult;
 use crate::App;
 use crate::access::Caller;
-use crate::extract::Body;
+use crate::extract::{Body, if_in_use};
 
 /// Make or rotate the signing secret
 ///
@@ -16,14 +17,23 @@ use crate::extract::Body;
 #[utoipa::path(
     post, path = "/signing-secret", tag = "Keys", security(("key" = ["manage"])),
     request_body = Option<SecretRotation>,
-    responses((status = 200, description = "The secret, shown this once.", body = SigningSecret))
+    params((
+        "If-None-Match" = Option<String>, Header, nullable = false, pattern = r"^\*$",
+        description = "`*` keeps a secret that exists.",
+    )),
+    responses(
+        (status = 200, description = "The secret, shown this once.", body = SigningSecret),
+        (status = 412, description = "`precondition_failed`: the secret that exists was kept."),
+    )
 )]
 pub async fn rotate_signing_secret(
     State(app): State<App>,
     caller: Caller,
+    headers: HeaderMap,
     Body(rotation): Body<SecretRotation>,
 ) -> ApiResult<Json<SigningSecret>> {
-    let (secrets, secret) = app.engine.rotate_signing_secret(&caller.account, &rotation.into()).await?;
+    let (secrets, secret) =
+        app.engine.rotate_signing_secret(&caller.account, &rotation.into(), if_in_use(&headers)?).await?;
     Ok(Json(SigningSecret::new(Some(&secrets), Some(&secret), app.engine.now())))
 }
 

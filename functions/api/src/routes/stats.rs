@@ -2,7 +2,8 @@
 
 use axum::Json;
 use axum::extract::State;
-use ringback_contract::stats::{Stats, StatsHistory, StatsQuery};
+use ringback_contract::paging::{Page, Paging};
+use ringback_contract::stats::{Stats, StatsHistory, StatsQuery, TroubledAccount};
 
 use super::ApiResult;
 use crate::App;
@@ -38,4 +39,21 @@ pub async fn get_deployment_stats(
     Query(query): Query<StatsQuery>,
 ) -> ApiResult<Json<StatsHistory>> {
     Ok(Json((&app.engine.get_deployment_history(query.into()).await?).into()))
+}
+
+/// List the accounts that need attention
+///
+/// Those with unresolved dead letters, overdue jobs, or a paused destination or queue. A request looks at `limit` accounts, so
+/// a page is often short or empty before the last.
+#[utoipa::path(
+    get, path = "/deployment/accounts", tag = "Stats", security(("key" = ["operator"])),
+    params(Paging),
+    responses((status = 200, description = "A page of accounts, by id.", body = Page<TroubledAccount>))
+)]
+pub async fn list_troubled_accounts(
+    State(app): State<App>,
+    Query(paging): Query<Paging>,
+) -> ApiResult<Json<Page<TroubledAccount>>> {
+    let page = app.engine.list_troubled_accounts(&paging.into()).await?;
+    Ok(Json(Page::new(page, |trouble| trouble.into())))
 }

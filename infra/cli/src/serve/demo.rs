@@ -8,7 +8,7 @@ use axum::http::StatusCode;
 use futures::FutureExt;
 use ringback_core::accounts::{Rotation, Secret};
 use ringback_core::id::AccountId;
-use ringback_engine::{Engine, Error};
+use ringback_engine::{Engine, Error, IfInUse};
 use ringback_local::Service;
 use tokio::net::TcpListener;
 
@@ -31,7 +31,10 @@ pub async fn start(service: &Service) -> anyhow::Result<SocketAddr> {
     let account = AccountId::default();
     if engine.get_signing_secret(&account).await?.is_none() {
         let rotation = Rotation { secret: None, overlap: Rotation::DEFAULT_OVERLAP };
-        engine.rotate_signing_secret(&account, &rotation).await.context("cannot store a signing secret")?;
+        engine
+            .rotate_signing_secret(&account, &rotation, IfInUse::Replace)
+            .await
+            .context("cannot store a signing secret")?;
     }
 
     // The usual port if it is free, so that jobs from an earlier run still find their receiver.

@@ -90,14 +90,16 @@ pub struct EventQuery {
     endpoint_id: Option<EndpointId>,
     /// Only events with a delivery in this state: with `endpointId`, that same delivery.
     status: Option<DeliveryStatus>,
+    /// Only events that this endpoint has missed, which are those that its recovery would send.
+    missed_by: Option<EndpointId>,
     #[fields(flatten)]
     paging: Paging,
 }
 
 impl EventQuery {
     pub fn into_parts(self) -> (EventFilter, PageRequest) {
-        let Self { event: name, from, to, endpoint_id: endpoint, status, paging } = self;
-        (EventFilter { name, from, to, endpoint, status }, paging.into())
+        let Self { event: name, from, to, endpoint_id: endpoint, status, missed_by, paging } = self;
+        (EventFilter { name, from, to, endpoint, status, missed_by }, paging.into())
     }
 }
 

@@ -178,17 +178,55 @@ pub struct Delivery {
     attempts: Vec<Attempt>,
 }
 
+/// An endpoint that subscribes to an event and is older than it, but has not accepted it and is not being sent it.
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Miss {
+    endpoint_id: String,
+    cause: view::MissCause,
+    /// Since when the endpoint has been disabled, if it is.
+    disabled_at_utc: Option<Utc>,
+    /// When the event was published, which is the time that a recovery's `from` and `to` go by.
+    published_at_utc: Utc,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Misses {
+    /// The endpoints that have missed it. It is absent if there are none.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    missed_by: Vec<Miss>,
+}
+
+impl Misses {
+    fn new(event: &events::Event, misses: &[events::Miss]) -> Self {
+        let view = |miss: &events::Miss| Miss {
+            endpoint_id: miss.endpoint.to_string(),
+            cause: view::MissCause(miss.cause),
+            disabled_at_utc: miss.disabled_at.map(utc),
+            published_at_utc: utc(event.published_at()),
+        };
+        Self { missed_by: misses.iter().map(view).collect() }
+    }
+}
+
 /// An event as lists show it: without its data and its attempts.
 #[derive(Serialize, ToSchema)]
 pub struct EventSummary {
     #[serde(flatten)]
     head: EventHead,
     deliveries: Vec<DeliverySummary>,
+    #[serde(flatten)]
+    misses: Misses,
 }
 
 impl EventSummary {
-    pub fn new(event: &events::Event, deliveries: &[DeliveryDetails]) -> Self {
-        Self { head: event.into(), deliveries: deliveries.iter().map(DeliverySummary::new).collect() }
+    pub fn new(event: &events::Event, deliveries: &[DeliveryDetails], misses: &[events::Miss]) -> Self {
+        Self {
+            head: event.into(),
+            deliveries: deliveries.iter().map(DeliverySummary::new).collect(),
+            misses: Misses::new(event, misses),
+        }
     }
 }
 
@@ -197,16 +235,22 @@ pub struct Event {
     #[serde(flatten)]
     envelope: Envelope,
     deliveries: Vec<Delivery>,
+    #[serde(flatten)]
+    misses: Misses,
 }
 
 impl Event {
     /// The event's data must be loaded.
-    pub fn new(event: &events::Event, deliveries: &[DeliveryDetails]) -> Self {
+    pub fn new(event: &events::Event, deliveries: &[DeliveryDetails], misses: &[events::Miss]) -> Self {
         let with_attempts = |details: &DeliveryDetails| Delivery {
             summary: DeliverySummary::new(details),
             attempts: details.record.delivery.calls().into_iter().map(Attempt::from).collect(),
         };
-        Self { envelope: event.into(), deliveries: deliveries.iter().map(with_attempts).collect() }
+        Self {
+            envelope: event.into(),
+            deliveries: deliveries.iter().map(with_attempts).collect(),
+            misses: Misses::new(event, misses),
+        }
     }
 }
 

@@ -5,6 +5,7 @@ mod endpoint;
 mod event_delivery;
 mod event_type;
 mod health;
+mod miss;
 mod name;
 mod threshold;
 
@@ -15,6 +16,7 @@ pub use endpoint::{DisabledReason, Endpoint, EndpointField, EndpointPatch, Endpo
 pub use event_delivery::{DeliveryDetails, DeliveryStatus, EventDelivery, RecoveryFilter};
 pub use event_type::{EventType, EventTypeNames, MAX_EVENT_TYPES};
 pub use health::{EndpointDetails, EndpointHealth, EndpointState, Failing, HealthChange, HealthSign};
+pub use miss::{Miss, MissCause};
 pub use name::{EventName, EventPattern};
 pub use threshold::{Alerted, Currency, Level, MAX_REPORT_LEAD, Period, Reading, Report, Subject, Threshold};
 
@@ -45,8 +47,12 @@ pub struct Event {
 }
 
 impl Event {
+    pub fn published_at(&self) -> Instant {
+        self.id.created_at()
+    }
+
     pub fn retained_until(&self) -> Instant {
-        self.id.created_at() + self.retention.duration()
+        self.published_at() + self.retention.duration()
     }
 
     pub fn is_test(&self) -> bool {
@@ -117,4 +123,6 @@ pub struct EventFilter {
     /// Where both this and `status` are set, one and the same delivery must match them.
     pub endpoint: Option<EndpointId>,
     pub status: Option<DeliveryStatus>,
+    /// Only events that this endpoint has missed.
+    pub missed_by: Option<EndpointId>,
 }

@@ -8,7 +8,7 @@ use futures::TryFutureExt;
 use futures::future::try_join3;
 use ringback_core::accounts::Account;
 use ringback_core::delivery::Holder;
-use ringback_core::events::{DeliveryDetails, Event, EventDelivery, EventFilter};
+use ringback_core::events::{DeliveryDetails, Event, EventDelivery, EventFilter, Miss};
 use ringback_core::id::{AccountId, EventId};
 use ringback_core::paging::{Page, PageRequest};
 use ringback_store::{Key, ListQuery, StoreError, Stored, skip_unreadable};
@@ -22,14 +22,14 @@ pub struct EventDetails {
     /// In a list, its data may not be loaded.
     pub event: Event,
     pub deliveries: Vec<DeliveryDetails>,
+    pub misses: Vec<Miss>,
 }
 
 impl EventDetails {
     fn new(event: Event, deliveries: Vec<EventDelivery>, account: &Account) -> Self {
-        Self {
-            event,
-            deliveries: deliveries.into_iter().map(|delivery| delivery.into_details(account)).collect(),
-        }
+        let deliveries: Vec<_> =
+            deliveries.into_iter().map(|delivery| delivery.into_details(account)).collect();
+        Self { misses: Miss::all(&event, &deliveries, account), event, deliveries }
     }
 
     fn holders(&mut self) -> Vec<&mut Option<Holder>> {
@@ -55,10 +55,14 @@ impl Engine {
             endpoint.as_ref().is_none_or(|id| *id == record.endpoint)
                 && filter.status.is_none_or(|wanted| wanted == *status)
         };
+        let missed_by = &filter.missed_by.as_ref().map(|id| account.endpoint_id(id));
         let select = |event: Stored<Event>| async move {
             let deliveries = self.readable_deliveries(&event).await?;
             let details = EventDetails::new(event.value, deliveries, account);
-            Ok((!filters_deliveries || details.deliveries.iter().any(matches)).then_some(details))
+            let has_delivery = !filters_deliveries || details.deliveries.iter().any(matches);
+            let has_miss =
+                missed_by.as_ref().is_none_or(|id| details.misses.iter().any(|miss| miss.endpoint == *id));
+            Ok((has_delivery && has_miss).then_some(details))
         };
         let query = ListQuery::events(&account.id, filter.name.as_ref(), filter.from, filter.to);
         let mut page = self.pager(&account.id, "/events").read(query, request, select).await?;

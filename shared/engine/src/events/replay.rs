@@ -3,7 +3,7 @@
 use std::future::ready;
 
 use ringback_core::accounts::Account;
-use ringback_core::events::{DeliveryStatus, Endpoint, Event, EventDelivery, RecoveryFilter};
+use ringback_core::events::{Endpoint, Event, EventDelivery, MissCause, RecoveryFilter};
 use ringback_core::id::{AccountId, EndpointId, EventId};
 use ringback_core::paging::{BulkRequest, PageRequest, ReplayProgress};
 use ringback_store::{Key, ListQuery, Stored, Writes};
@@ -81,7 +81,7 @@ impl Engine {
         self.retry_on_conflict(|| async {
             let old = self.store.get::<EventDelivery>(&key).await?;
             let status = old.as_ref().map(|old| old.status(account));
-            if !matches!(status, None | Some(DeliveryStatus::Failed | DeliveryStatus::Cancelled)) {
+            if MissCause::of(&event, endpoint, status).is_none() {
                 return Ok(ChangeOutcome::Skipped(()));
             }
             if dry_run {

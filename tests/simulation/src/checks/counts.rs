@@ -67,6 +67,15 @@ pub fn check_steps(world: &World, stats: &Stats, audits: &[&Audit]) {
     world.require(truth.is_empty(), COUNTED, || format!("no step holds {truth:?}"));
 }
 
+/// The operator's list has the dead letters of every account.
+pub fn check_troubled_accounts(world: &World, troubled: &[Value], audits: &[Audit]) {
+    let counts: Vec<_> = audits.iter().map(|audit| audit.stats.answer["now"].clone()).collect();
+    let truth = sum(&counts, "/deadLetters");
+    world.require(sum(troubled, "/deadLetters") == truth, COUNTED, || {
+        format!("{troubled:?} should have {truth} dead letters")
+    });
+}
+
 impl Case<'_> {
     pub(super) fn check_counts(&self) {
         let world = self.world;

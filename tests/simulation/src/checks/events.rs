@@ -40,8 +40,9 @@ impl<'a> Case<'a> {
         }
         for call in self.calls.iter().filter(|call| call.endpoint().is_some()) {
             let mut envelope = find(call.id()).cloned().unwrap_or_default();
-            let deliveries =
-                envelope.as_object_mut().and_then(|event| event.remove("deliveries")).unwrap_or_default();
+            let mut take = |member| envelope.as_object_mut().and_then(|event| event.remove(member));
+            take("missedBy");
+            let deliveries = take("deliveries").unwrap_or_default();
             let listed =
                 items(&deliveries).iter().any(|delivery| delivery["endpointId"].as_str() == call.endpoint());
             let whole = serde_json::from_str::<Value>(&call.body).is_ok_and(|body| body == envelope);
@@ -56,6 +57,22 @@ impl<'a> Case<'a> {
                 format!("{} went to the wrong endpoints", event["event_id"])
             });
             deliveries.iter().for_each(|delivery| self.check_trip(event, delivery));
+            self.check_misses(event);
+        }
+    }
+
+    /// An endpoint is said to have missed an event only if its delivery failed, was cancelled or was never made.
+    fn check_misses(&self, event: &Value) {
+        for miss in items(&event["missedBy"]) {
+            self.world.saw("missed events", 1);
+            let delivery = items(&event["deliveries"])
+                .iter()
+                .find(|delivery| delivery["endpointId"] == miss["endpointId"]);
+            let is_true = match delivery {
+                Some(delivery) => delivery["status"] == miss["cause"],
+                None => ["disabled", "not_sent"].contains(&text(&miss["cause"])),
+            };
+            self.world.require(is_true, KEPT, || format!("{} was not missed as {miss}", event["event_id"]));
         }
     }
 

@@ -19,7 +19,7 @@ mod thresholds;
 
 use std::ops::Range;
 
-pub use counts::check_steps;
+pub use counts::{check_steps, check_troubled_accounts};
 pub use levels::{LEVELLED, LEVELS};
 pub use payloads::check_objects;
 pub use queues::check_keys_are_idle;
