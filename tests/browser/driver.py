@@ -1,12 +1,13 @@
 """Chromium, and the dashboard in it as a person finds their way around: by roles and words."""
 
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-from playwright.sync_api import Browser, Locator, Page, Request, expect, sync_playwright
+from playwright.sync_api import Browser, FrameLocator, Locator, Page, Request, expect, sync_playwright
 
 PATIENCE_MS = 30_000
 NO_BACKGROUND_NETWORKING = [
@@ -32,6 +33,8 @@ def chromium() -> Iterator[Browser]:
 class Dashboard:
     page: Page
     url: str
+    frame: FrameLocator | None = None
+    """The frame that holds the portal, if it is inside another page."""
     requests: list[Request] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)
     """Uncaught exceptions, and what the browser refused under the page's policy."""
@@ -48,21 +51,35 @@ class Dashboard:
     def visit(self, place: str) -> None:
         """Opens a view, and waits until all of it has loaded."""
         self.page.evaluate("document.querySelector('main').replaceChildren()")
-        self.open(place)
+        if self.page.url.partition("#")[2] == place:
+            self.page.reload()
+        else:
+            self.open(place)
+        self.loaded()
+
+    def loaded(self) -> None:
         expect(self.title).to_be_visible()
-        expect(self.page.locator(".loading")).to_have_count(0)
+        expect(self.root.locator(".loading, .searching")).to_have_count(0)
+
+    @property
+    def root(self) -> Page | FrameLocator:
+        return self.frame or self.page
+
+    @property
+    def toast(self) -> Locator:
+        return self.root.locator("#toasts")
 
     @property
     def main(self) -> Locator:
-        return self.page.get_by_role("main")
+        return self.root.get_by_role("main")
 
     @property
     def title(self) -> Locator:
-        return self.page.get_by_role("heading", level=1)
+        return self.root.get_by_role("heading", level=1)
 
     @property
     def dialog(self) -> Locator:
-        return self.page.get_by_role("dialog")
+        return self.root.get_by_role("dialog")
 
     @property
     def rows(self) -> Locator:
@@ -71,7 +88,7 @@ class Dashboard:
     @property
     def front(self) -> Locator:
         """The dialog if one is open, and otherwise the page."""
-        return self.page.locator("dialog[open], body:not(:has(dialog[open]))")
+        return self.root.locator("dialog[open], body:not(:has(dialog[open]))").last
 
     def button(self, name: str) -> Locator:
         return self.front.get_by_role("button", name=name, exact=True)
@@ -84,7 +101,20 @@ class Dashboard:
 
     def press(self, *names: str) -> None:
         for name in names:
-            self.button(name).click()
+            self.click(self.button(name))
+
+    def follow(self, name: str) -> None:
+        self.click(self.link(name))
+
+    def click(self, target: Locator) -> None:
+        """Moves the pointer away afterwards, so that the next click is never a double click."""
+        target.click()
+        self.page.mouse.move(0, 0)
+
+    def described(self, label: str, words: str) -> None:
+        """Checks that a field is marked, and that its error or warning has these words."""
+        expect(self.field(label)).to_have_accessible_description(re.compile(re.escape(words)))
+        expect(self.field(label)).to_have_attribute("aria-invalid", "true")
 
     def fill(self, values: dict[str, str]) -> None:
         for label, value in values.items():

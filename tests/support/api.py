@@ -1,6 +1,7 @@
 """A small client of Ringback's HTTP API."""
 
 import json
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
 from http.client import HTTPConnection, HTTPMessage
@@ -58,6 +59,20 @@ class Api:
 
     def schedule(self, url: str, **fields: Any) -> Any:
         return self.call("POST", "/scheduled-jobs", {"callbackUrl": url, **fields})
+
+    def schedule_all(self, jobs: list[dict[str, Any]]) -> list[Any]:
+        batches = [{"jobs": jobs[start : start + 100]} for start in range(0, len(jobs), 100)]
+        answers = [self.call("POST", "/scheduled-jobs/batch", batch) for batch in batches]
+        return [job for answer in answers for job in answer["items"]]
+
+    def until(self, path: str, holds: Callable[[Any], Any], **headers: str) -> Any:
+        """What `path` reads, once `holds` is true of it."""
+
+        def probe() -> Any:
+            answer = self.call("GET", path, **headers)
+            return holds(answer) and answer
+
+        return eventually(f"a change of {path}", probe)
 
     def new_signing_secret(self) -> str:
         return str(self.call("POST", "/signing-secret")["secret"])

@@ -1,48 +1,63 @@
 // Starts the dashboard, and shows the view that the address names.
 
-import { get, identify } from "./lib/api.js";
-import { fill, focusHeading, h, redraw } from "./lib/dom.js";
-import { here } from "./lib/place.js";
-import { session } from "./lib/session.js";
-import { MINUTE, SECOND, setClock } from "./lib/time.js";
-import { currentView } from "./routes.js";
+import { accountExists, get, identify } from "./lib/api.js";
+import { fill, h } from "./lib/dom.js";
+import { here, inAccount } from "./lib/place.js";
+import { useRoutes } from "./lib/routing.js";
+import { accountId, maySwitchAccount, session } from "./lib/session.js";
+import { forgetKey, storedKey } from "./lib/stored-key.js";
+import { setClock } from "./lib/time.js";
+import { ROUTES } from "./routes.js";
 import { shell } from "./shell.js";
+import { button } from "./ui/button.js";
+import { dropDoublePresses } from "./ui/double-press.js";
 import { failure } from "./ui/live.js";
+import { closeDialogs, currentView, deadEnd, followAddress, followClock, showView } from "./ui/navigation.js";
+import { switchAccount } from "./views/accounts/switcher.js";
 import { signIn } from "./views/sign-in.js";
+
+const SIGN_OUT_REASONS = new Map([
+  ["refused", "Your key no longer works. Sign in with another."],
+  ["elsewhere", "You signed out in another tab."],
+]);
 
 const app = document.getElementById("app") ?? document.body;
 /** @type {ReturnType<typeof shell> | undefined} */
 let frame;
-/** @type {string | undefined} */
-let shownPath;
 
-function closeDialogs() {
-  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+/** @param {import("./ui/navigation.js").View} view */
+function present({ title, content }) {
+  document.title = `${title} · Ringback`;
+  if (frame) showView(frame.main, content);
+}
+
+/** A link may name an account that was mistyped or has been erased. */
+async function checkAccount() {
+  const { account } = session;
+  const exists = await accountExists(account).catch(() => true);
+  if (exists || account !== session.account) return;
+  const way = button("Choose an account…", switchAccount, { kind: "primary" });
+  present(deadEnd("No such account", `The account ${account} does not exist`, "It may be mistyped, or erased.", way));
 }
 
 function show() {
   if (!session.me) return;
-  closeDialogs();
-  const { path, query } = here();
-  const account = session.me.operator && query.account !== "default" ? (query.account ?? "") : "";
+  const asked = here().query.account;
+  const account = maySwitchAccount() ? String(inAccount(asked).account ?? "") : "";
   if (!frame || account !== session.account) {
     session.account = account;
     frame = shell();
-    shownPath = undefined;
     fill(app, frame.element);
   }
-  const { title, section, content } = currentView();
-  document.title = `${title} · Ringback`;
-  frame.mark(section);
-  redraw(frame.main, content);
-  if (path !== shownPath) focusHeading();
-  scrollTo(0, 0);
-  shownPath = path;
+  if (account) checkAccount();
+  const advice = "Sign out, and sign in with a key of that account.";
+  const isAnothers = asked && asked !== accountId();
+  present(isAnothers ? deadEnd("Another account", `This link is for the account ${asked}`, advice) : currentView());
 }
 
 /** @param {string} [reason] */
 function showSignIn(reason) {
-  closeDialogs();
+  closeDialogs({ keepLasting: false });
   frame = undefined;
   document.title = "Sign in · Ringback";
   fill(app, signIn(start, reason));
@@ -50,26 +65,27 @@ function showSignIn(reason) {
 }
 
 async function start() {
-  if (!session.key) return showSignIn();
+  const { key } = session;
+  if (!key) return showSignIn();
   try {
-    const me = await identify(session.key);
+    const me = await identify(key);
+    const movableClock = me.operator && (await get("/dev/clock").then(Boolean, () => false));
+    if (key !== session.key) return;
     setClock(me.nowUtc);
-    session.movableClock = me.operator && (await get("/dev/clock").then(Boolean, () => false));
-    session.me = me;
+    Object.assign(session, { me, movableClock });
     show();
   } catch (error) {
     if (session.key) fill(app, h("main", "gate", h("h1", "unseen", "Ringback"), failure(error, start)));
   }
 }
 
-/** A failure is left to the view's own requests to report. */
-async function followClock() {
-  const me = session.key && !document.hidden && (await identify(session.key).catch(() => null));
-  if (me) setClock(me.nowUtc);
-  setTimeout(followClock, session.movableClock ? 4 * SECOND : MINUTE);
-}
-
-addEventListener("hashchange", show);
-addEventListener("signedout", (event) => showSignIn(event instanceof CustomEvent ? event.detail : ""));
+useRoutes(ROUTES);
+dropDoublePresses();
+followAddress(show);
+addEventListener("sessionended", (event) => {
+  forgetKey();
+  showSignIn(SIGN_OUT_REASONS.get(event instanceof CustomEvent ? event.detail : ""));
+});
+session.key = storedKey();
 await start();
-setTimeout(followClock, 4 * SECOND);
+followClock();

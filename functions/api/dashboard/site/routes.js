@@ -1,104 +1,69 @@
-// Which view is at which address, and which scopes it needs.
+// Which view of the dashboard is at which address, and who may open it.
 
-import { here } from "./lib/place.js";
-import { accountId, can } from "./lib/session.js";
-import { empty, heading, link } from "./ui/parts.js";
-import { endpointPage, newEndpointPage } from "./views/callbacks/endpoint.js";
-import { endpointsPage } from "./views/callbacks/endpoints.js";
-import { eventPage } from "./views/callbacks/event.js";
-import { eventsPage } from "./views/callbacks/events.js";
-import { thresholdsPage } from "./views/callbacks/thresholds.js";
+import { ALL_ACCOUNTS, OPERATOR, scopes } from "./lib/routing.js";
+import { accountsPage } from "./views/accounts/list.js";
+import { destinationsPage } from "./views/delivery/destinations.js";
+import { outagesPage } from "./views/delivery/outages.js";
+import { accountPolicyPage, deploymentPolicyPage } from "./views/delivery/policy.js";
+import { queuePage, queuesPage } from "./views/delivery/queues.js";
 import { jobPage } from "./views/jobs/detail.js";
-import { editJobPage, newJobPage } from "./views/jobs/editor.js";
+import { editJobPage, editSeriesPage, newJobPage } from "./views/jobs/editor.js";
 import { jobsPage } from "./views/jobs/list.js";
-import { overviewPage } from "./views/overview.js";
+import { overviewPage } from "./views/overview/account.js";
+import { deploymentPage } from "./views/overview/deployment.js";
 import { seriesListPage, seriesPage } from "./views/series.js";
 import { settingsPage } from "./views/settings/page.js";
+import { thresholdsPage } from "./views/thresholds/page.js";
 import { timerPage, timersPage } from "./views/timers.js";
+import { WEBHOOK_ROUTES } from "./views/webhooks/routes.js";
 
-/**
- * @typedef {object} Route
- * @property {string} path `*` stands for an id.
- * @property {string} title
- * @property {Api.Scope[]} scopes Any one of these admits.
- * @property {(id: string) => Child} view
- * @property {[group: string, symbol: import("./ui/icons.js").IconName]} [menu]
- */
+const [READ, WRITE, READ_OR_MANAGE] = [scopes("read"), scopes("write"), scopes("read", "manage")];
 
-/** @type {Route[]} */
-const ROUTES = [
-  { path: "/overview", title: "Overview", scopes: ["read"], view: overviewPage, menu: ["", "overview"] },
-  { path: "/jobs", title: "Jobs", scopes: ["read"], view: jobsPage, menu: ["Scheduling", "jobs"] },
-  { path: "/jobs/*", title: "Job", scopes: ["read"], view: jobPage },
-  { path: "/jobs/*/edit", title: "Edit job", scopes: ["write"], view: editJobPage },
-  { path: "/series", title: "Series", scopes: ["read"], view: seriesListPage, menu: ["Scheduling", "series"] },
-  { path: "/series/*", title: "Series", scopes: ["read"], view: seriesPage },
-  { path: "/timers", title: "Timers", scopes: ["read"], view: timersPage, menu: ["Scheduling", "timer"] },
-  { path: "/timers/*", title: "Timer", scopes: ["read"], view: timerPage },
-  { path: "/new-job", title: "New job", scopes: ["write"], view: newJobPage, menu: ["Scheduling", "plus"] },
+/** @type {import("./lib/routing.js").Route[]} */
+export const ROUTES = [
+  { path: "/overview", title: "Overview", access: READ, view: overviewPage, menu: ["", "overview"] },
+  { path: "/jobs", title: "Jobs", access: READ, view: jobsPage, menu: ["Scheduling", "jobs"] },
+  { path: "/jobs/*", title: "Job", access: READ, view: jobPage },
+  { path: "/jobs/*/edit", title: "Edit job", access: WRITE, view: editJobPage },
+  { path: "/series", title: "Series", access: READ, view: seriesListPage, menu: ["Scheduling", "series"] },
+  { path: "/series/*", title: "Series", access: READ, view: seriesPage },
+  { path: "/series/*/edit", title: "Edit series", access: WRITE, view: editSeriesPage },
+  { path: "/timers", title: "Timers", access: READ, view: timersPage, menu: ["Scheduling", "timer"] },
+  { path: "/timers/*", title: "Timer", access: READ, view: timerPage },
+  { path: "/new-job", title: "New job", access: WRITE, view: newJobPage, menu: ["Scheduling", "plus"] },
+  ...WEBHOOK_ROUTES,
+  { path: "/thresholds", title: "Thresholds", access: READ, view: thresholdsPage, menu: ["Webhooks", "gauge"] },
+  { path: "/outages", title: "Outages", access: READ, view: outagesPage, menu: ["Delivery", "outage"] },
   {
-    path: "/endpoints",
-    title: "Endpoints",
-    scopes: ["endpoints"],
-    view: endpointsPage,
-    menu: ["Callbacks", "endpoint"],
+    path: "/destinations",
+    title: "Destinations",
+    access: READ_OR_MANAGE,
+    view: destinationsPage,
+    menu: ["Delivery", "endpoint"],
   },
-  { path: "/endpoints/*", title: "Endpoint", scopes: ["endpoints"], view: endpointPage },
-  { path: "/new-endpoint", title: "Add endpoint", scopes: ["endpoints"], view: newEndpointPage },
-  { path: "/events", title: "Events", scopes: ["read", "endpoints"], view: eventsPage, menu: ["Callbacks", "event"] },
-  { path: "/events/*", title: "Event", scopes: ["read", "endpoints"], view: eventPage },
-  { path: "/thresholds", title: "Thresholds", scopes: ["read"], view: thresholdsPage, menu: ["Callbacks", "gauge"] },
+  { path: "/queues", title: "Queues", access: READ, view: queuesPage, menu: ["Delivery", "queue"] },
+  { path: "/queues/*", title: "Queue", access: READ, view: queuePage },
+  { path: "/policy", title: "Policy", access: READ, view: accountPolicyPage, menu: ["Account", "policy"] },
+  { path: "/settings", title: "Settings", access: READ_OR_MANAGE, view: settingsPage, menu: ["Account", "settings"] },
   {
-    path: "/settings",
-    title: "Settings",
-    scopes: ["read", "manage"],
-    view: settingsPage,
-    menu: ["Account", "settings"],
+    path: "/deployment",
+    title: "All accounts",
+    access: OPERATOR,
+    view: deploymentPage,
+    menu: ["Deployment", "overview"],
+  },
+  {
+    path: "/accounts",
+    title: "Manage accounts",
+    access: ALL_ACCOUNTS,
+    view: accountsPage,
+    menu: ["Deployment", "accounts"],
+  },
+  {
+    path: "/deployment-policy",
+    title: "Default policy",
+    access: OPERATOR,
+    view: deploymentPolicyPage,
+    menu: ["Deployment", "policy"],
   },
 ];
-
-export const menuRoutes = () => ROUTES.filter((route) => route.menu && can(...route.scopes));
-
-/**
- * The id in `path`, or undefined if it is not this route's.
- * @type {(route: Route, path: string) => string | undefined}
- */
-function match(route, path) {
-  const found = new RegExp(`^${route.path.replace("*", "([^/]+)")}$`).exec(path);
-  try {
-    return found ? decodeURIComponent(found[1] ?? "") : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-/** @type {(title: string, cause: string, advice: string) => ReturnType<typeof currentView>} */
-const deadEnd = (title, cause, advice) => ({
-  title,
-  section: "",
-  content: [heading(title), empty("search", cause, advice, link("/", "Go to the start"))],
-});
-
-/** @returns {{ title: string, section: string, content: Child }} */
-export function currentView() {
-  const path = here().path || (menuRoutes()[0]?.path ?? "");
-  const { account } = here().query;
-  if (account && account !== accountId()) {
-    return deadEnd(
-      "Another account",
-      `This link is for the account ${account}`,
-      "Sign out, and sign in with a key of that account.",
-    );
-  }
-  for (const route of ROUTES) {
-    const id = match(route, path);
-    if (id === undefined) continue;
-    if (can(...route.scopes)) return { title: route.title, section: `/${path.split("/")[1]}`, content: route.view(id) };
-    return deadEnd(
-      route.title,
-      "Your key cannot open this page",
-      `Sign in with a key that has the scope ${route.scopes.join(" or ")}.`,
-    );
-  }
-  return deadEnd("Not found", "There is no such page", "Check that the whole link was copied.");
-}

@@ -1,8 +1,8 @@
 // Calls to the public API.
 
-import { memberText, serialize } from "./json.js";
+import { elementTexts, memberText, serialize } from "./json.js";
 import { queryString } from "./place.js";
-import { API_ROOT, session, signOut } from "./session.js";
+import { API_ROOT, accountId, endSession, session } from "./session.js";
 
 /** A refusal, by the service or by a form before it asks. */
 export class Problem extends Error {
@@ -18,8 +18,23 @@ export class Problem extends Error {
   }
 }
 
+/** An answer that came after the viewer had gone to another account. Nothing that follows from it may be done there. */
+export class AccountLeft extends Error {
+  /**
+   * @param {string} account
+   * @param {string} answer
+   */
+  constructor(account, answer) {
+    super(`You left the account ${account} while a request was under way there. Go back to it to see the result.`);
+    this.answer = answer;
+  }
+}
+
 /** @type {(field: string, message: string) => Problem} */
 export const invalid = (field, message) => new Problem(message, 0, [{ field, message }]);
+
+/** @type {(error: unknown, status: number) => boolean} */
+export const hasStatus = (error, status) => error instanceof Problem && error.status === status;
 
 /** @type {(error: unknown) => string} */
 export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
@@ -35,12 +50,17 @@ function problemFrom(text, status) {
   }
 }
 
+/** These are about no one account, so they must work even while the address names one that does not exist. */
+const FOR_NO_ACCOUNT = /^\/(accounts|deployment|dev|event-types|me)\b/;
+
 /** @type {(method: string, path: string, body?: string, extra?: Record<string, string>) => Promise<string>} */
 async function exchange(method, path, body, extra) {
-  const { key, account } = session;
+  const { key } = session;
+  const isForAccount = !FOR_NO_ACCOUNT.test(path);
+  const account = accountId();
   const headers = {
     Authorization: `Bearer ${key}`,
-    ...(account && { "Ringback-Account": encodeURIComponent(account) }),
+    ...(isForAccount && session.account && { "Ringback-Account": encodeURIComponent(account) }),
     ...(body && { "Content-Type": "application/json" }),
     ...extra,
   };
@@ -53,10 +73,12 @@ async function exchange(method, path, body, extra) {
   })
     .then(async (response) => /** @type {const} */ ([response.status, await response.text()]))
     .catch(() => {
-      throw new Problem("Ringback did not answer. Check your connection, and that the service is running.");
+      const doubt = method === "GET" ? "" : ", so this may or may not have been done";
+      throw new Problem(`The service did not answer${doubt}. Check your connection, and try again.`);
     });
-  if (status === 401 && key && key === session.key) signOut("Your key no longer works. Sign in with another.");
+  if (status === 401 && key && key === session.key) endSession("refused");
   if (status >= 300) throw problemFrom(text, status);
+  if (isForAccount && account !== accountId()) throw new AccountLeft(account, text);
   return text;
 }
 
@@ -64,21 +86,44 @@ async function exchange(method, path, body, extra) {
 export const get = async (path, query = {}) => JSON.parse(await exchange("GET", path + queryString(query)));
 
 /**
- * Reads a record, leaving one of its members as JSON text.
- * @type {<T>(path: string, member: "payload" | "data") => Promise<T>}
+ * What `reading` gives, or null if there is no such record.
+ * @type {<T>(reading: Promise<T>) => Promise<T | null>}
  */
-export async function getExact(path, member) {
-  const text = await exchange("GET", path);
-  return { ...JSON.parse(text), [member]: memberText(text, member) };
-}
+export const ifExists = (reading) => reading.catch((error) => (hasStatus(error, 404) ? null : Promise.reject(error)));
+
+/** @typedef {"payload" | "data" | "example"} ExactMember A member that is left as JSON text, so that its digits stay. */
+
+/** @type {<T>(record: string, member: ExactMember) => T} */
+const parseExact = (record, member) => ({ ...JSON.parse(record), [member]: memberText(record, member) });
+
+/** @type {<T>(path: string, member: ExactMember) => Promise<T>} */
+export const getExact = async (path, member) => parseExact(await exchange("GET", path), member);
 
 /** @type {(key: string) => Promise<Api.Me>} */
 export const identify = async (key) =>
   JSON.parse(await exchange("GET", "/me", undefined, { Authorization: `Bearer ${key}` }));
 
-/** @type {<T>(method: "POST" | "PUT" | "PATCH" | "DELETE", path: string, fields?: object) => Promise<T>} */
-export const send = async (method, path, fields) =>
-  JSON.parse((await exchange(method, path, fields && serialize(fields))) || "null");
+/**
+ * This needs no scope, where reading the account itself would.
+ * @type {(id: string) => Promise<boolean>}
+ */
+export async function accountExists(id) {
+  if (!/^[\w-]{1,64}$/.test(id)) return false;
+  return Boolean(await ifExists(exchange("GET", "/me", undefined, { "Ringback-Account": id })));
+}
+
+/** @type {<T>(method: "POST" | "PUT" | "PATCH" | "DELETE", path: string, fields?: object, headers?: Record<string, string>) => Promise<T>} */
+export const send = async (method, path, fields, headers) =>
+  JSON.parse((await exchange(method, path, fields && serialize(fields), headers)) || "null");
+
+/**
+ * A PATCH that removes each field whose new value is undefined.
+ * @type {<T>(path: string, changes: Values) => Promise<T>}
+ */
+export function patch(path, changes) {
+  const clear = Object.keys(changes).filter((name) => changes[name] === undefined);
+  return send("PATCH", path, { ...changes, clear: clear.length ? clear : undefined });
+}
 
 /**
  * The `Idempotency-Key` of each request that has not succeeded yet.
@@ -92,26 +137,37 @@ const unsettled = new Map();
  */
 export async function create(path, fields = {}) {
   const body = serialize(fields);
-  const key = unsettled.get(path + body) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
-  unsettled.set(path + body, key);
-  const text = await exchange("POST", path, body, { "Idempotency-Key": key });
-  unsettled.delete(path + body);
-  return JSON.parse(text);
+  const request = `${accountId()} ${path} ${body}`;
+  const key = unsettled.get(request) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
+  unsettled.set(request, key);
+  try {
+    const text = await exchange("POST", path, body, { "Idempotency-Key": key });
+    unsettled.delete(request);
+    return JSON.parse(text);
+  } catch (error) {
+    const mayBeLost = error instanceof Problem && (error.status === 0 || error.status >= 500);
+    if (!mayBeLost) unsettled.delete(request);
+    throw error;
+  }
 }
 
 /**
  * Every item of a list that the API keeps short.
  * @template T
  * @param {string} path
+ * @param {ExactMember} [member]
  * @returns {Promise<T[]>}
  */
-export async function getAll(path) {
-  /** @type {Api.Page<T>} */
-  let page = await get(path, { limit: 100 });
-  const items = page.items;
-  while (page.nextCursor) {
-    page = await get(path, { limit: 100, cursor: page.nextCursor });
-    items.push(...page.items);
-  }
+export async function getAll(path, member) {
+  /** @type {T[]} */
+  const items = [];
+  let cursor = "";
+  do {
+    const text = await exchange("GET", path + queryString({ limit: 100, cursor }));
+    const page = JSON.parse(text);
+    const exact = member && elementTexts(memberText(text, "items") ?? "").map((item) => parseExact(item, member));
+    items.push(...(exact ?? page.items));
+    cursor = page.nextCursor;
+  } while (cursor);
   return items;
 }

@@ -38,7 +38,18 @@ export const focusHeading = () =>
 
 /** @type {(element: Element) => string} */
 const identity = (element) =>
-  `${element.tagName} ${element.getAttribute("name") ?? element.getAttribute("aria-label") ?? element.textContent}`;
+  `${element.tagName} ${element.getAttribute("data-item") ?? element.getAttribute("name") ?? element.getAttribute("aria-label") ?? element.textContent}`;
+
+/**
+ * Replaces what `parent` holds. A named `details` element that was open stays so.
+ * @type {(parent: Element, children: Child[]) => void}
+ */
+function refill(parent, children) {
+  const named = () => [...parent.querySelectorAll("details")].filter((details) => details.dataset.name);
+  const open = named().flatMap((details) => (details.open ? details.dataset.name : []));
+  fill(parent, children);
+  for (const details of named()) details.open = open.includes(details.dataset.name);
+}
 
 /**
  * Replaces what `parent` holds, and leaves the keyboard on the same control, or else on the heading.
@@ -46,13 +57,13 @@ const identity = (element) =>
  */
 export function redraw(parent, ...children) {
   const focused = document.activeElement;
-  if (!focused || !parent.contains(focused)) return fill(parent, children);
+  if (!focused || !parent.contains(focused)) return refill(parent, children);
   const alike = () =>
     [...parent.querySelectorAll("*")].filter(
       (other) => other.tagName === focused.tagName && identity(other) === identity(focused),
     );
   const position = alike().indexOf(focused);
-  fill(parent, children);
+  refill(parent, children);
   const twins = alike();
   const href = focused.getAttribute("href");
   const twin = twins.find((other) => href && other.getAttribute("href") === href) ?? twins[position];

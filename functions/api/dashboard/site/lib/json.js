@@ -24,6 +24,21 @@ export function memberText(object, name) {
 }
 
 /**
+ * The text of each object in an array.
+ * @type {(array: string) => string[]}
+ */
+export function elementTexts(array) {
+  const texts = [];
+  let [depth, start] = [0, 0];
+  for (const { 0: token, index } of array.matchAll(TOKEN)) {
+    if (depth === 1 && token === "{") start = index;
+    depth += depthChange(token);
+    if (depth === 1 && token === "}") texts.push(array.slice(start, index + 1));
+  }
+  return texts;
+}
+
+/**
  * Its tokens, with the white space that indents them as tokens between.
  * @type {(json: string) => string[]}
  */

@@ -34,3 +34,20 @@ export const go = (link) => location.assign(link);
  * @type {(parts: TemplateStringsArray, ...values: string[]) => string}
  */
 export const at = (parts, ...values) => String.raw(parts, ...values.map(encodeURIComponent));
+
+/**
+ * The part of a link's query that leads into an account. With none, the link stays in this one.
+ * @type {(id?: string) => Query}
+ */
+export const inAccount = (id) => (id ? { account: id === session.me?.accountId ? null : id } : {});
+
+/**
+ * The filters and the page with which each view was last shown, by its plain link.
+ * @type {Map<string, string>}
+ */
+const lastVisits = new Map();
+
+export const rememberVisit = () => lastVisits.set(href(here().path), location.hash);
+
+/** @type {(path: string) => string} */
+export const asLastVisited = (path) => lastVisits.get(href(path)) ?? href(path);

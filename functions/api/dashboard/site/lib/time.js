@@ -16,8 +16,20 @@ export function setClock(nowUtc) {
 /** @type {(milliseconds: number) => string} */
 export const iso = (milliseconds) => new Date(milliseconds).toISOString();
 
-/** @type {(count: number, noun: string) => string} */
-export const plural = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+/** @type {(count: number) => string} */
+export const digits = (count) => count.toLocaleString("en");
+
+/** @type {(count: number, noun: string, nouns?: string) => string} */
+export const plural = (count, noun, nouns = `${noun}s`) => `${digits(count)} ${count === 1 ? noun : nouns}`;
+
+/** The length of each unit in seconds, longest first. */
+export const UNITS = Object.entries({ day: 86_400, hour: 3600, minute: 60, second: 1 });
+
+/**
+ * The longest unit that divides this many seconds.
+ * @type {(seconds: number) => [name: string, size: number]}
+ */
+export const unitOf = (seconds) => UNITS.find(([, size]) => seconds > 0 && seconds % size === 0) ?? ["second", 1];
 
 /** @type {(milliseconds: number) => string} */
 export function duration(milliseconds) {
@@ -34,8 +46,7 @@ export function duration(milliseconds) {
  * @type {(seconds: number) => string}
  */
 export function exactly(seconds) {
-  const units = Object.entries({ day: 86_400, hour: 3600, minute: 60 });
-  const [unit, size] = units.find(([, size]) => seconds % size === 0) ?? ["second", 1];
+  const [unit, size] = unitOf(seconds);
   return plural(seconds / size, unit);
 }
 
@@ -60,18 +71,30 @@ export function wallClock(instant) {
 }
 
 /**
+ * The day of a clock's reading, in words.
+ * @type {(reading: string) => string}
+ */
+export function dayInWords(reading) {
+  const day = new Date(reading.slice(0, 10));
+  return (day.getUTCFullYear() === new Date(now()).getFullYear() ? THIS_YEAR : OTHER_YEAR).format(day).replace(",", "");
+}
+
+/**
  * A clock's reading, such as `2027-01-15T09:00:00+01:00`, in words. Its offset is ignored.
  * @type {(reading: string, seconds?: boolean) => string}
  */
-export function readingInWords(reading, seconds = false) {
-  const day = new Date(reading.slice(0, 10));
-  const words = (day.getUTCFullYear() === new Date(now()).getFullYear() ? THIS_YEAR : OTHER_YEAR).format(day);
-  return `${words.replace(",", "")}, ${reading.slice(11, seconds ? 19 : 16)}`;
-}
+export const readingInWords = (reading, seconds = false) =>
+  `${dayInWords(reading)}, ${reading.slice(11, seconds ? 19 : 16)}`;
+
+/** @type {(instant: string, seconds?: boolean) => string} */
+export const instantInWords = (instant, seconds = true) => readingInWords(wallClock(instant), seconds);
 
 /** @type {(instant: string, seconds?: boolean) => HTMLElement} */
 export const dateTime = (instant, seconds = true) =>
-  h("time", { datetime: instant, title: instant }, readingInWords(wallClock(instant), seconds));
+  h("time", { datetime: instant, title: instant }, instantInWords(instant, seconds));
+
+/** @type {(instant: string) => boolean} */
+export const hasPassed = (instant) => Date.parse(instant) < now();
 
 /**
  * "in 5 min" or "2 h ago", which keeps itself up to date.

@@ -12,16 +12,28 @@ export function toast(words, tone = "good") {
   setTimeout(() => note.remove(), tone === "good" ? 5000 : 15_000);
 }
 
+/** @type {(error: unknown) => void} */
+export const toastError = (error) => toast(prose(messageOf(error)), "bad");
+
+/**
+ * The actions that are under way, each by its page and its button's name. A live region may draw a button anew meanwhile.
+ * @type {Set<string>}
+ */
+const underWay = new Set();
+
 /**
  * Runs `work` unless `control` is still busy with the last press. It stays focusable meanwhile.
  * @type {(control: HTMLElement, work: () => unknown) => Promise<void>}
  */
 export async function whileBusy(control, work) {
-  if (control.ariaDisabled) return;
+  const action = `${location.hash} ${control.dataset.item ?? ""} ${control.ariaLabel ?? control.textContent}`;
+  if (underWay.has(action) || control.ariaDisabled) return;
+  underWay.add(action);
   control.ariaDisabled = "true";
   try {
     await work();
   } finally {
+    underWay.delete(action);
     control.ariaDisabled = null;
   }
 }
@@ -29,13 +41,13 @@ export async function whileBusy(control, work) {
 /**
  * @param {Child} words
  * @param {() => unknown} press
- * @param {{ kind?: string, label?: string }} [options] `label` tells apart buttons with the same words.
+ * @param {{ kind?: string, label?: string, item?: string }} [options] `label` tells apart buttons with the same words.
+ *   `item` is the id of the row that it acts on, by which the keyboard stays on it when its words change.
  */
-export function button(words, press, { kind = "", label } = {}) {
-  const control = h("button", { type: "button", class: `button ${kind}`, "aria-label": label }, words);
-  control.addEventListener("click", () =>
-    whileBusy(control, press).catch((error) => toast(prose(messageOf(error)), "bad")),
-  );
+export function button(words, press, { kind = "", label, item } = {}) {
+  const attributes = { type: "button", class: `button ${kind}`, "aria-label": label, "data-item": item };
+  const control = h("button", attributes, words);
+  control.addEventListener("click", () => whileBusy(control, press).catch(toastError));
   return control;
 }
 

@@ -1,23 +1,40 @@
 // Filters for lists. Each keeps its value in the address.
 
+import { invalid, Problem } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { go, here, refined } from "../lib/place.js";
-import { DAY, dateTime, HOUR, iso, now, VIEWER_ZONE, wallClock } from "../lib/time.js";
+import { DAY, dateTime, HOUR, iso, now } from "../lib/time.js";
 import { button } from "./button.js";
 import { ask } from "./dialog.js";
-import { field, input, instantOf, select, textOf } from "./form.js";
+import { instantField, pair } from "./fields.js";
+import { input, select, textOf } from "./form.js";
 import { icon } from "./icons.js";
 
 /** @type {(...filters: Child[]) => HTMLElement} */
 export const filterBar = (...filters) => h("div", "filters", filters);
 
-/** @type {(options: [value: string, words: string][]) => HTMLElement} */
-export function statusTabs(options) {
-  const chosen = (here().query.status ?? "").toLowerCase();
-  const tabs = [["", "All"], ...options].map(([status = "", words]) =>
-    h("a", { href: refined({ status }), "aria-current": status.toLowerCase() === chosen && "true" }, words),
+/**
+ * Links that each change some filters, and of which one is current.
+ * @type {(label: string, choices: { words: string, changes: Query, isCurrent: boolean }[], kind?: string) => HTMLElement}
+ */
+export const tabs = (label, choices, kind = "tabs") =>
+  h(
+    "nav",
+    { class: kind, "aria-label": label },
+    choices.map(({ words, changes, isCurrent }) =>
+      h("a", { href: refined(changes), "aria-current": isCurrent && "true" }, words),
+    ),
   );
-  return h("nav", { class: "tabs", "aria-label": "Status" }, tabs);
+
+/** @type {(options: [value: string, words: string][], alsoChanged?: Query) => HTMLElement} */
+export function statusTabs(options, alsoChanged = {}) {
+  const chosen = (here().query.status ?? "").toLowerCase();
+  const choices = [["", "All"], ...options].map(([status = "", words = ""]) => ({
+    words,
+    changes: { ...alsoChanged, status },
+    isCurrent: status.toLowerCase() === chosen,
+  }));
+  return tabs("Status", choices);
 }
 
 /** @type {(name: string, label: string, search: (text?: string) => unknown, value?: string) => HTMLElement} */
@@ -63,69 +80,88 @@ const PERIODS = new Map([
 ]);
 
 /**
- * The bounds that the address's time filter gives at this moment.
- * @type {(query: Record<string, string>) => { from?: string, to?: string }}
- */
-export function timeBounds({ when = "", from, to }) {
-  const back = PERIODS.get(when)?.[1];
-  if (back) return { from: iso(now() - back), to: iso(now()) };
-  return when === "upcoming" ? { from: iso(now()) } : { from, to };
-}
-
-/**
  * @param {string | undefined} instant
  * @returns {instant is string}
  */
 const readable = (instant) => !Number.isNaN(Date.parse(instant ?? ""));
 
+/** @type {(from: unknown, to: unknown) => boolean} */
+const isBackwards = (from, to) => Date.parse(String(from)) > Date.parse(String(to));
+
 /**
- * Fields for a span of time, either end of which may be left open.
- * @param {{ from?: string, to?: string }} bounds
+ * The two ends of a span of time, as the address has them.
+ * @type {(query: Record<string, string>, from: string, to: string) => Query}
  */
-export function spanFields(bounds) {
-  /** @param {"from" | "to"} name */
-  const end = (name) =>
-    input(name, { type: "datetime-local", value: readable(bounds[name]) && wallClock(bounds[name]).slice(0, 16) });
-  const [from, to] = [end("from"), end("to")];
-  const shown = { from: from.value, to: to.value };
-  /**
-   * A field shows only minutes, so one that was left alone gives the exact bound that it stands for.
-   * @type {(name: "from" | "to", box: HTMLInputElement) => string | undefined}
-   */
-  const read = (name, box) => (box.value && box.value === shown[name] ? bounds[name] : instantOf(box));
-  return {
-    element: h("div", "pair", field("From", from, `In ${VIEWER_ZONE}.`), field("Until", to, "Empty means no end.")),
-    read: () => ({ from: read("from", from), to: read("to", to) }),
-  };
+export function spanIn(query, from, to) {
+  if (isBackwards(query[from], query[to])) throw new Problem("Its span of time ends before it starts.", 422);
+  return { [from]: query[from], [to]: query[to] };
 }
 
-/** @param {{ upcoming: boolean }} options */
-export function timeFilter({ upcoming }) {
-  const { query } = here();
-  const { when, from, to } = query;
-  if (from || to) {
-    return appliedFilter(
-      [
-        readable(from) ? ["From ", dateTime(from, false)] : "Any time",
-        readable(to) && [" until ", dateTime(to, false)],
-      ],
-      "from",
-      "to",
-    );
+/**
+ * The bounds that the address's time filter gives at this moment.
+ * @type {(query: Record<string, string>) => Query}
+ */
+export function timeBounds(query) {
+  const back = PERIODS.get(query.when ?? "")?.[1];
+  if (back) return { from: iso(now() - back), to: iso(now()) };
+  return query.when === "upcoming" ? { from: iso(now()) } : spanIn(query, "from", "to");
+}
+
+/**
+ * Fields for a span of time, either end of which may be left open.
+ * @type {(values: Query, from: [name: string, label: string], to: [name: string, label: string]) => Part}
+ */
+export function spanFields(values, from, to) {
+  /** @param {[string, string]} end */
+  const endField = ([name, label]) => {
+    const value = values[name]?.toString();
+    return instantField(name, label, { value: readable(value) ? value : undefined });
+  };
+  const ends = pair(endField(from), endField(to));
+  function read() {
+    const span = ends.read();
+    if (isBackwards(span[from[0]], span[to[0]])) throw invalid(to[0], `This is before “${from[1]}”.`);
+    return span;
   }
+  return { element: ends.element, read };
+}
+
+/**
+ * A span of time that the address has, which can be taken off.
+ * @type {(what: string, from: string, to: string) => Child}
+ */
+export function appliedSpan(what, from, to) {
+  const { [from]: start, [to]: end } = here().query;
+  const words = [
+    what,
+    readable(start) && [" from ", dateTime(start, false)],
+    readable(end) && [" until ", dateTime(end, false)],
+  ];
+  return (start || end) && appliedFilter(words, from, to);
+}
+
+/**
+ * Asks for some filters in a dialog, and puts them in the address.
+ * @type {(title: string, fields: Part, alsoChanged?: Query) => void}
+ */
+export const askForFilters = (title, { element, read }, alsoChanged) =>
+  ask(title, element, {
+    verb: "Apply",
+    submit: read,
+    done: (values) => go(refined({ ...alsoChanged, .../** @type {Query} */ (values) })),
+  });
+
+/** @param {{ what: string, upcoming: boolean }} options `what` names the time that the list goes by. */
+export function timeFilter({ what, upcoming }) {
+  const { query } = here();
+  if (query.from || query.to) return appliedSpan(what, "from", "to");
   /** @type {[string, string][]} */
   const options = [...PERIODS].map(([value, [words]]) => [value, words]);
   if (upcoming) options.unshift(["upcoming", "Upcoming"]);
-  const period = select("when", [["", "Any time"], ...options], when);
+  const period = select("when", [["", "Any time"], ...options], query.when);
   period.ariaLabel = "Time";
   period.addEventListener("change", () => go(refined({ when: period.value })));
-  const choose = () => {
-    const span = spanFields(timeBounds(query));
-    ask("Choose dates", span.element, {
-      verb: "Apply",
-      submit: span.read,
-      done: (bounds) => go(refined({ when: null, ...bounds })),
-    });
-  };
+  const choose = () =>
+    askForFilters("Choose dates", spanFields(timeBounds(query), ["from", "From"], ["to", "Until"]), { when: null });
   return [period, button("Dates…", choose)];
 }

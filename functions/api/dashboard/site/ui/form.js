@@ -1,8 +1,9 @@
 // Forms. A control's name is the API's name for its field, which is how an error finds its place.
 
-import { invalid, messageOf, Problem } from "../lib/api.js";
+import { messageOf } from "../lib/api.js";
 import { fill, h, newId } from "../lib/dom.js";
-import { whileBusy } from "./button.js";
+import { toastError, whileBusy } from "./button.js";
+import { clearErrors, inViewerTime, placeErrors, Warning } from "./form-errors.js";
 import { notice, prose } from "./parts.js";
 
 /** @typedef {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement} Control */
@@ -18,6 +19,10 @@ export const select = (name, options, chosen) =>
     { name },
     options.map(([value, words]) => h("option", { value, selected: value === chosen }, words)),
   );
+
+/** @type {(name: string, rows: number, placeholder: string, text?: string | null) => HTMLTextAreaElement} */
+export const textArea = (name, rows, placeholder, text) =>
+  h("textarea", { name, rows, placeholder, spellcheck: "false", autocapitalize: "off" }, text);
 
 /** @type {(hint: Child, id: string) => Child} */
 const notes = (hint, id) =>
@@ -68,89 +73,49 @@ export function option(control, label, about) {
 /** @type {(control: Control) => string | undefined} */
 export const textOf = (control) => control.value.trim() || undefined;
 
-/** @type {(control: HTMLInputElement) => number | undefined} */
-export function numberOf(control) {
-  const text = textOf(control);
-  if (text && !/^(\d+\.?\d*|\.\d+)$/.test(text))
-    throw invalid(control.name, "Write a number in plain digits, such as 10 or 0.5.");
-  return text ? Number(text) : undefined;
-}
-
 /**
- * The instant in a `datetime-local` input, which is in the viewer's zone.
- * @type {(control: HTMLInputElement) => string | undefined}
+ * Stops a form's submission to show these warnings, unless the viewer has just seen the very same ones.
+ * @typedef {(warnings: Api.FieldError[]) => void} Warn
  */
-export function instantOf(control) {
-  const date = new Date(control.value);
-  if (!control.value && !control.validity.badInput) return undefined;
-  if (Number.isNaN(date.getTime())) throw invalid(control.name, "Fill in both the date and the time.");
-  return date.toISOString();
-}
-
-/** @type {<T>(control: Control, value: T | undefined, message: string) => T} */
-export function required(control, value, message) {
-  if (value === undefined) throw invalid(control.name, message);
-  return value;
-}
-
-/**
- * The fields that differ, which are all that a PATCH should send.
- * @type {(before: Record<string, unknown>, after: Record<string, unknown>) => Record<string, unknown>}
- */
-export const edits = (before, after) =>
-  Object.fromEntries(
-    Object.entries(after).filter(([name, value]) => JSON.stringify(value) !== JSON.stringify(before[name])),
-  );
-
-/** @type {(message: string) => string} */
-const sentence = (message) =>
-  message
-    .replace(/^is /, "this is ")
-    .replace(/^./, (first) => first.toUpperCase())
-    .replace(/[^.?]$/, "$&.");
-
-/** @param {Element} within */
-export function clearErrors(within) {
-  for (const error of within.querySelectorAll(".error")) fill(error);
-  for (const control of within.querySelectorAll("[aria-invalid]")) control.ariaInvalid = null;
-}
-
-/**
- * Puts each fault beside its field, and says whether all found one.
- * @type {(within: Element, error: unknown) => boolean}
- */
-export function placeErrors(within, error) {
-  const faults = error instanceof Problem ? error.errors : [];
-  const fields = [...within.querySelectorAll("[data-field]")].filter((field) => !field.closest("[hidden]"));
-  const placed = faults.filter(({ field: path, message }) => {
-    const [name, ...inner] = path.split(/\.|\[.*/);
-    const home = fields.find((field) => field.getAttribute("data-field") === name);
-    if (!home) return false;
-    home.closest("details")?.setAttribute("open", "");
-    home.querySelector("input, select, textarea")?.setAttribute("aria-invalid", "true");
-    const part = inner.join(".");
-    home
-      .querySelector(".error")
-      ?.append(h("span", {}, prose(sentence(part ? `\`${part}\` ${message}` : message)), " "));
-    return true;
-  });
-  return placed.length > 0 && placed.length === faults.length;
-}
 
 /**
  * @param {Child} fields
- * @param {{ verb: string, submit: () => unknown, others?: Child, kind?: string }} action
+ * @param {{ verb: string, submit: (warn: Warn) => unknown, others?: Child, kind?: string }} action
  */
 export function form(fields, { verb, submit, others, kind = "primary" }) {
   const alert = h("div", { role: "alert" });
   const confirm = h("button", `button ${kind}`, verb);
   const element = h("form", { novalidate: true }, fields, alert, h("div", "actions", confirm, others));
+  let warnedOf = "";
+  /** @type {Warn} */
+  function warn(warnings) {
+    if (!warnings.length || JSON.stringify(warnings) === warnedOf) return;
+    warnedOf = JSON.stringify(warnings);
+    fill(confirm, `${verb} anyway`);
+    throw new Warning(warnings);
+  }
+  element.addEventListener("input", () => {
+    element.toggleAttribute("data-unsaved", true);
+    warnedOf = "";
+    fill(confirm, verb);
+  });
   element.addEventListener("submit", (event) => {
     event.preventDefault();
-    whileBusy(confirm, () => attempt(element, submit));
+    whileBusy(confirm, () =>
+      attempt(element, async () => {
+        await submit(warn);
+        element.removeAttribute("data-unsaved");
+      }),
+    );
   });
   return element;
 }
+
+/**
+ * Whether a form in `within` holds typing that has not been sent.
+ * @type {(within: Element) => boolean}
+ */
+export const hasUnsavedForm = (within) => Boolean(within.querySelector("form[data-unsaved]"));
 
 /**
  * Does something with a form's values, and shows in the form why it failed, if it does.
@@ -163,8 +128,10 @@ export async function attempt(element, work) {
   try {
     await work();
   } catch (error) {
+    if (!element.isConnected) return toastError(error);
     clearErrors(element);
-    if (!placeErrors(element, error)) alert?.append(notice("bad", prose(messageOf(error))));
+    const tone = error instanceof Warning ? "warn" : "bad";
+    if (!placeErrors(element, error)) alert?.append(notice(tone, prose(inViewerTime(messageOf(error)))));
     const first = element.querySelector("[aria-invalid]");
     if (first instanceof HTMLElement) first.focus();
   }

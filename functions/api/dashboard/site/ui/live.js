@@ -1,103 +1,137 @@
 // Regions that keep themselves up to date, with their loading and error states.
 
-import { messageOf, Problem } from "../lib/api.js";
+import { hasStatus, messageOf } from "../lib/api.js";
 import { fill, h, redraw } from "../lib/dom.js";
+import { untilVisible } from "../lib/waiting.js";
 import { button, toast } from "./button.js";
 import { empty, notice, prose } from "./parts.js";
 
-const POLL_EVERY_MS = 4000;
+export const POLL_EVERY_MS = 4000;
 /** On AWS each request is paid for, so a page that nobody touches asks less often. */
 const [IDLE_AFTER_MS, IDLE_POLL_EVERY_MS] = [300_000, 60_000];
 /** A list may lag behind a change, and a call takes a moment. */
 const SETTLES_IN_MS = 800;
 
-/** @type {Map<HTMLElement, (urgent: boolean) => Promise<void>>} */
+/**
+ * Why a region is to ask again. On a `tick` it does so if its time has come. To `settle`, it does so unless it awaits an
+ * answer. After a `change` it does so in any case, and drops the answer that it awaited.
+ * @typedef {"tick" | "settle" | "change"} Occasion
+ */
+
+/** @type {Map<HTMLElement, (occasion: Occasion) => Promise<void>>} */
 const regions = new Map();
 
-/** @param {boolean} urgent Whether to ask again even where an answer is awaited. */
-function updateAll(urgent) {
+/** @param {Occasion} occasion */
+function updateAll(occasion) {
   for (const [region, update] of regions) {
-    if (region.isConnected) update(urgent);
-    else regions.delete(region);
+    if (!region.isConnected) regions.delete(region);
+    else if (!document.hidden) update(occasion);
   }
 }
 
-let [touchedAt, polledAt] = [Date.now(), 0];
+let touchedAt = Date.now();
 for (const event of ["keydown", "pointermove", "pointerdown", "visibilitychange"]) {
   document.addEventListener(event, () => {
     touchedAt = Date.now();
   });
 }
+setInterval(() => updateAll("tick"), POLL_EVERY_MS);
+document.addEventListener("visibilitychange", () => updateAll("tick"));
 
-function poll() {
-  const resting = Date.now() - touchedAt > IDLE_AFTER_MS && Date.now() - polledAt < IDLE_POLL_EVERY_MS;
-  if (document.hidden || resting) return;
-  polledAt = Date.now();
-  updateAll(false);
-}
-setInterval(poll, POLL_EVERY_MS);
-document.addEventListener("visibilitychange", poll);
-
-/** @param {Child} [news] What was changed, for a toast. */
-export function changed(news) {
-  if (news) toast(news);
-  updateAll(true);
-  setTimeout(poll, SETTLES_IN_MS);
+/**
+ * Brings the page up to date after a change.
+ * @param {Child} [news] What came of it, for a toast.
+ * @param {Tone} [tone]
+ */
+export function changed(news, tone) {
+  if (news) toast(news, tone);
+  updateAll("change");
+  setTimeout(() => updateAll("settle"), SETTLES_IN_MS);
 }
 
 /** @type {(error: unknown, retry: () => unknown) => HTMLElement} */
 export function failure(error, retry) {
   const advice = prose(messageOf(error));
-  const status = error instanceof Problem ? error.status : 0;
-  const state =
-    status === 404
-      ? empty("search", "Not found", advice)
-      : status === 422
-        ? empty("warn", "This link cannot be used", [advice, " Change the filters, or start again from the menu."])
-        : empty("warn", "This could not be loaded", advice, button("Try again", retry));
+  const state = hasStatus(error, 404)
+    ? empty("search", "Not found", advice)
+    : hasStatus(error, 422)
+      ? empty("warn", "This link cannot be used", [advice, " Change the filters, or start again from the menu."])
+      : empty("warn", "This could not be loaded", advice, button("Try again", retry));
   return h("div", { role: "alert" }, state);
 }
 
 /**
+ * What a load that makes many requests is given.
+ * @template T
+ * @typedef {object} Progress
+ * @property {(data: T) => void} show Shows what there is so far, unless a whole answer is on show already.
+ * @property {() => Promise<boolean>} goOn Waits while the tab is hidden, and says whether the rest is still wanted.
+ */
+
+/**
  * Shows what `load` gives, and again whenever that changes.
  * @template T
- * @param {() => Promise<T>} load
+ * @param {(progress: Progress<T>) => Promise<T>} load
  * @param {(data: T) => Child} render
- * @param {{ once?: boolean }} [options] `once` is for forms, which must not change under the viewer's hands.
+ * @param {{ once?: boolean, every?: () => number }} [options] `once` is for forms, which must not change under the
+ *   viewer's hands. `every` gives the milliseconds between two loads, where they cost more than usual.
  */
-export function live(load, render, { once = false } = {}) {
+export function live(load, render, { once = false, every = () => POLL_EVERY_MS } = {}) {
   const warning = h("div", { role: "status" });
   const content = h("div", "content", h("p", "loading", "Loading…"));
   const region = h("div", "live", warning, content);
-  let [shown, asked, answered, failed] = ["", 0, 0, ""];
+  let [shown, failed, isWhole] = ["", "", false];
+  let [asked, answered, askedAt] = [0, 0, 0];
 
-  /** @param {boolean} urgent */
-  async function update(urgent) {
-    if (!urgent && answered < asked) return;
+  /** @param {T} data */
+  function draw(data) {
+    const fresh = JSON.stringify(data);
+    if (fresh !== shown) redraw(content, render(data));
+    shown = fresh;
+  }
+
+  function isDue() {
+    const least = Date.now() - touchedAt > IDLE_AFTER_MS ? IDLE_POLL_EVERY_MS : 0;
+    // Ticks are not exact, so one that comes a little early counts.
+    return Date.now() - askedAt > Math.max(every(), least) - POLL_EVERY_MS / 2;
+  }
+
+  /** @param {unknown} error */
+  function showFailure(error) {
+    failed = messageOf(error);
+    if (shown && !hasStatus(error, 404)) {
+      return fill(warning, notice("warn", "This may be out of date, and is being tried again. ", prose(failed)));
+    }
+    [shown, isWhole] = ["", false];
+    redraw(
+      content,
+      failure(error, () => update("change")),
+    );
+  }
+
+  /** @param {Occasion} occasion */
+  async function update(occasion) {
+    if ((occasion !== "change" && answered < asked) || (occasion === "tick" && !isDue())) return;
     const turn = ++asked;
+    askedAt = Date.now();
     try {
-      const data = await load();
+      const data = await load({
+        show: (part) => turn === asked && !isWhole && draw(part),
+        goOn: () => untilVisible().then(() => turn === asked && region.isConnected),
+      });
       if (turn !== asked) return;
-      const fresh = JSON.stringify(data);
-      if (fresh !== shown) redraw(content, render(data));
-      [shown, failed] = [fresh, ""];
+      draw(data);
+      [failed, isWhole] = ["", true];
       fill(warning);
       if (once) regions.delete(region);
     } catch (error) {
-      if (turn !== asked || failed === messageOf(error)) return;
-      failed = messageOf(error);
-      if (shown) fill(warning, notice("warn", "This may be out of date, and is being tried again. ", prose(failed)));
-      else
-        redraw(
-          content,
-          failure(error, () => update(true)),
-        );
+      if (turn === asked && failed !== messageOf(error)) showFailure(error);
     } finally {
       answered = Math.max(answered, turn);
     }
   }
 
   regions.set(region, update);
-  update(true);
+  update("change");
   return region;
 }

@@ -3,10 +3,12 @@
 import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { here, refined } from "../lib/place.js";
-import { live } from "./live.js";
+import { live, POLL_EVERY_MS } from "./live.js";
 import { empty } from "./parts.js";
 
 const PAGE_SIZE = 25;
+/** A request looks at up to 1,000 records, so one page of a search goes through up to 200,000. */
+const MOST_REQUESTS = 200;
 
 /**
  * The cursor of the page before each that this tab has seen. The API's cursors only go forward.
@@ -31,24 +33,42 @@ export function pager(next) {
 }
 
 /**
- * The page that the address names. A cursor is sealed afresh in every answer, so the last one is kept while the
- * page's items stay the same, and the page is then not drawn again.
+ * @template T
+ * @typedef {Api.Page<T> & { isSearching?: boolean }} Listing
+ */
+
+/**
+ * Reads the page that the address names. With a filter, the API may answer with few items or none, so this goes on
+ * until the page is full or the list ends.
  * @template T
  * @param {string} path
- * @returns {(query?: Query) => Promise<Api.Page<T>>}
  */
 export function pageReader(path) {
   const { cursor } = here().query;
-  /** @type {Api.Page<T> | undefined} */
+  /** @type {Listing<T> | undefined} */
   let last;
+  let requests = 1;
   /** @type {(page?: Api.Page<T>) => string} */
   const gist = (page) => JSON.stringify([page?.items, !page?.nextCursor]);
-  return async (query) => {
+
+  /** @type {(query: Query, progress?: import("./live.js").Progress<Listing<T>>) => Promise<Listing<T>>} */
+  async function read(query, progress) {
     /** @type {Api.Page<T>} */
-    const page = await get(path, { limit: PAGE_SIZE, cursor, ...query });
+    let page = await get(path, { limit: PAGE_SIZE, cursor, ...query });
+    for (requests = 1; page.nextCursor && page.items.length < PAGE_SIZE && requests < MOST_REQUESTS; requests++) {
+      progress?.show({ items: page.items, nextCursor: null, isSearching: true });
+      if (!(await progress?.goOn())) break;
+      /** @type {Api.Page<T>} */
+      const more = await get(path, { limit: PAGE_SIZE - page.items.length, cursor: page.nextCursor, ...query });
+      page = { items: [...page.items, ...more.items], nextCursor: more.nextCursor };
+    }
+    // A cursor is sealed afresh in every answer. The last is kept while the items stay the same, so nothing is drawn again.
     if (!last || gist(page) !== gist(last)) last = page;
     return last;
-  };
+  }
+  /** The more requests a page takes, the less it spends in a minute on staying up to date. */
+  const every = () => requests * requests * POLL_EVERY_MS;
+  return { read, every };
 }
 
 /**
@@ -68,10 +88,12 @@ export function emptyPage(page, whenNone) {
  * @param {Child} whenNone
  */
 export function pagedList(path, query, render, whenNone) {
-  /** @type {(query: Query) => Promise<Api.Page<T>>} */
-  const read = pageReader(path);
-  return live(
-    () => read(query()),
-    (page) => [page.items.length ? render(page.items) : emptyPage(page, whenNone), pager(page.nextCursor)],
-  );
+  /** @type {ReturnType<typeof pageReader<T>>} */
+  const { read, every } = pageReader(path);
+  /** @param {Listing<T>} page */
+  const draw = (page) => [
+    page.items.length ? render(page.items) : !page.isSearching && emptyPage(page, whenNone),
+    page.isSearching ? h("p", "searching", "Still searching…") : pager(page.nextCursor),
+  ];
+  return live((progress) => read(query(), progress), draw, { every });
 }

@@ -1,17 +1,29 @@
 // The small pieces that every view is made of.
 
 import { h } from "../lib/dom.js";
-import { href } from "../lib/place.js";
+import { asLastVisited, href } from "../lib/place.js";
+import { mayOpen } from "../lib/routing.js";
 import { icon } from "./icons.js";
 
-/** @type {(path: string, words: Child, query?: Query) => HTMLElement} */
-export const link = (path, words, query) => h("a", { href: href(path, query) }, words);
+/**
+ * A link to a view, or only its words if the viewer cannot open that.
+ * @type {(path: string, words: Child, query?: Query) => HTMLElement}
+ */
+export const link = (path, words, query) =>
+  mayOpen(path) ? h("a", { href: href(path, query) }, words) : h("span", {}, words);
+
+/**
+ * A link that looks like a button. It is left out if the viewer cannot open its view.
+ * @type {(path: string, words: Child, options?: { query?: Query, kind?: string, label?: string }) => Child}
+ */
+export const buttonLink = (path, words, { query, kind = "", label } = {}) =>
+  mayOpen(path) && h("a", { class: `button ${kind}`, href: href(path, query), "aria-label": label }, words);
+
+/** @type {(path: string, words: string) => Child} */
+export const addLink = (path, words) => buttonLink(path, [icon("plus"), words], { kind: "primary" });
 
 /** @type {(path: string, words: string) => HTMLElement} */
-export const addLink = (path, words) => h("a", { class: "button primary", href: href(path) }, icon("plus"), words);
-
-/** @type {(path: string, words: string) => HTMLElement} */
-export const backLink = (path, words) => h("a", { class: "back", href: href(path) }, icon("back"), words);
+export const backLink = (path, words) => h("a", { class: "back", href: asLastVisited(path) }, icon("back"), words);
 
 /** @type {(title: string, parts?: { about?: Child, status?: Child, actions?: Child }) => HTMLElement} */
 export const heading = (title, { about, status, actions } = {}) =>
@@ -37,6 +49,20 @@ export const badge = (tone, words) => h("span", `badge ${tone}`, icon(tone), wor
 
 /** @type {(tone: Tone, ...words: Child[]) => HTMLElement} */
 export const notice = (tone, ...words) => h("div", `notice ${tone}`, icon(tone), h("p", {}, words));
+
+/** @type {(tone: Tone, words: Child, remedy: Child) => HTMLElement} */
+export const noticeWith = (tone, words, remedy) =>
+  h("div", `notice ${tone}`, icon(tone), h("p", {}, words), h("div", "actions", remedy));
+
+/**
+ * Content that is folded away. `name` keeps it open while its region is drawn anew.
+ * @type {(name: string, summary: Child, ...content: Child[]) => HTMLElement}
+ */
+export const folded = (name, summary, ...content) =>
+  h("details", { "data-name": name }, h("summary", {}, summary), h("div", "stack", content));
+
+/** @type {(items: Child[]) => Child} */
+export const withCommas = (items) => items.map((item, index) => [index > 0 && ", ", item]);
 
 /** @type {(text: string) => HTMLElement} */
 export const mono = (text) => h("code", {}, text);

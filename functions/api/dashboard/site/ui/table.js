@@ -4,7 +4,7 @@ import { h } from "../lib/dom.js";
 
 /**
  * @template T
- * @typedef {{ title: string, cell: (item: T) => Child, kind?: "main" | "status" | "end" }} Column
+ * @typedef {{ title: string, cell: (item: T) => Child, kind?: "main" | "status" | "wraps" | "end" }} Column
  */
 
 /**

@@ -1,16 +1,29 @@
 // Recurring jobs: their list, and one with its history.
 
-import { get, send } from "../lib/api.js";
+import { create, get, Problem, send } from "../lib/api.js";
 import { at, here } from "../lib/place.js";
 import { ruleInWords } from "../lib/schedule.js";
 import { can } from "../lib/session.js";
-import { dateTime, relative } from "../lib/time.js";
+import { dateTime, dayInWords, instantInWords, relative } from "../lib/time.js";
 import { button } from "../ui/button.js";
 import { dangerButton } from "../ui/dialog.js";
 import { statusTabs } from "../ui/filters.js";
 import { changed, live } from "../ui/live.js";
 import { pagedList } from "../ui/paging.js";
-import { backLink, badge, card, empty, facts, heading, link, mono, padded, shortUrl, twoLines } from "../ui/parts.js";
+import {
+  backLink,
+  badge,
+  buttonLink,
+  card,
+  empty,
+  facts,
+  heading,
+  link,
+  mono,
+  padded,
+  shortUrl,
+  twoLines,
+} from "../ui/parts.js";
 import { table } from "../ui/table.js";
 import { titleOf } from "./jobs/columns.js";
 import { jobHistory, newJobLink } from "./jobs/list.js";
@@ -19,28 +32,55 @@ import { jobHistory, newJobLink } from "./jobs/list.js";
 const seriesBadge = ({ status }) =>
   badge(status === "Active" ? "good" : status === "Paused" ? "warn" : "plain", status);
 
+/**
+ * What a series is now, after a request to pause, resume or skip.
+ * @type {(done: string, series: Api.Series) => [string, Tone]}
+ */
+function standingAfter(done, { status, nextFireAtUtc: next }) {
+  if (status === "Ended") return ["The series has ended, as it has no run left.", "warn"];
+  return [`${done}${next && status === "Active" ? ` The next run is on ${instantInWords(next, false)}.` : ""}`, "good"];
+}
+
 /** @type {(series: Api.Series, kind?: string) => Child} */
 function pauseOrResume(series, kind) {
   const [verb, news] = series.status === "Paused" ? ["Resume", "Series resumed."] : ["Pause", "Series paused."];
-  const press = () => send("POST", at`/series/${series.id}/${verb.toLowerCase()}`).then(() => changed(news));
-  const control = button(verb, press, { kind, label: kind && `${verb} ${titleOf(series)}` });
-  // By its name, the keyboard stays on it when its word changes.
-  control.name = series.id;
-  return can("write") && series.status !== "Ended" && control;
+  const press = async () =>
+    changed(...standingAfter(news, await send("POST", at`/series/${series.id}/${verb.toLowerCase()}`)));
+  const label = kind && `${verb} ${titleOf(series)}`;
+  return can("write") && series.status !== "Ended" && button(verb, press, { kind, label, item: series.id });
 }
 
+/** @type {(series: Api.Series, next: string) => Child} */
+const skipButton = (series, next) =>
+  dangerButton("Skip next run", {
+    title: "Skip the next run?",
+    effect: ["The run on ", dateTime(next, false), " will not be sent. The series goes on with the one after it."],
+    /** @returns {Promise<Api.Series>} */
+    async act() {
+      /** @type {Api.Series} */
+      const { currentJobId } = await get(at`/series/${series.id}`);
+      if (currentJobId !== series.currentJobId)
+        throw new Problem("That run is no longer the next, so nothing more was skipped.");
+      return create(at`/series/${series.id}/skip`);
+    },
+    news: (skipped) => standingAfter("Run skipped.", skipped),
+    kind: "",
+  });
+
 /** @type {(series: Api.Series) => Child} */
-export const seriesActions = (series) => [
+export const seriesActions = (series) =>
   can("write") &&
-    series.status !== "Ended" &&
+  series.status !== "Ended" && [
     dangerButton("End series", {
       title: "End this series?",
       effect: "It will never run again, though a call under way finishes. To stop for a while, pause it instead.",
       act: () => send("DELETE", at`/series/${series.id}`),
       news: "Series ended.",
     }),
-  pauseOrResume(series),
-];
+    buttonLink(at`/series/${series.id}/edit`, "Edit"),
+    series.status === "Active" && series.nextFireAtUtc && skipButton(series, series.nextFireAtUtc),
+    pauseOrResume(series),
+  ];
 
 /** @type {import("../ui/table.js").Column<Api.Series>[]} */
 const COLUMNS = [
@@ -51,7 +91,7 @@ const COLUMNS = [
     cell: (series) =>
       twoLines(link(at`/series/${series.id}`, titleOf(series)), series.name && shortUrl(series.callbackUrl)),
   },
-  { title: "Schedule", cell: (series) => twoLines(ruleInWords(series), series.timeZone) },
+  { title: "Schedule", kind: "wraps", cell: (series) => twoLines(ruleInWords(series), series.timeZone) },
   { title: "Next run", cell: ({ nextFireAtUtc: next }) => next && twoLines(dateTime(next, false), relative(next)) },
 ];
 
@@ -104,6 +144,8 @@ function details(series) {
     ],
     ["Occurrence", `${series.occurrenceNumber}${most ? ` of ${most}` : ""}`],
     ["No run after", end && dateTime(end, false)],
+    ["Dates left out", series.excludeDates?.map(dayInWords).join(", ")],
+    ["Queue", series.queue && link(at`/queues/${series.queue}`, series.queue)],
     ["URL", mono(series.callbackUrl)],
     ["Timer", timerKey && link(at`/timers/${timerKey}`, mono(timerKey))],
     ["Series id", mono(series.id)],

@@ -1,6 +1,6 @@
-import { identify, invalid, Problem } from "../lib/api.js";
+import { hasStatus, identify, invalid } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { keepKey } from "../lib/session.js";
+import { keepKey } from "../lib/stored-key.js";
 import { field, form, input, option } from "../ui/form.js";
 import { brand, card, mono, notice, padded } from "../ui/parts.js";
 
@@ -24,7 +24,7 @@ export function signIn(enter, reason) {
     const key = keyIn(box.value);
     if (!/^[ -~]+$/.test(key)) throw invalid("key", key ? REFUSED : "Paste an API key or the operator key.");
     await identify(key).catch((error) => {
-      throw error instanceof Problem && error.status === 401 ? invalid("key", REFUSED) : error;
+      throw hasStatus(error, 401) ? invalid("key", REFUSED) : error;
     });
     keepKey(key, remember.checked);
     await enter();

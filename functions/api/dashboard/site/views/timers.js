@@ -1,7 +1,7 @@
 // Jobs under the caller's own keys.
 
-import { get, send } from "../lib/api.js";
-import { at, go, here, href } from "../lib/place.js";
+import { get, ifExists, send } from "../lib/api.js";
+import { asLastVisited, at, go, here } from "../lib/place.js";
 import { ruleInWords } from "../lib/schedule.js";
 import { can } from "../lib/session.js";
 import { dangerButton } from "../ui/dialog.js";
@@ -10,7 +10,7 @@ import { live } from "../ui/live.js";
 import { pagedList } from "../ui/paging.js";
 import { backLink, card, empty, facts, heading, link, mono, padded, twoLines } from "../ui/parts.js";
 import { table } from "../ui/table.js";
-import { DUE, STATUS, titleOf } from "./jobs/columns.js";
+import { DUE, RESULT, STATUS, titleOf } from "./jobs/columns.js";
 import { jobHistory } from "./jobs/list.js";
 import { jobBadge, verdict } from "./jobs/status.js";
 import { seriesActions } from "./series.js";
@@ -23,7 +23,8 @@ const COLUMNS = [
     kind: "main",
     cell: (job) => twoLines(link(at`/timers/${job.timerKey ?? ""}`, job.timerKey), titleOf(job)),
   },
-  { title: "Schedule", cell: (job) => twoLines(ruleInWords(job), job.timeZone) },
+  { title: "Schedule", kind: "wraps", cell: (job) => twoLines(ruleInWords(job), job.timeZone) },
+  RESULT,
   DUE,
 ];
 
@@ -57,6 +58,24 @@ export function timersPage() {
   ];
 }
 
+/**
+ * The API answers alike whether or not anything was waiting, so the timer's job is read to tell what came of it.
+ * @type {(key: string) => Promise<[Child, Tone]>}
+ */
+async function deleteTimer(key) {
+  /** @type {Api.JobSummary | null} */
+  const before = await ifExists(get(at`/timers/${key}`));
+  if (!before) return ["The timer had been deleted already.", "info"];
+  if (!before.completedAtUtc) await send("DELETE", at`/timers/${key}`);
+  /** @type {Api.JobSummary} */
+  const { id, status, attemptCount } = await get(at`/scheduled-jobs/${before.id}`);
+  const job = link(at`/jobs/${id}`, "its job");
+  if (status !== "Cancelled") return [["Too late: the timer had fired already. See ", job, "."], "warn"];
+  return attemptCount
+    ? [["Timer deleted, but it had fired and failed before. See ", job, "."], "warn"]
+    : ["Timer deleted.", "good"];
+}
+
 /** @param {string} key */
 export function timerPage(key) {
   async function load() {
@@ -70,9 +89,9 @@ export function timerPage(key) {
     dangerButton("Delete timer", {
       title: "Delete this timer?",
       effect: "Its waiting job is cancelled, and the key is free to be set again.",
-      act: () => send("DELETE", at`/timers/${key}`),
-      news: "Timer deleted.",
-      after: () => go(href("/timers")),
+      act: () => deleteTimer(key),
+      news: (outcome) => outcome,
+      after: () => go(asLastVisited("/timers")),
     });
   return [
     backLink("/timers", "Timers"),
@@ -102,6 +121,6 @@ export function timerPage(key) {
         ),
       ),
     ]),
-    jobHistory({ correlationId: key }),
+    jobHistory({ timerKey: key }),
   ];
 }

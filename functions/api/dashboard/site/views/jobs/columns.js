@@ -4,7 +4,7 @@ import { at } from "../../lib/place.js";
 import { dateTime, plural, relative } from "../../lib/time.js";
 import { outcome } from "../../ui/attempts.js";
 import { link, mono, muted, shortUrl, twoLines } from "../../ui/parts.js";
-import { jobBadge } from "./status.js";
+import { jobBadge, whyItWaits } from "./status.js";
 
 /** @typedef {import("../../ui/table.js").Column<Api.JobSummary>} Column */
 
@@ -35,18 +35,19 @@ export const DUE = { title: "Due", cell: (job) => twoLines(dateTime(job.fireAtUt
 /** @type {Column} */
 const CORRELATION = {
   title: "Correlation id",
+  kind: "wraps",
   cell: (job) => job.correlationId && twoLines(mono(job.correlationId), null),
 };
 
 /** @type {Column} */
-const RESULT = {
+export const RESULT = {
   title: "Result",
-  cell: (job) =>
-    (job.attemptCount > 0 || job.lastError) &&
-    twoLines(outcome(job.lastStatusCode, job.lastError), [
-      plural(job.attemptCount, "attempt"),
-      job.replayedAs && ", replayed",
-    ]),
+  kind: "wraps",
+  cell(job) {
+    const wait = whyItWaits(job);
+    const last = (job.attemptCount > 0 || job.lastError) && outcome(job.lastStatusCode, job.lastError);
+    return wait ? twoLines(wait, last) : last && twoLines(last, plural(job.attemptCount, "attempt"));
+  },
 };
 
 export const ALL_COLUMNS = [STATUS, JOB, CORRELATION, RESULT, DUE];

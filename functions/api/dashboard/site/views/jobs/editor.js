@@ -1,75 +1,98 @@
-// Making a job, and changing one that is pending.
+// Making a job, and changing a pending one or a whole series.
 
-import { create, invalid, send } from "../../lib/api.js";
+import { create, get, Problem, patch } from "../../lib/api.js";
 import { curlToApi } from "../../lib/curl.js";
-import { h } from "../../lib/dom.js";
+import { h, redraw } from "../../lib/dom.js";
 import { at, go, href } from "../../lib/place.js";
 import { can } from "../../lib/session.js";
-import { VIEWER_ZONE, wallClock } from "../../lib/time.js";
 import { button } from "../../ui/button.js";
+import { headersToCarry } from "../../ui/call-fields.js";
 import { snippet } from "../../ui/code.js";
 import { show } from "../../ui/dialog.js";
-import { attempt, edits, field, form, input, instantOf, required } from "../../ui/form.js";
+import { editor } from "../../ui/editing.js";
+import { all, instantField } from "../../ui/fields.js";
+import { attempt, form } from "../../ui/form.js";
 import { changed, live } from "../../ui/live.js";
-import { backLink, card, columns, heading, notice, padded } from "../../ui/parts.js";
+import { backLink, card, columns, heading, link, notice, padded } from "../../ui/parts.js";
 import { readJob } from "./detail.js";
 import { preview } from "./preview.js";
 import { requestFields } from "./request-fields.js";
-import { timingFields } from "./timing-fields.js";
+import { sentAtOnce, timingFields } from "./timing-fields.js";
 
-export function newJobPage() {
-  const [request, timing] = [requestFields(), timingFields()];
-  const read = () => ({ ...request.read(), ...timing.read() });
-  async function submit() {
+/** @type {(startAfresh: () => void) => HTMLFormElement} */
+function newJobForm(startAfresh) {
+  const timing = timingFields();
+  const fields = all([requestFields({ withQueue: true }), timing]);
+  /** @param {import("../../ui/form.js").Warn} warn */
+  async function submit(warn) {
+    const values = fields.read();
+    warn(fields.warnings());
     /** @type {Api.JobSummary} */
-    const job = await create("/scheduled-jobs", read());
-    if (can("read")) go(href(job.seriesId ? at`/series/${job.seriesId}` : at`/jobs/${job.id}`));
+    const job = await create("/scheduled-jobs", values);
+    if (!can("read")) startAfresh();
+    else if (element.isConnected) go(href(job.seriesId ? at`/series/${job.seriesId}` : at`/jobs/${job.id}`));
     changed(can("read") ? "Scheduled." : `Scheduled as ${job.id}.`);
   }
-  const showCurl = () => show("Copy as curl", snippet("Schedule this job", curlToApi("/scheduled-jobs", read())));
+  const showCurl = () =>
+    show("Copy as curl", snippet("Schedule this job", curlToApi("/scheduled-jobs", fields.read())));
   /** @type {HTMLFormElement} */
-  const element = form(columns([request.element, timing.element], can("read") && preview(timing)), {
+  const element = form(columns(fields.element, can("read") && preview(timing)), {
     verb: "Schedule",
     submit,
     others: button("Copy as curl", () => attempt(element, showCurl)),
   });
-  return [heading("New job", { about: "Call a URL once, or again and again. Failed calls are retried." }), element];
+  return element;
+}
+
+export function newJobPage() {
+  const holder = h("div", "stack");
+  const startAfresh = () => redraw(holder, newJobForm(startAfresh));
+  startAfresh();
+  return [heading("New job", { about: "Call a URL once, or again and again. Failed calls are retried." }), holder];
+}
+
+/** Each group is one setting. Giving one of its fields replaces the others, which must then not be cleared as well. */
+const ALTERNATIVES = [
+  ["payload", "body"],
+  ["recurrenceSeconds", "scheduleTimes", "cron"],
+];
+
+/** @type {(path: string, changes: Values, job: Api.Job) => Promise<unknown>} */
+function patchRequest(path, changes, job) {
+  const replaced = ALTERNATIVES.filter((names) => names.some((name) => changes[name] !== undefined)).flat();
+  const needed = Object.entries(changes).filter(([name, value]) => value !== undefined || !replaced.includes(name));
+  return patch(path, {
+    ...headersToCarry(job.callbackUrl, changes.callbackUrl, job.headers),
+    ...Object.fromEntries(needed),
+  });
+}
+
+/** @type {(job: Api.Job) => Part} */
+function jobFields(job) {
+  const request = requestFields({ job, withQueue: false });
+  const due = instantField("fireAtUtc", job.attemptCount ? "Next attempt" : "Due", {
+    value: job.nextAttemptAtUtc ?? job.fireAtUtc,
+    seconds: true,
+    missing: "Choose a date and a time.",
+    ifPast: sentAtOnce,
+  });
+  return all([request, due], columns(request.element, card("When", null, padded(due.element))));
 }
 
 /** @param {Api.Job} job */
-function editForm(job) {
-  const request = requestFields(job);
-  const due = input("fireAtUtc", {
-    type: "datetime-local",
-    step: 1,
-    value: wallClock(job.nextAttemptAtUtc ?? job.fireAtUtc),
+function jobForm(job) {
+  const { element, submit } = editor({
+    record: job,
+    reload: () => readJob(job.id),
+    fields: jobFields,
+    save: (changes, latest) => patchRequest(at`/scheduled-jobs/${job.id}`, changes, latest),
+    news: "Job saved.",
+    after: () => go(href(at`/jobs/${job.id}`)),
   });
-  const read = () => ({ ...request.read(), fireAtUtc: required(due, instantOf(due), "Choose a date and a time.") });
-  const before = read();
-
-  /** Only what was edited is sent, so the rest keeps its bytes and its milliseconds. */
-  async function submit() {
-    const after = read();
-    const changes = edits(before, after);
-    const replaced = !request.sendsContent() || after.body !== undefined || after.payload !== undefined;
-    const [removed] =
-      Object.entries(changes).find(
-        ([name, value]) => value === undefined && !(replaced && ["payload", "body"].includes(name)),
-      ) ?? [];
-    if (removed) throw invalid(removed === "body" ? "payload" : removed, "This can be changed, but not removed.");
-    // Another origin drops the stored headers. Sending those on show keeps them, and a hidden value is then asked for.
-    await send("PATCH", at`/scheduled-jobs/${job.id}`, { ...changes, headers: after.headers });
-    go(href(at`/jobs/${job.id}`));
-    changed("Job saved.");
-  }
-  const when = card(
-    "When",
-    null,
-    padded(field(job.attemptCount ? "Next attempt" : "Due", due, `In your time zone, ${VIEWER_ZONE}.`)),
-  );
+  const series = job.seriesId && link(at`/series/${job.seriesId}/edit`, "edit the series");
   return [
-    job.seriesId && notice("info", "This changes one occurrence. Later ones follow the series as before."),
-    form(columns(request.element, when), { verb: "Save", submit }),
+    series && notice("info", "This changes one run. To change the later ones too, ", series, "."),
+    form(element, { verb: "Save", submit }),
   ];
 }
 
@@ -81,8 +104,62 @@ export const editJobPage = (id) => [
     () => readJob(id),
     (job) =>
       job.status === "Pending"
-        ? editForm(job)
+        ? jobForm(job)
         : h("p", {}, "Only a pending job can be edited, and this one no longer is."),
     { once: true },
   ),
+];
+
+/** @typedef {{ series: Api.Series, job: Api.Job }} SeriesWithJob A series shows its request only through its current job. */
+
+/** @type {(id: string) => Promise<SeriesWithJob>} */
+async function readSeries(id) {
+  /** @type {Api.Series} */
+  const series = await get(at`/series/${id}`);
+  if (series.status === "Ended" || !series.currentJobId)
+    throw new Problem("This series has ended, so it cannot be changed.");
+  const { name, callbackUrl, queue, queueKey } = series;
+  // Each run has a key of its own, which is made from the series' and is no value to edit.
+  return {
+    series,
+    job: { ...(await readJob(series.currentJobId)), name, callbackUrl, queue, queueKey, idempotencyKey: "" },
+  };
+}
+
+/** @param {SeriesWithJob} record */
+function seriesForm(record) {
+  const { series, job } = record;
+  const timing = timingFields(series);
+  const fields = all([requestFields({ job, withQueue: true }), timing]);
+  /** @type {(changes: Values, latest: SeriesWithJob) => Promise<unknown>} */
+  function save(changes, latest) {
+    // A new interval with no start would run at once.
+    const start = changes.recurrenceSeconds ? { fireAtUtc: latest.job.fireAtUtc } : {};
+    return patchRequest(at`/series/${series.id}`, { ...start, ...changes }, latest.job);
+  }
+  const { submit } = editor(
+    {
+      record,
+      reload: () => readSeries(series.id),
+      fields: (latest) => all([requestFields({ job: latest.job, withQueue: true }), timingFields(latest.series)]),
+      save,
+      news: "Series saved.",
+      after: () => go(href(at`/series/${series.id}`)),
+    },
+    fields,
+  );
+  /** @param {import("./timing-fields.js").Timing} rule */
+  const asSaved = (rule) => ({
+    ...rule,
+    fireAtUtc: rule.recurrenceSeconds ? (rule.fireAtUtc ?? job.fireAtUtc) : undefined,
+    maxOccurrences: rule.maxOccurrences && Math.max(rule.maxOccurrences - series.occurrenceNumber + 1, 1),
+  });
+  return form(columns(fields.element, preview(timing, asSaved)), { verb: "Save", submit });
+}
+
+/** @param {string} id */
+export const editSeriesPage = (id) => [
+  backLink(at`/series/${id}`, "Back to the series"),
+  heading("Edit series", { about: "A change applies to the next run and to all later ones." }),
+  live(() => readSeries(id), seriesForm, { once: true }),
 ];

@@ -1,30 +1,46 @@
 // The next runs of the schedule that is being written, as the service works them out.
 
 import { messageOf, send } from "../../lib/api.js";
-import { fill, h } from "../../lib/dom.js";
+import { clockChangeNote } from "../../lib/clock-changes.js";
+import { h, redraw } from "../../lib/dom.js";
 import { ruleInWords } from "../../lib/schedule.js";
-import { iso, now, plural, readingInWords, relative, VIEWER_ZONE, wallClock } from "../../lib/time.js";
-import { clearErrors, placeErrors } from "../../ui/form.js";
-import { card, muted, padded, prose, twoLines } from "../../ui/parts.js";
+import { hasPassed, instantInWords, iso, now, plural, readingInWords, relative, VIEWER_ZONE } from "../../lib/time.js";
+import { clearErrors, placeErrors, Warning } from "../../ui/form-errors.js";
+import { POLL_EVERY_MS } from "../../ui/live.js";
+import { card, folded, muted, padded, prose, twoLines } from "../../ui/parts.js";
 
-const SHOWN = 6;
+/** @typedef {import("./timing-fields.js").Timing} Timing */
+
+/** The API gives at most a hundred. */
+const [SHOWN, ASKED_FOR] = [6, 100];
 const TYPING_PAUSE_MS = 250;
+/** Runs that count from now move with the clock. */
+const FRESH_FOR_MS = 30_000;
 
-/** @type {(timing: import("./timing-fields.js").Timing, runs: Api.Occurrence[]) => Child} */
-function describe(timing, runs) {
+/** @type {(timing: Timing, runs: Api.Occurrence[]) => string} */
+function ending({ maxOccurrences, endAtUtc }, runs) {
+  const last = runs.at(-1);
+  if (last && (runs.length < ASKED_FOR || maxOccurrences === ASKED_FOR)) {
+    return `It ends after ${plural(runs.length, "run")}, on ${instantInWords(last.fireAtUtc, false)}.`;
+  }
+  const ends = [
+    maxOccurrences && `after ${plural(maxOccurrences, "run")}`,
+    endAtUtc && `by ${instantInWords(endAtUtc, false)}`,
+  ];
+  return ends.some(Boolean) ? `It ends ${ends.filter(Boolean).join(", or ")}.` : "It has no end.";
+}
+
+/** @type {(timing: Timing, runs: Api.Occurrence[], description: string) => Child} */
+function describe(timing, runs, description) {
   const zone = timing.timeZone ?? VIEWER_ZONE;
   const elsewhere = zone !== VIEWER_ZONE;
-  /** @param {Api.Occurrence} run */
-  const row = ({ fireAtUtc, local }) => {
-    const mine = readingInWords(wallClock(fireAtUtc));
-    return h(
-      "li",
-      {},
-      twoLines(elsewhere ? readingInWords(local) : mine, elsewhere && `${mine} for you`),
-      muted(relative(fireAtUtc)),
-    );
-  };
-  const rule = ruleInWords(timing);
+  const rows = runs.map(({ fireAtUtc, local }) => {
+    const mine = instantInWords(fireAtUtc, false);
+    const note = clockChangeNote(fireAtUtc, zone);
+    const when = twoLines(elsewhere ? readingInWords(local) : mine, elsewhere && `${mine} for you`);
+    return h("li", {}, when, muted(relative(fireAtUtc)), note && h("p", "hint", note));
+  });
+  const rule = timing.cron ? description : ruleInWords(timing);
   return [
     h(
       "div",
@@ -32,37 +48,44 @@ function describe(timing, runs) {
       h("strong", {}, rule),
       h("p", "muted", `In ${zone}${elsewhere ? `. You are in ${VIEWER_ZONE}` : ""}.`),
     ),
-    h("ol", "runs", runs.slice(0, SHOWN).map(row)),
-    rule !== "Once" &&
-      h("p", "hint", runs.length > SHOWN ? "And so on." : `It ends after ${plural(runs.length, "run")}.`),
+    h("ol", "runs", rows.slice(0, SHOWN)),
+    rows.length > SHOWN && folded("later", `The next ${rows.length - SHOWN}`, h("ol", "runs", rows.slice(SHOWN))),
+    rule !== "Once" && h("p", "hint", ending(timing, runs)),
   ];
 }
 
-/** @param {ReturnType<typeof import("./timing-fields.js").timingFields>} fields */
-export function preview({ element, read }) {
+/**
+ * @param {ReturnType<typeof import("./timing-fields.js").timingFields>} fields
+ * @param {(timing: Timing) => Timing} [asSaved] What the timing comes to, for a series that has run before.
+ */
+export function preview({ element, read, warnings }, asSaved = (timing) => timing) {
   const content = padded(h("p", "loading", "Loading…"));
-  let [asked, pause] = [0, 0];
+  let [asked, pause, askedAt, next] = [0, 0, 0, ""];
   async function update() {
     const turn = ++asked;
+    [askedAt, next] = [now(), ""];
     try {
-      const timing = read();
+      const timing = asSaved(read());
       // A job takes a start in the past as now, where a preview would take it as it is.
       const fireAtUtc = timing.fireAtUtc && iso(Math.max(Date.parse(timing.fireAtUtc), now()));
-      /** @type {{ occurrences: Api.Occurrence[] }} */
-      const { occurrences } = await send("POST", "/schedules/preview", { ...timing, fireAtUtc, count: SHOWN + 1 });
+      /** @type {{ occurrences: Api.Occurrence[], description: string }} */
+      const { occurrences, description } = await send("POST", "/schedules/preview", {
+        ...timing,
+        fireAtUtc,
+        count: ASKED_FOR,
+      });
       if (turn !== asked) return;
+      next = occurrences.find((run) => Date.parse(run.fireAtUtc) > askedAt + POLL_EVERY_MS)?.fireAtUtc ?? "";
       clearErrors(element);
-      fill(content, describe(timing, occurrences));
+      placeErrors(element, new Warning(warnings()));
+      redraw(content, describe(timing, occurrences, description));
     } catch (error) {
       if (turn !== asked) return;
       clearErrors(element);
-      fill(
+      const isPlaced = placeErrors(element, error);
+      redraw(
         content,
-        h(
-          "p",
-          "muted",
-          placeErrors(element, error) ? "Complete the schedule to see when it runs." : prose(messageOf(error)),
-        ),
+        h("p", "muted", isPlaced ? "Complete the schedule to see when it runs." : prose(messageOf(error))),
       );
     }
   }
@@ -70,6 +93,10 @@ export function preview({ element, read }) {
     clearTimeout(pause);
     pause = setTimeout(update, TYPING_PAUSE_MS);
   });
+  const upkeep = setInterval(() => {
+    if (!content.isConnected) clearInterval(upkeep);
+    else if (!document.hidden && (hasPassed(next) || now() - askedAt > FRESH_FOR_MS)) update();
+  }, POLL_EVERY_MS);
   update();
   return h("div", "follows", card("Next runs", null, content));
 }

@@ -3,80 +3,32 @@
 import { invalid } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
 import { MONDAY_FIRST, WEEKDAYS } from "../../lib/schedule.js";
-import { VIEWER_ZONE } from "../../lib/time.js";
+import { instantInWords, iso, now, SECOND, VIEWER_ZONE } from "../../lib/time.js";
 import { button } from "../../ui/button.js";
-import { field, group, input, instantOf, numberOf, required, select, textOf } from "../../ui/form.js";
+import { all, durationField, instantField, numberField, oneOf, wordsIn } from "../../ui/fields.js";
+import { field, group, input, select, textArea, textOf } from "../../ui/form.js";
 import { icon } from "../../ui/icons.js";
 import { card, padded } from "../../ui/parts.js";
 
 /** @typedef {Partial<Api.Schedule> & { delaySeconds?: number, fireAtUtc?: string }} Timing */
-/** @typedef {{ element: Child, read: () => Timing }} Part */
+
+export const sentAtOnce = () => "This time has passed, so the job would be sent at once.";
 
 /** Tells the preview about a change that no keystroke made. */
 const announce = (/** @type {Element} */ element) => element.dispatchEvent(new Event("input", { bubbles: true }));
 
-/**
- * Radio buttons, each of which shows its own part.
- * @type {(name: string, label: string, parts: Record<string, Part>) => Part}
- */
-function oneOf(name, label, parts) {
-  const choices = Object.entries(parts).map(([words, part], index) => ({
-    words,
-    part,
-    radio: input(name, { type: "radio", checked: index === 0 }),
-    panel: h("div", { class: "stack", hidden: index > 0 }, part.element),
-  }));
-  const change = () => {
-    for (const { radio, panel } of choices) panel.hidden = !radio.checked;
-  };
-  const radios = h(
-    "div",
-    { class: "segments", input: change },
-    choices.map(({ words, radio }) => h("label", {}, radio, words)),
-  );
-  return {
-    element: [group(name, label, radios), choices.map(({ panel }) => panel)],
-    read: () => choices.find(({ radio }) => radio.checked)?.part.read() ?? {},
-  };
-}
-
-/** @type {(name: "delaySeconds" | "recurrenceSeconds", label: string, initial: number, hint?: string) => Part} */
-function lengthOfTime(name, label, initial, hint) {
-  const amount = input(name, { inputmode: "decimal", value: initial, "aria-label": `${label}: amount` });
-  const unit = select(
-    "unit",
-    [
-      ["1", "seconds"],
-      ["60", "minutes"],
-      ["3600", "hours"],
-      ["86400", "days"],
-    ],
-    "60",
-  );
-  unit.ariaLabel = `${label}: unit`;
-  const seconds = () => Number((required(amount, numberOf(amount), "Say how long.") * Number(unit.value)).toFixed(3));
-  return { element: group(name, label, h("div", "inline", amount, unit), hint), read: () => ({ [name]: seconds() }) };
-}
-
-/** @type {(name: "fireAtUtc" | "endAtUtc", label: string, whenEmpty?: string) => Part} */
-function instant(name, label, whenEmpty) {
-  const box = input(name, { type: "datetime-local" });
-  return {
-    element: field(label, box, `In your time zone, ${VIEWER_ZONE}. ${whenEmpty ?? ""}`),
-    read: () => ({ [name]: whenEmpty ? instantOf(box) : required(box, instantOf(box), "Choose a date and a time.") }),
-  };
-}
-
 /** Zones that Chromium lists only under their former names. */
 const RENAMED = ["America/Nuuk", "Asia/Ho_Chi_Minh", "Asia/Kathmandu", "Asia/Kolkata", "Asia/Yangon", "Europe/Kyiv"];
 
-/** @type {() => Part} */
-function zone() {
-  const names = [...new Set(["UTC", ...[VIEWER_ZONE, ...Intl.supportedValuesOf("timeZone"), ...RENAMED].sort()])];
+/** @type {(chosen: string) => Part} */
+function zone(chosen) {
+  const names = [
+    ...new Set(["UTC", ...[chosen, VIEWER_ZONE, ...Intl.supportedValuesOf("timeZone"), ...RENAMED].sort()]),
+  ];
   const list = select(
     "timeZone",
     names.map((name) => [name, name.replaceAll("_", " ")]),
-    VIEWER_ZONE,
+    chosen,
   );
   return {
     element: field("Time zone", list, "Times follow this zone's clocks, also when they change for summer."),
@@ -84,10 +36,15 @@ function zone() {
   };
 }
 
-/** @type {() => Part} */
-function weekdays() {
+/** @type {(chosen: number[]) => Part} */
+function weekdays(chosen) {
   const boxes = MONDAY_FIRST.map((day) =>
-    input("scheduleDaysOfWeek", { type: "checkbox", value: day, "aria-label": WEEKDAYS[day] }),
+    input("scheduleDaysOfWeek", {
+      type: "checkbox",
+      value: day,
+      checked: chosen.includes(day),
+      "aria-label": WEEKDAYS[day],
+    }),
   );
   const chips = h(
     "div",
@@ -100,8 +57,8 @@ function weekdays() {
   };
 }
 
-/** @type {() => Part} */
-function times() {
+/** @type {(chosen: string[]) => Part} */
+function times(chosen) {
   const add = button([icon("plus"), "Add a time"], () => append().focus());
   const list = h("div", "times", add);
   const boxes = () => [...list.querySelectorAll("input")];
@@ -112,9 +69,8 @@ function times() {
     });
     announce(list);
   }
-  function append() {
-    const hour = (Number(boxes().at(-1)?.value.slice(0, 2) ?? 8) + 1) % 24;
-    const box = input("scheduleTimes", { type: "time", value: `${String(hour).padStart(2, "0")}:00` });
+  function append(value = `${String((Number(boxes().at(-1)?.value.slice(0, 2) ?? 8) + 1) % 24).padStart(2, "0")}:00`) {
+    const box = input("scheduleTimes", { type: "time", value });
     const remove = () => {
       box.parentElement?.remove();
       add.focus();
@@ -124,7 +80,7 @@ function times() {
     renumber();
     return box;
   }
-  append();
+  for (const time of chosen) append(time);
   function read() {
     const scheduleTimes = boxes().map((box) => box.value);
     if (!scheduleTimes.length) throw invalid("scheduleTimes", "Add at least one time.");
@@ -134,9 +90,9 @@ function times() {
   return { element: group("scheduleTimes", "Times", list), read };
 }
 
-/** @type {() => Part} */
-function cron() {
-  const box = input("cron", { class: "code", value: "0 9 * * MON-FRI" });
+/** @type {(value: string) => Part} */
+function cron(value) {
+  const box = input("cron", { class: "code", value });
   const examples = Object.entries({
     "Every 15 minutes": "*/15 * * * *",
     "First of the month": "0 9 1 * *",
@@ -156,44 +112,92 @@ function cron() {
         examples.map(([words, expression]) => button(words, use(expression), { kind: "small" })),
       ),
     ],
-    read: () => ({ cron: required(box, textOf(box), "Write five fields, such as `0 9 * * *`.") }),
+    read() {
+      if (!textOf(box)) throw invalid("cron", "Write five fields, such as `0 9 * * *`.");
+      return { cron: textOf(box) };
+    },
   };
 }
 
-/** @type {(...parts: Part[]) => Part} */
-const all = (...parts) => ({
-  element: parts.map((part) => part.element),
-  read: () => Object.assign({}, ...parts.map((part) => part.read())),
-});
-
-/** @type {(name: string) => Part} */
-function ending(name) {
-  const count = input("maxOccurrences", { inputmode: "numeric", value: 10, class: "short" });
-  const afterRuns = {
-    element: field("Number of runs", count),
-    read: () => ({ maxOccurrences: required(count, numberOf(count), "Say how many runs.") }),
+/** @type {(dates: string[]) => Part} */
+function excludedDates(dates) {
+  const box = textArea("excludeDates", 2, "2027-12-25, 2027-12-26", dates.join(", "));
+  return {
+    element: field("Dates to leave out", box, "Optional. Year, month and day, in the time zone above."),
+    read: () => ({ excludeDates: textOf(box) && wordsIn(box.value) }),
   };
-  return oneOf(name, "Ends", {
-    Never: all(),
-    "On a date": instant("endAtUtc", "No run after"),
-    "After some runs": afterRuns,
-  });
 }
 
-export function timingFields() {
-  const { element, read } = oneOf("repeat", "Repeat", {
-    Once: oneOf("start", "Send it", {
-      "After a delay": lengthOfTime("delaySeconds", "Delay", 5),
-      "At a time": instant("fireAtUtc", "Date and time"),
-      Now: all(),
-    }),
-    "Daily or weekly": all(weekdays(), times(), zone(), ending("weeklyEnd")),
-    Interval: all(
-      lengthOfTime("recurrenceSeconds", "Every", 15, "At least a minute."),
-      instant("fireAtUtc", "First run", "Empty means now."),
-      ending("intervalEnd"),
-    ),
-    Cron: all(cron(), zone(), ending("cronEnd")),
+/** @type {(series?: Api.Series) => Part} */
+function interval(series) {
+  const every = durationField("recurrenceSeconds", "Every", {
+    value: series?.recurrenceSeconds ?? 900,
+    hint: "At least a minute.",
+    missing: "Say how long.",
   });
-  return { element: card("When", null, padded(element)), read };
+  /** @param {string} start */
+  function ifPast(start) {
+    const step = Number(every.read().recurrenceSeconds) * SECOND;
+    const next = iso(Date.parse(start) + Math.ceil((now() - Date.parse(start)) / step) * step);
+    const advice = `To keep to the time that you gave, choose ${instantInWords(next, false)}.`;
+    return `This time has passed, so the series would run at once, and count every later run from now. ${advice}`;
+  }
+  const [label, hint] = series
+    ? ["Next run", "Empty keeps the time of the next run."]
+    : ["First run", "Empty means now."];
+  return all([every, instantField("fireAtUtc", label, { hint, ifPast })]);
+}
+
+/** @type {(series?: Api.Series) => Part} */
+function ending(series) {
+  const last = instantField("endAtUtc", "No run after", {
+    value: series?.endAtUtc,
+    missing: "Choose a date and a time.",
+  });
+  const count = numberField("maxOccurrences", "Number of runs", {
+    value: series?.maxOccurrences ?? 10,
+    hint: series && `In all. The next is number ${series.occurrenceNumber}.`,
+    missing: "Say how many runs.",
+  });
+  if (series?.endAtUtc && series.maxOccurrences) {
+    return oneOf(
+      "ending",
+      "Ends",
+      { Never: [], "On a date": [last], "After some runs": [count], Both: [last, count] },
+      "Both",
+    );
+  }
+  const chosen = series?.endAtUtc ? "On a date" : series?.maxOccurrences ? "After some runs" : "Never";
+  return oneOf("ending", "Ends", { Never: [], "On a date": [last], "After some runs": [count] }, chosen);
+}
+
+const once = () =>
+  oneOf("start", "Send it", {
+    "After a delay": [durationField("delaySeconds", "Delay", { value: 300, missing: "Say how long." })],
+    "At a time": [
+      instantField("fireAtUtc", "Date and time", { missing: "Choose a date and a time.", ifPast: sentAtOnce }),
+    ],
+    Now: [],
+  });
+
+/**
+ * @param {Api.Series} [series] The series to change, if it is not a new job.
+ * @returns {Required<Part> & { element: HTMLElement }}
+ */
+export function timingFields(series) {
+  const end = ending(series);
+  const calendar = [zone(series?.timeZone ?? VIEWER_ZONE), excludedDates(series?.excludeDates ?? []), end];
+  const rules = {
+    "Daily or weekly": [
+      weekdays(series?.scheduleDaysOfWeek ?? []),
+      times(series?.scheduleTimes ?? ["09:00"]),
+      ...calendar,
+    ],
+    Interval: [interval(series), end],
+    Cron: [cron(series?.cron ?? "0 9 * * MON-FRI"), ...calendar],
+  };
+  const part = series
+    ? oneOf("repeat", "Repeat", rules, series.cron ? "Cron" : series.recurrenceSeconds ? "Interval" : "Daily or weekly")
+    : oneOf("repeat", "Repeat", { Once: [once()], ...rules });
+  return { ...part, element: card("When", null, padded(part.element)) };
 }

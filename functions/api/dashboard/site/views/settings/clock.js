@@ -3,22 +3,22 @@
 import { send } from "../../lib/api.js";
 import { fill, h } from "../../lib/dom.js";
 import { href } from "../../lib/place.js";
-import { exactly, iso, now, readingInWords, SECOND, setClock, VIEWER_ZONE, wallClock } from "../../lib/time.js";
+import { exactly, instantInWords, iso, now, SECOND, setClock } from "../../lib/time.js";
 import { button } from "../../ui/button.js";
 import { ask } from "../../ui/dialog.js";
-import { field, input, instantOf, required } from "../../ui/form.js";
+import { instantField } from "../../ui/fields.js";
 import { icon } from "../../ui/icons.js";
 import { changed } from "../../ui/live.js";
 import { card, padded } from "../../ui/parts.js";
 
-const reading = () => readingInWords(wallClock(iso(now())), true);
+const reading = () => instantInWords(iso(now()));
 
 function tick() {
   for (const face of document.querySelectorAll(".clock")) fill(face, reading());
 }
 setInterval(tick, SECOND);
 
-/** @param {{ advanceSeconds: number } | { toUtc: string }} jump */
+/** @param {Values} jump */
 async function move(jump) {
   /** @type {{ nowUtc: string }} */
   const { nowUtc } = await send("POST", "/dev/clock", jump);
@@ -29,12 +29,11 @@ async function move(jump) {
 const moved = () => changed(`It is now ${reading()}.`);
 
 function chooseTime() {
-  const to = input("toUtc", { type: "datetime-local" });
-  ask("Move the clock", field("Move it to", to, `In ${VIEWER_ZONE}. It cannot be moved back.`), {
-    verb: "Move",
-    submit: () => move({ toUtc: required(to, instantOf(to), "Choose a date and a time.") }),
-    done: moved,
+  const to = instantField("toUtc", "Move it to", {
+    hint: "It cannot be moved back.",
+    missing: "Choose a date and a time.",
   });
+  ask("Move the clock", to.element, { verb: "Move", submit: () => move(to.read()), done: moved });
 }
 
 export const clockChip = () =>

@@ -3,53 +3,76 @@
 import { invalid, send } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
 import { at } from "../../lib/place.js";
-import { can } from "../../lib/session.js";
-import { dateTime } from "../../lib/time.js";
+import { can, isOperator } from "../../lib/session.js";
+import { dateTime, hasPassed } from "../../lib/time.js";
 import { button } from "../../ui/button.js";
-import { ask, dangerButton, showSecret } from "../../ui/dialog.js";
-import { field, group, input, option, textOf } from "../../ui/form.js";
+import { ask, dangerButton } from "../../ui/dialog.js";
+import { all, instantField, switchField, textField } from "../../ui/fields.js";
+import { group, input, option } from "../../ui/form.js";
 import { pagedList } from "../../ui/paging.js";
-import { card, empty, mono, twoLines } from "../../ui/parts.js";
+import { badge, card, empty, mono, muted, twoLines } from "../../ui/parts.js";
+import { obtainSecret } from "../../ui/secret.js";
 import { table } from "../../ui/table.js";
 
 /** @type {[Api.Scope, string][]} */
 const SCOPES = [
-  ["read", "See jobs, series, timers, events and thresholds."],
-  ["write", "Create and change them."],
-  ["endpoints", "Manage endpoints, and see and resend events. Alone, it makes this dashboard a customer's own page."],
-  ["manage", "Manage keys, the signing secret and destination limits."],
+  ["read", "See jobs, series, timers, events, thresholds, queues and outages."],
+  ["write", "Create and change jobs, series, timers and thresholds, and publish events."],
+  ["endpoints", "Manage endpoints, and see and resend events."],
+  ["manage", "Manage keys, the signing secret, destinations, queues and the policy."],
 ];
 
-function createKey() {
-  const name = input("name", { placeholder: "Support team" });
-  const scopes = SCOPES.filter(([scope]) => can(scope)).map(([scope, about]) => ({
+/** @returns {Part} */
+function scopeFields() {
+  const boxes = SCOPES.filter(([scope]) => can(scope)).map(([scope, about]) => ({
     scope,
     about,
     box: input("scopes", { type: "checkbox" }),
   }));
-  const fields = [
-    field("Name", name, "Who or what will use it."),
-    group(
+  function read() {
+    const scopes = boxes.filter(({ box }) => box.checked).map(({ scope }) => scope);
+    if (!scopes.length) throw invalid("scopes", "Choose at least one.");
+    return { scopes };
+  }
+  return {
+    element: group(
       "scopes",
       "Scopes",
       h(
         "div",
         "options",
-        scopes.map(({ scope, about, box }) => option(box, scope, about)),
+        boxes.map(({ scope, about, box }) => option(box, scope, about)),
       ),
     ),
-  ];
-  ask("Create a key", fields, {
+    read,
+  };
+}
+
+function createKey() {
+  const fields = all([
+    textField("name", "Name", { placeholder: "Support team", hint: "Who or what will use it." }),
+    scopeFields(),
+    isOperator() &&
+      switchField(
+        "allAccounts",
+        "All accounts",
+        false,
+        "It may use its scopes in every account, and not only in this one.",
+      ),
+    instantField("expiresAtUtc", "Expires", { hint: "Empty means that it lasts as long as your own key." }),
+  ]);
+  const use = ["Sign in here with it, or send it as ", mono("Authorization: Bearer KEY"), "."];
+  ask("Create a key", fields.element, {
     verb: "Create key",
-    /** @returns {Promise<{ key: string }>} */
-    submit() {
-      const chosen = scopes.filter(({ box }) => box.checked).map(({ scope }) => scope);
-      if (!chosen.length) throw invalid("scopes", "Choose at least one.");
-      return send("POST", "/api-keys", { name: textOf(name), scopes: chosen });
-    },
-    done: ({ key }) =>
-      showSecret("Key created", key, ["Sign in here with it, or send it as ", mono("Authorization: Bearer KEY"), "."]),
+    submit: () => obtainSecret("Key created", use, "key", () => send("POST", "/api-keys", fields.read())),
+    done: ({ reveal }) => reveal(),
   });
+}
+
+/** @param {Api.Key} key */
+function expiry({ expiresAtUtc: end }) {
+  if (!end) return muted("Never");
+  return hasPassed(end) ? badge("bad", "Expired") : dateTime(end, false);
 }
 
 /** @param {Api.Key} key */
@@ -67,14 +90,17 @@ const COLUMNS = [
   { title: "Key", kind: "main", cell: (key) => twoLines(key.name || "Unnamed", mono(key.id)) },
   {
     title: "Scopes",
+    kind: "wraps",
     cell: (key) =>
       h(
         "div",
         "badges",
         key.scopes.map((scope) => h("span", "badge plain", scope)),
+        key.allAccounts && h("span", "badge warn", "all accounts"),
       ),
   },
   { title: "Created", cell: (key) => dateTime(key.createdAtUtc, false) },
+  { title: "Expires", cell: expiry },
   { title: "Actions", kind: "end", cell: revoke },
 ];
 

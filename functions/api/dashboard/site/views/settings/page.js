@@ -1,8 +1,8 @@
 import { can, session } from "../../lib/session.js";
 import { heading } from "../../ui/parts.js";
 import { clockCard } from "./clock.js";
-import { destinationsCard } from "./destinations.js";
 import { keysCard } from "./keys.js";
+import { portalCard } from "./portal-link.js";
 import { signingCard } from "./signing.js";
 
 export const settingsPage = () => [
@@ -13,5 +13,5 @@ export const settingsPage = () => [
   }),
   session.movableClock && clockCard(),
   can("manage") && [keysCard(), signingCard()],
-  destinationsCard(),
+  can("endpoints") && portalCard(),
 ];

@@ -4,16 +4,25 @@ import { get, send } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
 import { dateTime } from "../../lib/time.js";
 import { button } from "../../ui/button.js";
-import { ask, dangerButton, showSecret } from "../../ui/dialog.js";
+import { ask, dangerButton } from "../../ui/dialog.js";
 import { field, select } from "../../ui/form.js";
-import { live } from "../../ui/live.js";
+import { changed, live } from "../../ui/live.js";
 import { badge, card, padded } from "../../ui/parts.js";
+import { obtainSecret } from "../../ui/secret.js";
 
 const PATH = "/signing-secret";
 
-/** @param {{ secret: string }} answer */
-const reveal = ({ secret }) =>
-  showSecret("New signing secret", secret, "Your server checks each call's signature with this secret.");
+export const SECRET_USE = "Your server checks each call's signature with this secret.";
+
+/** @type {(path: string, fields?: object, headers?: Record<string, string>) => ReturnType<typeof obtainSecret>} */
+const newSecret = (path, fields, headers) =>
+  obtainSecret("New signing secret", SECRET_USE, "secret", () => send("POST", path, fields, headers));
+
+/** The page may be out of date, so the request refuses to replace a secret that has been made elsewhere. */
+const createFirstSecret = () =>
+  newSecret(PATH, undefined, { "If-None-Match": "*" })
+    .then(({ reveal }) => reveal())
+    .finally(changed);
 
 /** @param {string} path */
 export function rotateSecret(path) {
@@ -36,8 +45,8 @@ export function rotateSecret(path) {
     ),
     {
       verb: "Rotate",
-      submit: () => send("POST", path, { overlapSeconds: Number(overlap.value) }),
-      done: reveal,
+      submit: () => newSecret(path, { overlapSeconds: Number(overlap.value) }),
+      done: ({ reveal }) => reveal(),
     },
   );
 }
@@ -52,7 +61,7 @@ function state({ createdAtUtc, overlapEndsAtUtc }) {
         badge("warn", "Not signed"),
         " Create a secret, so that receivers can check that a job's call came from Ringback.",
       ),
-      button("Create secret", () => send("POST", PATH).then(reveal)),
+      button("Create secret", createFirstSecret),
     ];
   }
   const remove = dangerButton("Stop signing", {

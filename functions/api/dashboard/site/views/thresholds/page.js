@@ -2,12 +2,13 @@
 
 import { send } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
-import { at } from "../../lib/place.js";
 import { can } from "../../lib/session.js";
 import { relative } from "../../lib/time.js";
+import { button } from "../../ui/button.js";
 import { dangerButton } from "../../ui/dialog.js";
 import { pagedList } from "../../ui/paging.js";
 import { badge, card, empty, heading, mono, muted, padded } from "../../ui/parts.js";
+import { addThreshold, editThreshold, levelsOf, thresholdPath } from "./report.js";
 
 /**
  * Every digit that counts, and at least two after the point. Only the bar's length goes through a float.
@@ -27,27 +28,26 @@ function reading(threshold) {
     const span = Math.max(balance - low, 4 * (floor - low));
     return {
       title: "Balance",
-      path: "/thresholds/balance",
       value: [h("strong", {}, amount(threshold.balance)), muted(` ${currency}`)],
       rule: `Alerts below ${amount(threshold.threshold)} ${currency}`,
       filled: (balance - low) / span,
-      line: (floor - low) / span,
+      lines: [(floor - low) / span],
     };
   }
-  const { kind, id, name, usage, spendLimit, thresholdPercent } = threshold;
+  const { kind, id, name, usage, spendLimit } = threshold;
+  const levels = levelsOf(threshold);
   return {
     title: name || id,
-    path: at`/thresholds/${kind}s/${id}`,
     value: [h("strong", {}, amount(usage)), muted(` of ${amount(spendLimit)} ${currency}`)],
-    rule: [`Alerts at ${thresholdPercent}% for the ${kind} `, mono(id)],
+    rule: [`Alerts at ${levels.map((level) => `${level}%`).join(", ")} for the ${kind} `, mono(id)],
     filled: Number(spendLimit) ? Number(usage) / Number(spendLimit) : 1,
-    line: thresholdPercent / 100,
+    lines: levels.map((level) => level / 100),
   };
 }
 
 /** @param {Api.Threshold} threshold */
 function gauge(threshold) {
-  const { title, path, value, rule, filled, line } = reading(threshold);
+  const { title, value, rule, filled, lines } = reading(threshold);
   const alerting = threshold.state === "alerting";
   const percent = Math.round(100 * Math.min(Math.max(filled, 0), 1));
   const bar = h("div", {
@@ -58,27 +58,33 @@ function gauge(threshold) {
     "aria-valuetext": h("span", {}, value).textContent,
   });
   bar.style.setProperty("--filled", `${percent}%`);
-  bar.style.setProperty("--line", `${100 * line}%`);
-  const remove =
-    can("write") &&
+  for (const line of lines) bar.appendChild(h("span")).style.setProperty("--line", `${100 * line}%`);
+  const actions = can("write") && [
+    button("Edit", () => editThreshold(threshold), { kind: "small", label: `Edit ${title}` }),
     dangerButton("Remove", {
       title: "Remove this threshold?",
       effect: "It gives no more alerts, until its value is reported again.",
-      act: () => send("DELETE", path),
+      act: () => send("DELETE", thresholdPath(threshold)),
       news: "Threshold removed.",
       label: `Remove ${title}`,
-    });
+    }),
+  ];
   const reported = h(
     "p",
     "hint",
     "Reported ",
     relative(threshold.reportedAtUtc),
+    threshold.period && ` for ${threshold.period}`,
     !threshold.judged && ", and checked within a minute",
   );
   return card(
     title,
     alerting ? badge("bad", "Alerting") : badge("good", "Armed"),
-    padded(h("p", "figure", value), bar, h("div", "spread", h("div", {}, h("p", {}, rule), reported), remove)),
+    padded(
+      h("p", "figure", value),
+      bar,
+      h("div", "spread", h("div", {}, h("p", {}, rule), reported), h("div", "actions", actions)),
+    ),
   );
 }
 
@@ -90,8 +96,8 @@ export function thresholdsPage() {
   ];
   return [
     heading("Thresholds", {
-      about:
-        "An armed threshold sends one event when its value crosses the line, and is armed again when it comes back.",
+      about: "Each line sends one event when the value crosses it, and is armed again when the value comes back.",
+      actions: can("write") && button("Add threshold…", addThreshold, { kind: "primary" }),
     }),
     pagedList(
       "/thresholds",

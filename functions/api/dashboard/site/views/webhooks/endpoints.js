@@ -2,22 +2,13 @@
 
 import { getAll } from "../../lib/api.js";
 import { at } from "../../lib/place.js";
-import { plural } from "../../lib/time.js";
 import { live } from "../../ui/live.js";
-import { addLink, badge, card, empty, heading, link, twoLines } from "../../ui/parts.js";
+import { addLink, card, empty, heading, link, twoLines } from "../../ui/parts.js";
 import { table } from "../../ui/table.js";
-import { CATALOGUE } from "./notifications.js";
+import { endpointBadge, endpointTrouble } from "./status.js";
 
 /** @param {Api.Endpoint} endpoint */
-export const endpointBadge = ({ enabled }) => (enabled ? badge("good", "Enabled") : badge("plain", "Disabled"));
-
-/** @param {Api.Endpoint} endpoint */
-function wanted({ events }) {
-  if (events.includes("*")) return "All events";
-  return events.length
-    ? twoLines(plural(events.length, "notification"), events.map((name) => CATALOGUE.get(name) ?? name).join(", "))
-    : "None";
-}
+export const subscriptions = ({ events }) => (events.includes("*") ? "All events" : events.join(", ") || "None");
 
 /** @type {import("../../ui/table.js").Column<Api.Endpoint>[]} */
 const COLUMNS = [
@@ -27,14 +18,15 @@ const COLUMNS = [
     kind: "main",
     cell: ({ id, url, description }) => twoLines(link(at`/endpoints/${id}`, url), description),
   },
-  { title: "Notifications", cell: wanted },
+  { title: "Events", kind: "wraps", cell: subscriptions },
+  { title: "Trouble", kind: "wraps", cell: endpointTrouble },
 ];
 
 export function endpointsPage() {
   const none = empty(
     "endpoint",
     "No endpoints yet",
-    "Add a URL, and Ringback sends it a signed POST for each notification that you switch on.",
+    "An endpoint is a URL on your server. It gets a signed POST for each event that you choose.",
     addLink("/new-endpoint", "Add your first endpoint"),
   );
   const list = live(

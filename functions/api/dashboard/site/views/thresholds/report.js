@@ -1,0 +1,113 @@
+// Reporting a value, and setting the lines at which it alerts.
+
+import { get, ifExists, invalid, send } from "../../lib/api.js";
+import { h } from "../../lib/dom.js";
+import { at } from "../../lib/place.js";
+import { ask } from "../../ui/dialog.js";
+import { editor } from "../../ui/editing.js";
+import { all, listField, numberIn, oneOf, pair, textField } from "../../ui/fields.js";
+import { changed } from "../../ui/live.js";
+
+const JUDGED_SOON = "It is checked within a minute.";
+
+/** @type {(subject: { kind: string, id?: unknown }) => string} */
+export const thresholdPath = ({ kind, id }) =>
+  kind === "balance" ? "/thresholds/balance" : at`/thresholds/${kind}s/${String(id)}`;
+
+/** @param {Api.Threshold & { kind: "key" | "group" }} spend */
+export const levelsOf = (spend) => spend.levelsPercent ?? [spend.thresholdPercent];
+
+/** @type {(name: string, label: string, value?: string) => Part} */
+const amountField = (name, label, value) =>
+  textField(name, label, {
+    value: value?.replace(/(\.\d*?)0+$/, "$1").replace(/\.$/, ""),
+    inputmode: "decimal",
+    missing: "Give an amount.",
+  });
+
+/** @type {(balance?: Api.Threshold & { kind: "balance" }) => Part} */
+const balanceFields = (balance) =>
+  pair(
+    amountField("balance", "Balance now", balance?.balance),
+    amountField("threshold", "Alert below", balance?.threshold),
+  );
+
+/** @type {(spend?: Api.Threshold & { kind: "key" | "group" }) => Part} */
+const spendFields = (spend) =>
+  all([
+    textField("name", "Name", { value: spend?.name, missing: "Give a name, which the alerts carry." }),
+    pair(amountField("usage", "Usage now", spend?.usage), amountField("spendLimit", "Spend limit", spend?.spendLimit)),
+    listField(
+      "levelsPercent",
+      "Alert at these percentages",
+      {
+        value: spend && levelsOf(spend),
+        placeholder: "50, 80, 100",
+        hint: "Each level alerts once.",
+        missing: "Give at least one.",
+      },
+      (word) => numberIn("levelsPercent", word.replace(/%$/, "")),
+    ),
+  ]);
+
+/** @type {(threshold?: Api.Threshold) => Part} */
+const commonFields = (threshold) =>
+  pair(
+    textField("currency", "Currency", { value: threshold?.currency, placeholder: "USD" }),
+    textField("period", "Period", {
+      value: threshold?.period,
+      placeholder: "2027-01",
+      hint: "Optional. A later one arms every level again.",
+    }),
+  );
+
+export function addThreshold() {
+  const spend = [textField("id", "Its id", { missing: "Give the id that your application uses." }), spendFields()];
+  /** @type {(kind: string) => Part} */
+  const ofKind = (kind) => ({ element: null, read: () => ({ kind }) });
+  const kinds = {
+    Key: [ofKind("key"), ...spend],
+    Group: [ofKind("group"), ...spend],
+    Balance: [ofKind("balance"), balanceFields()],
+  };
+  const fields = all([oneOf("kind", "What to watch", kinds), commonFields()]);
+  ask("Add a threshold", fields.element, {
+    verb: "Add",
+    async submit() {
+      const { kind, id, ...report } = fields.read();
+      const path = thresholdPath({ kind: String(kind), id });
+      if (await ifExists(get(path)))
+        throw invalid(id ? "id" : "kind", "This has a threshold already. Edit that one instead.");
+      await send("PUT", path, report);
+    },
+    done: () => changed(`Threshold added. ${JUDGED_SOON}`),
+  });
+}
+
+/** @param {Api.Threshold} threshold */
+const reportFields = (threshold) =>
+  all([threshold.kind === "balance" ? balanceFields(threshold) : spendFields(threshold), commonFields(threshold)]);
+
+/** @param {Api.Threshold} record */
+export function editThreshold(record) {
+  const path = thresholdPath(record);
+  /** @type {(changes: Values, latest: Api.Threshold) => Promise<unknown>} */
+  async function save(changes, latest) {
+    // The API would ignore the report, and answer as if all were well.
+    if (typeof changes.period === "string" && changes.period < (latest.period ?? "")) {
+      throw invalid("period", `This cannot be earlier than ${latest.period}.`);
+    }
+    return send("PUT", path, { ...reportFields(latest).read(), ...changes });
+  }
+  const { element, submit } = editor({
+    record,
+    reload: () => get(path),
+    fields: reportFields,
+    save,
+    news: `Threshold saved. ${JUDGED_SOON}`,
+  });
+  ask("Edit the threshold", [h("p", "muted", "Your application's next report replaces all of this."), element], {
+    verb: "Save",
+    submit,
+  });
+}
