@@ -2,12 +2,20 @@
 
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-from playwright.sync_api import Browser, FrameLocator, Locator, Page, Request, expect, sync_playwright
+from playwright.sync_api import (
+    Browser,
+    FrameLocator,
+    Locator,
+    Page,
+    Request,
+    expect,
+    sync_playwright,
+)
 
 PATIENCE_MS = 30_000
 NO_BACKGROUND_NETWORKING = [
@@ -75,7 +83,7 @@ class Dashboard:
 
     @property
     def title(self) -> Locator:
-        return self.root.get_by_role("heading", level=1)
+        return self.main.get_by_role("heading", level=1)
 
     @property
     def dialog(self) -> Locator:
@@ -111,14 +119,25 @@ class Dashboard:
         target.click()
         self.page.mouse.move(0, 0)
 
+    def tab_to(self, target: Locator) -> None:
+        expect(target).to_be_visible()
+        for _ in range(120):
+            if target.evaluate("(element) => element === document.activeElement"):
+                return
+            self.page.keyboard.press("Tab")
+        raise AssertionError(f"Tab never reached {target}")
+
     def described(self, label: str, words: str) -> None:
         """Checks that a field is marked, and that its error or warning has these words."""
         expect(self.field(label)).to_have_accessible_description(re.compile(re.escape(words)))
         expect(self.field(label)).to_have_attribute("aria-invalid", "true")
 
-    def fill(self, values: dict[str, str]) -> None:
+    def fill(self, values: Mapping[str, str | bool]) -> None:
         for label, value in values.items():
-            self.field(label).fill(value)
+            if isinstance(value, bool):
+                self.field(label).set_checked(value)
+            else:
+                self.field(label).fill(value)
 
     def sees(self, *texts: str) -> None:
         for text in texts:

@@ -5,11 +5,8 @@ from playwright.sync_api import expect
 from tests.support.harness import BINARY
 from tests.support.service import running
 
+from .cases import key_with
 from .driver import dashboard
-
-
-def key_with(service, *scopes):
-    return service.call("POST", "/api-keys", {"scopes": scopes})
 
 
 def menu(ui):
@@ -17,7 +14,9 @@ def menu(ui):
 
 
 def stored(ui):
-    return ui.page.evaluate("[sessionStorage.length, localStorage.length]")
+    """How many keys this tab holds, and how many the browser does."""
+    names = ui.page.evaluate("[Object.keys(sessionStorage), Object.keys(localStorage)]")
+    return [sum(name.startswith("ringback key") for name in storage) for storage in names]
 
 
 def test_signing_in_and_out(ui, service):
@@ -54,10 +53,10 @@ def test_an_endpoints_key_sees_only_callbacks(ui, service, receiver):
     ui.page.on("response", lambda reply: reply.status >= 400 and refused.append(reply.url))
     service.call("POST", "/endpoints", {"url": f"{receiver.url}/mine"})
     ui.sign_in(key_with(service, "endpoints")["key"])
-    expect(menu(ui)).to_have_text(["Endpoints", "Events"])
+    expect(menu(ui)).to_have_text(["Endpoints", "Events", "Event types"])
     expect(ui.page.get_by_role("searchbox")).to_have_count(0)
     ui.link(f"{receiver.url}/mine").click()
-    ui.press("Send a test")
+    ui.press("Send a test", "Send")
     ui.link("ringback.test").click()
     ui.sees("Attempt 1: HTTP 200")
     ui.visit("/jobs")
@@ -70,14 +69,23 @@ def test_a_read_key_is_offered_no_change(ui, service, receiver):
     service.call("PUT", "/timers/t", {"callbackUrl": receiver.url, "delaySeconds": 600})
     service.call("PUT", "/thresholds/balance", {"balance": 5, "threshold": 1})
     service.call("PUT", "/destinations/example.com", {"paused": True})
+    service.call("PUT", "/queues/q", {"paused": True})
     event = service.call("POST", "/events", {"event": "a.b", "data": {}})
     ui.sign_in(key_with(service, "read")["key"])
     expect(menu(ui)).to_have_text(
-        ["Overview", "Jobs", "Series", "Timers", "Events", "Thresholds", "Settings"]
+        ["Overview", "Jobs", "Series", "Timers", "Events", "Event types", "Thresholds"]
+        + ["Outages", "Destinations", "Queues", "Policy", "Settings"]
     )
     for place, offered in {
         f"/jobs/{job['id']}": ["Copy as curl"],
-        "/jobs?status=DeadLetter": ["Dates…"],
+        "/jobs?status=DeadLetter": ["Dates…", "More filters…"],
+        "/jobs?status=Pending": ["Dates…", "More filters…"],
+        "/overview": ["Waiting jobs", "Open"],
+        "/destinations": ["Waiting jobs"],
+        "/queues": [],
+        "/queues/q": [],
+        "/event-types": [],
+        "/policy": [],
         "/series": [],
         f"/series/{job['seriesId']}": [],
         "/timers/t": [],

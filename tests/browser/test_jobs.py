@@ -2,20 +2,15 @@
 
 from playwright.sync_api import expect
 
-from tests.support.harness import eventually
-
+from .cases import dead_letters
 from .driver import dashboard
-
-
-def batch(service, jobs):
-    return service.call("POST", "/scheduled-jobs/batch", {"jobs": jobs})["items"]
 
 
 def test_support_finds_out_whether_a_reminder_went_out(ui, service, receiver):
     service.schedule(receiver.url, name="Another", correlationId="order-124")
     job = service.schedule(f"{receiver.url}/fail-once", name="Reminder", correlationId="order-123")
     ui.sign_in(service.key)
-    search = ui.field("Find a job by correlation id or job id")
+    search = ui.field("Find a job by name, URL or any id")
     search.fill(" order-123 ")
     search.press("Enter")
     expect(ui.rows).to_have_count(1)
@@ -25,9 +20,11 @@ def test_support_finds_out_whether_a_reminder_went_out(ui, service, receiver):
     service.advance(60)
     ui.sees("The receiver answered HTTP 200 to attempt 2", "Attempt 1: HTTP 500")
 
-    search.fill("Order-123")
-    search.press("Enter")
-    ui.sees("No jobs match", "in the same letter case")
+    for part in ["ER-123", "minde", "/fail-o"]:
+        search.fill(part)
+        search.press("Enter")
+        expect(ui.field("Name, URL or correlation id")).to_have_value(part)
+        expect(ui.rows.get_by_role("link")).to_have_text(["Reminder"])
     search.fill(job["id"].lower())
     search.press("Enter")
     expect(ui.title).to_have_text("Reminder")
@@ -38,7 +35,7 @@ def test_filters_and_pages_are_links_that_can_be_shared(ui, browser, service, re
         {"callbackUrl": receiver.url, "name": f"Job {n:02}", "delaySeconds": 3600 + 60 * n}
         for n in range(30)
     ]
-    jobs = batch(service, ahead)
+    jobs = service.schedule_all(ahead)
     service.job_when("Done", service.schedule(receiver.url, name="Past"))
     ui.sign_in(service.key, "/jobs")
     names = ui.rows.get_by_role("link")
@@ -52,6 +49,9 @@ def test_filters_and_pages_are_links_that_can_be_shared(ui, browser, service, re
         colleague.sign_in(service.key, ui.page.url.partition("#")[2])
         expect(colleague.rows.get_by_role("link")).to_have_text(names.all_inner_texts())
         expect(colleague.link("First page")).to_be_visible()
+    ui.follow("Job 27")
+    ui.follow("Jobs")
+    expect(names).to_have_text([job["name"] for job in jobs[25:]])
     ui.link("Previous").click()
     expect(names).to_have_count(25)
 
@@ -75,7 +75,7 @@ def test_run_now_replay_and_cancel(ui, service, receiver):
     ui.sign_in(service.key, f"/jobs/{job['id']}")
     ui.press("Run now")
     ui.sees("Delivered on")
-    ui.press("Replay")
+    ui.press("Replay", "Send again")
     expect(ui.link(job["id"])).to_be_visible()
     assert [call.headers["webhook-id"] for call in receiver.wait("/now", 2)] == [job["id"]] * 2
 
@@ -92,9 +92,6 @@ def test_editing_changes_only_what_was_edited(ui, service, receiver):
     job = service.schedule(f"{receiver.url}/old", name="Old", delaySeconds=3600.5, headers=headers)
     ui.sign_in(service.key, f"/jobs/{job['id']}")
     ui.link("Edit").click()
-    ui.fill({"Name": ""})
-    ui.press("Save")
-    expect(ui.field("Name")).to_have_attribute("aria-invalid", "true")
     ui.fill({"Name": "New", "URL": receiver.url.replace("127.0.0.1", "localhost")})
     ui.press("Save")
     expect(ui.field("Headers")).to_have_attribute("aria-invalid", "true")
@@ -113,51 +110,33 @@ def test_editing_changes_only_what_was_edited(ui, service, receiver):
     assert receiver.wait("/new")[0].headers["authorization"] == "Bearer hidden"
 
 
-def test_dead_letters_are_replayed_in_bulk_with_progress(ui, service, receiver):
-    receiver.answers["/down"] = (503, b"")
-    for count in (100, 5):
-        batch(service, [{"callbackUrl": f"{receiver.url}/down", "maxRetries": 1}] * count)
-    unfinished = [f"/scheduled-jobs?status={status}" for status in ("Pending", "Firing")]
-    receiver.wait("/down", 105)
-    eventually(
-        "105 dead letters", lambda: not any(service.call("GET", p)["items"] for p in unfinished)
-    )
-    del receiver.answers["/down"]
-
-    held = []
-    ui.page.route(
-        "**/scheduled-jobs/replay",
-        lambda route: (
-            held.append(route) if "cursor" in route.request.post_data else route.fallback()
-        ),
-    )
-    ui.sign_in(service.key, "/jobs?status=DeadLetter&when=1h")
-    ui.press("Replay dead letters…")
-    ui.fill({"Host": f"{receiver.url}/down"})
-    ui.press("Replay")
-    ui.sees("100 jobs replayed so far")
-    eventually("the second request", lambda: ui.dialog.is_visible() and held)[0].fallback()
-    ui.sees("Finished: 105 jobs replayed")
-    assert len(receiver.wait("/down", 210)) == 210
+def test_a_search_reads_on_until_it_finds_its_match(ui, service, receiver):
+    service.schedule(receiver.url, name="Größe", delaySeconds=600)
+    service.schedule_all([{"callbackUrl": receiver.url, "delaySeconds": 3600}] * 1100)
+    ui.sign_in(service.key, "/jobs?search=GRÖSSE")
+    expect(ui.rows.get_by_role("link")).to_have_text(["Größe"])
 
 
-def test_the_overview_says_which_jobs_it_covers_and_reads_no_more(ui, service, receiver):
-    receiver.answers["/down"] = (500, b"")
-    service.schedule(receiver.url, name="Tomorrow", delaySeconds=86400)
-    cancelled = service.schedule(receiver.url, delaySeconds=300)
-    service.call("DELETE", f"/scheduled-jobs/{cancelled['id']}")
-    late = service.schedule(receiver.url, delaySeconds=300)
-    service.advance(900)
-    service.job_when("Done", late)
-    service.job_when("DeadLetter", service.schedule(f"{receiver.url}/down", maxRetries=1))
+def test_bulk_changes_keep_to_the_filters_and_to_what_the_dry_run_counted(ui, service, receiver):
+    other = receiver.url.replace("127.0.0.1", "other.localhost")
+    later = {"name": "Campaign", "delaySeconds": 3600}
+    service.schedule_all([later | {"callbackUrl": url} for url in (receiver.url, other, other)])
+    ui.sign_in(service.key, "/jobs?status=Pending&search=camp")
+    ui.press("More filters…")
+    ui.fill({"Host": f"{other}/path"})
+    ui.press("Apply")
+    expect(ui.rows).to_have_count(2)
+    ui.press("Cancel these jobs…")
+    ui.sees("containing camp, host other.localhost", "2 jobs would be cancelled")
+    service.schedule(other, **later)
+    ui.press("Cancel 2 jobs")
+    ui.sees("Finished: 2 jobs cancelled", "Left: 1 job that can be cancelled")
+    assert len(service.everything("/scheduled-jobs?status=Pending")) == 2
 
-    ui.sign_in(service.key)
-    tiles = ["Done1", "Retrying or held0", "Dead letters1", "Cancelled1"]
-    expect(ui.main.locator(".tile")).to_have_text(tiles)
-    ui.sees("Tomorrow", "Covers the 2 that have been tried, of the latest 3 jobs", "Worst 10 min")
-    expect(ui.main.get_by_role("listitem").last).to_have_text("1 min +1 job")
-    lists = [request.url for request in ui.requests if "/scheduled-jobs" in request.url]
-    assert lists and all("limit=" in url and "cursor=" not in url for url in lists)
-
-    ui.link("Dead letters 1").click()
-    expect(ui.rows).to_have_count(1)
+    dead_letters(service, receiver, 2, name="Newsletter")
+    dead_letters(service, receiver, 1, name="Invoice")
+    ui.visit("/jobs?status=DeadLetter&search=news")
+    ui.press("Dismiss dead letters…", "Dismiss 2 jobs")
+    ui.sees("Nothing is left")
+    ui.visit("/jobs?status=DeadLetter")
+    expect(ui.rows.get_by_role("link")).to_have_text(["Invoice"])

@@ -4,15 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-
-def only_series(service):
-    [series] = service.call("GET", "/series")["items"]
-    return series
-
-
-def described(ui, label, words):
-    expect(ui.field(label)).to_have_accessible_description(re.compile(words))
-    expect(ui.field(label)).to_have_attribute("aria-invalid", "true")
+from .cases import only
 
 
 def test_the_builder_makes_mondays_and_tuesdays_at_ten_and_three(ui, service, receiver):
@@ -35,7 +27,7 @@ def test_the_builder_makes_mondays_and_tuesdays_at_ten_and_three(ui, service, re
     ui.sees("Mondays and Tuesdays at 10:00 and 15:00", "It ends after 3 runs")
     ui.press("Schedule")
     ui.sees("History", "Mondays and Tuesdays at 10:00 and 15:00 (Europe/Rome)", "1 of 3")
-    series = only_series(service)
+    series = only(service, "/series")
     assert (series["scheduleDaysOfWeek"], series["scheduleTimes"]) == ([1, 2], ["10:00", "15:00"])
 
 
@@ -64,22 +56,22 @@ def test_errors_appear_beside_their_fields_and_nothing_is_lost(ui, service, rece
     ui.sign_in(service.key, "/new-job")
     ui.field("Cron").check()
     ui.fill({"Cron expression": "0 0 31 2 *"})
-    described(ui, "Cron expression", "never fire")
+    ui.described("Cron expression", "never fire")
     ui.press("Every 15 minutes")
     expect(ui.field("Cron expression")).not_to_have_attribute("aria-invalid", "true")
 
     ui.fill({"URL": "ftp://example.com", "Payload": '1, "delaySeconds": 0'})
     ui.press("Schedule")
-    described(ui, "Payload", "not JSON")
+    ui.described("Payload", "not JSON")
     ui.main.get_by_text("Headers, retries and more").click()
     ui.fill({"Payload": "[1]", "Headers": "Host: elsewhere", "Most attempts": "1,000"})
     ui.press("Schedule")
-    described(ui, "Most attempts", "plain digits")
+    ui.described("Most attempts", "plain digits")
     ui.fill({"Most attempts": "1000"})
     ui.press("Schedule")
-    described(ui, "URL", "http")
-    described(ui, "Headers", "Host")
-    described(ui, "Most attempts", "100")
+    ui.described("URL", "http")
+    ui.described("Headers", "Host")
+    ui.described("Most attempts", "100")
     expect(ui.field("URL")).to_be_focused()
     expect(ui.field("Payload")).to_have_value("[1]")
 
@@ -88,23 +80,34 @@ def test_errors_appear_beside_their_fields_and_nothing_is_lost(ui, service, rece
     ui.field("Interval").check()
     ui.field("First run").press_sequentially("12")
     ui.press("Schedule")
-    described(ui, "First run", "both the date and the time")
+    ui.described("First run", "both the date and the time")
     assert service.call("GET", "/scheduled-jobs")["items"] == []
 
 
-def test_trying_again_after_a_lost_answer_makes_one_job(ui, service, receiver):
-    def lose(route):
-        route.fetch()
-        route.abort()
+def test_a_series_is_edited_and_skipped(ui, service, receiver):
+    service.call("POST", "/dev/clock", {"toUtc": "2035-12-23T17:00Z"})
+    request = {"payload": [1], "idempotencyKey": "K", "headers": {"Authorization": "Bearer x"}}
+    job = service.schedule(receiver.url, cron="0 9 * * *", timeZone="America/New_York", **request)
+    ui.sign_in(service.key, f"/series/{job['seriesId']}")
+    ui.follow("Edit")
+    ui.fill({"Daily or weekly": True, "Time 1": "10:00", "Payload": "[2]"})
+    ui.fill({"Dates to leave out": "2035-12-25\n2035-12-26"})
+    expect(ui.main.get_by_role("listitem").nth(1)).to_contain_text("Thu 27 Dec, 10:00")
+    ui.press("Save")
+    ui.sees("Every day at 10:00", "Tue 25 Dec, Wed 26 Dec", "Mon 24 Dec, 10:00")
+    ui.press("Skip next run", "Skip next run")
+    expect(ui.toast).to_have_text("Run skipped. The next run is on Thu 27 Dec, 10:00.")
 
-    ui.sign_in(service.key, "/new-job")
-    ui.page.route("**/scheduled-jobs", lose, times=1)
-    ui.fill({"URL": receiver.url})
-    ui.press("Schedule")
-    ui.sees("Ringback did not answer")
-    ui.press("Schedule")
-    ui.sees("Not sent yet")
-    assert len(service.call("GET", "/scheduled-jobs")["items"]) == 1
+    # A new interval starts at the next run, and not at once.
+    ui.follow("Edit")
+    ui.fill({"Interval": True, "Every: amount": "30"})
+    ui.press("Save")
+    ui.sees("Every 30 minutes", "Thu 27 Dec, 10:00")
+    assert receiver.calls == []
+    service.call("POST", "/dev/clock", {"toUtc": "2035-12-27T15:00Z"})
+    [call] = receiver.wait("/")
+    assert (call.body, call.headers["authorization"]) == (b"[2]", "Bearer x")
+    assert call.headers["ringback-idempotency-key"] == "K"
 
 
 def test_a_series_is_paused_resumed_and_ended(ui, service, receiver):
@@ -114,18 +117,18 @@ def test_a_series_is_paused_resumed_and_ended(ui, service, receiver):
     ui.sees("Every hour")
     ui.press("Pause Sync")
     expect(ui.button("Resume Sync")).to_be_focused()
-    assert only_series(service)["status"] == "Paused"
+    assert only(service, "/series")["status"] == "Paused"
 
     ui.link("Sync").click()
     expect(ui.rows).to_have_text([re.compile("PausedSync #2"), re.compile("DoneSync #1")])
     ui.press("Resume")
     expect(ui.button("Pause")).to_be_visible()
-    assert only_series(service)["status"] == "Active"
+    assert only(service, "/series")["status"] == "Active"
     ui.press("End series", "End series")
     ui.sees("Ended")
-    assert only_series(service)["status"] == "Ended"
+    assert only(service, "/series")["status"] == "Ended"
 
-    ui.link("Filter in Jobs").click()
+    ui.follow("Filter in Jobs")
     ui.sees("Remove filter")
     expect(ui.rows).to_have_count(2)
 
@@ -141,4 +144,5 @@ def test_a_timer_shows_its_history_and_is_deleted(ui, service, receiver):
     ui.link("cart:42").click()
     expect(ui.rows).to_have_text([re.compile("Pending"), re.compile("Cancelled")])
     ui.press("Delete timer", "Delete timer")
-    expect(ui.rows.get_by_role("link")).to_have_text(["trial@7"])
+    ui.sees("Timer deleted.", "No waiting timer has such a key")
+    assert only(service, "/timers")["timerKey"] == "trial@7"

@@ -33,8 +33,33 @@ def test_the_signing_secret_is_created_rotated_and_removed(ui, service, receiver
     ui.sees("Not signed")
 
 
-def test_a_destination_is_limited_paused_and_freed(ui, service):
+def test_a_key_is_given_an_expiry_and_all_accounts(ui, service):
+    service.call("POST", "/dev/clock", {"toUtc": "2035-01-15T17:00Z"})
     ui.sign_in(service.key, "/settings")
+    ui.press("Create key…")
+    ui.fill({"read": True, "All accounts": True, "Expires": "2035-01-15T11:00"})
+    ui.press("Create key")
+    ui.described("Expires", "the service's time is Mon 15 Jan, 12:0")
+    ui.fill({"Expires": "2035-01-15T12:30"})
+    ui.press("Create key")
+    me = Api(service.url, ui.take_secret()).call("GET", "/me")
+    assert me["allAccounts"] and me["expiresAtUtc"].startswith("2035-01-15T17:30")
+    ui.press("+ 1 hour")
+    ui.visit("/settings")
+    expect(ui.rows).to_contain_text("Expired")
+
+
+def test_a_portal_link_is_made(ui, service):
+    ui.sign_in(service.key, "/settings")
+    ui.press("Create link…")
+    ui.fill({"Read-only": True})
+    ui.press("Create link")
+    ui.page.goto(ui.take_secret())
+    ui.sees("Read-only", "No endpoints yet")
+
+
+def test_a_destination_is_limited_paused_and_freed(ui, service):
+    ui.sign_in(service.key, "/destinations")
     ui.press("Add limit…")
     ui.fill({"Host": "https://api.example.com/hooks", "Calls a second": "0.5"})
     ui.press("Save", "Edit api.example.com")

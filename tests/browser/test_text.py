@@ -29,6 +29,8 @@ def test_markup_shows_as_text(ui, service, receiver):
     spend = {"name": f"name {MARKUP}", "usage": 1, "spendLimit": 2, "thresholdPercent": 80}
     service.call("PUT", "/thresholds/keys/k", spend)
     service.call("POST", "/api-keys", {"name": f"name {MARKUP}", "scopes": ["read"]})
+    service.call("PUT", "/accounts/acme", {"name": f"name {MARKUP}"})
+    service.call("PUT", "/event-types/a.b", {"description": f"about {MARKUP}"})
 
     ui.sign_in(service.key, "/timers")
     for place, kinds in {
@@ -42,6 +44,9 @@ def test_markup_shows_as_text(ui, service, receiver):
         "/endpoints": ["about"],
         "/endpoints/e": ["about"],
         f"/events/{event['event_id']}": ["data", "answer"],
+        "/accounts": ["name"],
+        "/event-types": ["about"],
+        f"/jobs?host=sought {MARKUP}": ["sought"],
         "/thresholds": ["name"],
         "/settings": ["name"],
     }.items():

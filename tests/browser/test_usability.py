@@ -7,6 +7,7 @@ from tests.support.harness import ROOT
 from tests.support.receiver import receiving
 from tests.support.service import running
 
+from .cases import dead_letters
 from .driver import dashboard
 from .shop import stock
 
@@ -52,34 +53,75 @@ def test_every_view_passes_axe_and_fits_the_screen(browser, shop, scheme, width,
             ui.visit(place)
             check(name)
 
+        for place, dialog in {
+            "/settings": "Create key…",
+            "/timers": "Account default",
+            "/jobs": "More filters…",
+            "/jobs?status=DeadLetter": "Replay dead letters…",
+            "/queues": "Add queue…",
+            "/thresholds": "Add threshold…",
+            "/event-types": "Add event type…",
+            places["endpoint"]: "Recover…",
+        }.items():
+            ui.visit(place)
+            ui.press(dialog)
+            expect(ui.dialog).to_be_visible()
+            expect(ui.dialog.locator(".loading, progress")).to_have_count(0)
+            check(dialog)
+            ui.press("Go back")
         ui.visit("/new-job")
-        for choice in ["Daily or weekly", "Monday"]:
-            ui.field(choice).check()
         ui.main.get_by_text("Headers, retries and more").click()
+        ui.fill({"Daily or weekly": True, "Monday": True, "Its own retry rule": True})
         ui.press("Schedule")
         ui.sees("Mondays at 09:00", "Give the URL")
         check("builder")
-        ui.visit("/settings")
-        for dialog in ["Create key…", "Account default"]:
-            ui.press(dialog)
-            expect(ui.page.locator(".loading")).to_have_count(0)
-            check(dialog)
-            ui.press("Go back")
+
+        ui.page.on("dialog", lambda question: question.accept())
+        ui.url = f"{service.url}/portal"
+        ui.page.goto(service.call("POST", "/portal-sessions")["url"])
+        ui.sees("Billing alerts")
+        ui.page.evaluate(AXE.read_text())
+        for name in ["new-endpoint", "endpoints", "failing-endpoint", "event", "event-types"]:
+            ui.visit(places[name])
+            check(f"portal: {name}")
         assert ui.faults == []
     assert found == {}
 
 
+def test_an_outage_is_handled_by_keyboard_alone(ui, service, receiver):
+    dead_letters(service, receiver, 2)
+    service.call("PUT", "/queues/exports", {"paused": True})
+    ui.sign_in(service.key)
+    for target in [
+        ui.link("7 days"),
+        ui.button("Resume exports"),
+        ui.link("Review: dead letters"),
+        ui.button("Replay dead letters…"),
+        ui.button("Replay 2 jobs"),
+    ]:
+        ui.tab_to(target)
+        ui.page.keyboard.press("Enter")
+    ui.sees("Finished: 2 jobs replayed")
+    expect(ui.button("Done")).to_be_focused()
+    assert not service.call("GET", "/queues/exports")["paused"]
+
+
+def test_the_portal_is_used_by_keyboard_alone(browser, service, receiver):
+    with dashboard(browser, f"{service.url}/portal") as ui:
+        keys = ui.page.keyboard
+        ui.page.goto(service.call("POST", "/portal-sessions")["url"])
+        ui.tab_to(ui.link("Add endpoint"))
+        keys.press("Enter")
+        ui.tab_to(ui.field("URL"))
+        keys.type(f"{receiver.url}\n")
+        for name in ["Done", "Send a test", "Send"]:
+            ui.tab_to(ui.button(name))
+            keys.press("Enter")
+        expect(ui.toast).to_have_text("Delivered.")
+
+
 def test_a_series_is_made_found_and_ended_by_keyboard_alone(ui, service, receiver):
-    keys = ui.page.keyboard
-
-    def tab_to(target):
-        expect(target).to_be_visible()
-        for _ in range(60):
-            if target.evaluate("(element) => element === document.activeElement"):
-                return
-            keys.press("Tab")
-        pytest.fail(f"Tab never reached {target}")
-
+    keys, tab_to = ui.page.keyboard, ui.tab_to
     ui.open("")
     expect(ui.field("API key")).to_be_focused()
     keys.type(f"{service.key}\n")
@@ -124,8 +166,11 @@ def test_empty_views_and_bad_links_say_what_to_do_next(ui, service):
         "/series": "A job that repeats",
         "/timers": "PUT /timers/{key}",
         "/endpoints": "Add your first endpoint",
-        "/events": "Send an endpoint a test",
+        "/events": "Go to the endpoints",
         "/thresholds": "PUT /thresholds/balance",
+        "/outages": "Turn this on in the policy",
+        "/queues": "A queue limits its jobs",
+        "/destinations": "A limit protects a receiver",
         "/nowhere": "Check that the whole link was copied",
         "/jobs/%E0%A4": "Check that the whole link was copied",
         "/jobs/01MAQ5TD74642RGYZ5V11BHDQ5": "Check the id and the account",
@@ -151,7 +196,7 @@ def test_loading_failing_and_recovering(ui, service, receiver):
     ui.sees("Every hour")
 
     service.process.kill()
-    ui.sees("This may be out of date", "Ringback did not answer", "Every hour")
+    ui.sees("This may be out of date", "The service did not answer", "Every hour")
 
 
 def test_a_page_that_nobody_touches_asks_once_a_minute(ui, service):

@@ -67,10 +67,10 @@ declare namespace Api {
   }
 
   interface RetryRule {
-    waitsSeconds: number[] | null;
-    jitter: number | null;
-    stopOn: string[] | null;
-    acceptOn: string[] | null;
+    waitsSeconds?: number[];
+    jitter?: number;
+    stopOn?: string[];
+    acceptOn?: string[];
   }
 
   interface PolicyFields {

@@ -16,6 +16,11 @@ pub struct Reading {
     pub ninety_days: Usage,
     /// One request of a search that finds nothing.
     pub search: Usage,
+    /// The requests with which the dashboard's overview brings itself up to date once.
+    pub overview_with_no_jobs: Vec<Usage>,
+    pub overview: Vec<Usage>,
+    /// One request of `/deployment/accounts`, for a hundred accounts with nothing in them.
+    pub hundred_accounts: Usage,
 }
 
 /// Stores the largest history that is usual: every shard of every hour has been written to, with a wide spread of lateness.
@@ -38,15 +43,46 @@ async fn fill_history(stack: &Stack, hours: u32) {
     }
 }
 
+/// A browser test checks that the overview makes these requests and no others.
+async fn refresh_overview(stack: &Stack) -> Vec<Usage> {
+    let now = stack.rig.now();
+    let mut usages = Vec::new();
+    for path in [
+        "/stats",
+        "/outages?limit=100",
+        "/endpoints?limit=100",
+        "/destinations?limit=100",
+        "/queues?limit=100",
+        &format!("/scheduled-jobs?status=Pending&to={now}&limit=1"),
+        &format!("/scheduled-jobs?status=Pending&from={now}&limit=5"),
+        &format!("/scheduled-jobs?to={now}&order=desc&limit=5"),
+        "/deployment/outages",
+        "/deployment/endpoints?state=failing",
+    ] {
+        usages.push(stack.get(path).await.0);
+    }
+    usages
+}
+
+async fn check_a_hundred_accounts(stack: &Stack) -> Usage {
+    for number in 1..100 {
+        stack.rig.put(&format!("/accounts/customer-{number}"), json!({})).await.is(200);
+    }
+    stack.get("/deployment/accounts?limit=100").await.0
+}
+
 pub async fn reading(jobs: usize, hours_of_history: u32) -> Reading {
     let stack = Stack::new().await;
     fill_history(&stack, hours_of_history).await;
     let (day_with_no_jobs, _) = stack.get("/stats").await;
+    let overview_with_no_jobs = refresh_overview(&stack).await;
     create_in_batches(&stack, jobs, &stack.url("/hooks/reminder", &[200]), json!({"delaySeconds": 3600}))
         .await;
     let (day, answer) = stack.get("/stats").await;
     assert_eq!(answer["now"]["waiting"], jobs);
     let (ninety_days, _) = stack.get(&format!("/stats?step=day&from={}", stack.rig.now() - DAY * 90)).await;
     let (search, _) = stack.get("/scheduled-jobs?search=needle").await;
-    Reading { day_with_no_jobs, day, ninety_days, search }
+    let overview = refresh_overview(&stack).await;
+    let hundred_accounts = check_a_hundred_accounts(&stack).await;
+    Reading { day_with_no_jobs, day, ninety_days, search, overview_with_no_jobs, overview, hundred_accounts }
 }

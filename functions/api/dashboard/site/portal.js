@@ -74,7 +74,7 @@ async function start() {
     const banner = h(
       "header",
       {},
-      h("span", "brand", TITLE),
+      h("h1", "brand", TITLE),
       me.readOnly && badge("plain", "Read-only"),
       h("nav", { class: "tabs", "aria-label": "Main" }, menuLinks()),
     );

@@ -90,7 +90,18 @@ pub async fn on_aws(report: &mut Report) {
         ("`/stats` on AWS, with 100,000 waiting", &reading.day),
         ("The same for 90 days", &reading.ninety_days),
         ("One request of a search on AWS, which reads 1,000 jobs", &reading.search),
+        ("`/deployment/accounts` on AWS, for 100 accounts", &reading.hundred_accounts),
     ] {
         report.row(measure, "none", price(usage), true);
+    }
+    for (measure, usages) in [
+        ("An open overview on AWS, with no job waiting", &reading.overview_with_no_jobs),
+        ("An open overview on AWS, with 100,000 waiting", &reading.overview),
+    ] {
+        let refresh: f64 = usages.iter().map(prices::dollars).sum();
+        // It is refreshed every 12 seconds while somebody uses it, and once a minute otherwise.
+        let figure =
+            format!("${:.3} an hour in use; ${:.2} a day untouched", refresh * 300.0, refresh * 1440.0);
+        report.row(measure, "none", figure, true);
     }
 }

@@ -34,7 +34,9 @@ export const newId = () => `id${++lastId}`;
 
 /** A view that is still loading may have no heading yet. */
 export const focusHeading = () =>
-  (document.querySelector("h1") ?? document.querySelector("main"))?.focus({ preventScroll: true });
+  (document.querySelector("main")?.querySelector("h1") ?? document.querySelector("main"))?.focus({
+    preventScroll: true,
+  });
 
 /** @type {(element: Element) => string} */
 const identity = (element) =>

@@ -124,6 +124,7 @@ export function runInBulk(change) {
     fill(leave, "Done");
     const skipped = done.skipped.length ? `, and ${digits(done.skipped.length)} skipped` : "";
     const result = `${done.isWhole ? "Finished" : "Stopped"}: ${some(done.count)} ${participle}${skipped}.`;
+    if (!dialog.open) return changed(result, done.isWhole ? "good" : "warn");
     const left = await dryRun(`${result} Counting what is left:`, change.fieldsForWhatIsLeft).catch(() => null);
     const isClean = done.isWhole && left?.count === 0 && !left.skipped.length;
     fill(

@@ -47,9 +47,8 @@ export const show = (title, ...content) =>
  * @param {{ verb: string, submit: (warn: import("./form.js").Warn) => Promise<T> | T, done?: (result: T) => unknown, danger?: boolean }} action
  */
 export function ask(title, fields, { verb, submit, done, danger = false }) {
-  open(title, (close) => {
-    const others = button("Go back", close);
-    others.autofocus = danger;
+  const others = button("Go back", () => dialog.close());
+  const dialog = open(title, (close) => {
     /** @param {import("./form.js").Warn} warn */
     const finish = async (warn) => {
       const result = await submit(warn);
@@ -58,6 +57,8 @@ export function ask(title, fields, { verb, submit, done, danger = false }) {
     };
     return form(fields, { verb, submit: finish, others, kind: danger ? "destructive" : "primary" });
   });
+  // A browser ignores `autofocus` in a frame of another site.
+  if (danger) others.focus();
 }
 
 /**

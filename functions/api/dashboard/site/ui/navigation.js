@@ -58,6 +58,8 @@ export function showView(main, content) {
   const section = href(`/${currentPath().split("/")[1]}`);
   for (const entry of document.querySelectorAll("nav[aria-label=Main] a")) {
     entry.ariaCurrent = entry.getAttribute("href") === section ? "page" : null;
+    // On a phone, the menu is one line that scrolls.
+    if (entry.ariaCurrent && !session.isPortal) entry.scrollIntoView({ block: "nearest", inline: "center" });
   }
   redraw(main, content);
   const place = href(here().path);

@@ -3,6 +3,7 @@
 import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { here, refined } from "../lib/place.js";
+import { MINUTE } from "../lib/time.js";
 import { live, POLL_EVERY_MS } from "./live.js";
 import { empty } from "./parts.js";
 
@@ -67,7 +68,7 @@ export function pageReader(path) {
     return last;
   }
   /** The more requests a page takes, the less it spends in a minute on staying up to date. */
-  const every = () => requests * requests * POLL_EVERY_MS;
+  const every = () => Math.min(requests * requests * POLL_EVERY_MS, 30 * MINUTE);
   return { read, every };
 }
 

@@ -47,7 +47,7 @@ function outageFields({ outage }, forDeployment) {
   ]);
   const [label, about] = forDeployment
     ? ["Detect outages", "Calls to a receiver that is down wait, spend no attempts, and go out when it is back."]
-    : ["Its own settings for outages", "Otherwise the deployment's apply."];
+    : ["Its own settings for outages", "Otherwise those of the deployment apply."];
   return switchable("outage", label, about, Boolean(outage), nested("outage", settings));
 }
 
@@ -99,14 +99,14 @@ function policyFields(policy, forDeployment) {
       durationField("disableAfterSeconds", "Disable an endpoint that has failed for", {
         value: policy.disableAfterSeconds,
         unit: 86_400,
-        hint: `0 means never. ${otherwise("So does empty.")}`,
+        hint: forDeployment ? "Empty or 0 means never." : "0 means never. If it is empty, the deployment's applies.",
       }),
     ),
     section(
       "Retention",
       numberField("retentionDays", "Days to keep finished jobs and events", {
         value: policy.retentionDays,
-        hint: otherwise("Empty means 30."),
+        hint: forDeployment ? "Empty means 30." : "If it is empty, the deployment's applies.",
       }),
     ),
     forDeployment && hostingFields(policy),

@@ -103,7 +103,7 @@ export function jobFilters() {
     ),
     filterBar(
       shows(query, "DeadLetter") && tabs("Resolution", resolutions, "segments"),
-      textFilter("search", "Search names, URLs and correlation ids"),
+      textFilter("search", "Name, URL or correlation id"),
       timeFilter({ what: "Due", upcoming: true }),
       button("More filters…", moreFilters),
       EXACT_FILTERS.map(([name, words]) => query[name] && appliedFilter([words, " ", mono(query[name])], name)),

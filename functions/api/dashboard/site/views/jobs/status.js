@@ -46,7 +46,7 @@ function story(job) {
   const next = job.nextAttemptAtUtc && [relative(job.nextAttemptAtUtc), ", on ", dateTime(job.nextAttemptAtUtc)];
   switch (job.status) {
     case "Pending":
-      if (job.heldBy) return ["Not delivered yet. ", whyItWaits(job), ". It goes out by itself when that lets it."];
+      if (job.heldBy) return ["Not delivered yet. ", whyItWaits(job), ". Waiting costs it no attempt."];
       if (!job.nextAttemptAtUtc) return ["Not sent. ", whyItWaits(job), ". Resume that to go on."];
       return job.attemptCount
         ? [`Not delivered yet (${last}). The next attempt is due `, next, "."]

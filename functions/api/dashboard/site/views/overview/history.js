@@ -4,6 +4,7 @@ import { h } from "../../lib/dom.js";
 import { here } from "../../lib/place.js";
 import { DAY, dayInWords, digits, duration, HOUR, instantInWords, iso, now } from "../../lib/time.js";
 import { tabs } from "../../ui/filters.js";
+import { changed } from "../../ui/live.js";
 import { card, folded, padded } from "../../ui/parts.js";
 import { table } from "../../ui/table.js";
 
@@ -137,6 +138,17 @@ function figures(steps) {
   );
 }
 
+/**
+ * Following the link would load the view anew, and scroll it to the top.
+ * @param {MouseEvent} click
+ */
+function changeRangeInPlace(click) {
+  if (!(click.target instanceof HTMLAnchorElement) || click.ctrlKey || click.metaKey) return;
+  click.preventDefault();
+  history.replaceState(null, "", click.target.href);
+  changed();
+}
+
 /** @type {(steps: Api.Step[]) => Child} */
 export function historyCharts(steps) {
   const range = chosenRange();
@@ -145,8 +157,10 @@ export function historyCharts(steps) {
     changes: { range: name },
     isCurrent: name === range.name,
   }));
+  const picker = tabs("Range", choices, "segments");
+  picker.addEventListener("click", changeRangeInPlace);
   return [
-    h("div", "spread section-head", h("h2", {}, "History"), tabs("Range", choices, "segments")),
+    h("div", "spread section-head", h("h2", {}, "History"), picker),
     h(
       "div",
       "charts",

@@ -31,14 +31,14 @@ import { subscriptions } from "./endpoints.js";
 import { eventLink } from "./events.js";
 import { endpointBadge, endpointTrouble, reason, standingBadge, standings } from "./status.js";
 
-const LISTED = 10;
+const LISTED = { endpointId: 10, missedBy: 5 };
 
 /** @typedef {{ event: Api.EventSummary, standing: import("./status.js").Standing }} Row */
 
 /** @type {(id: string, filter: "endpointId" | "missedBy") => Promise<{ rows: Row[], hasMore: boolean }>} */
 async function readRows(id, filter) {
   /** @type {Api.Page<Api.EventSummary>} */
-  const { items, nextCursor } = await get("/events", { [filter]: id, limit: LISTED });
+  const { items, nextCursor } = await get("/events", { [filter]: id, limit: LISTED[filter] });
   const rows = items.flatMap((event) =>
     standings(event).flatMap((standing) => (standing.endpointId === id ? [{ event, standing }] : [])),
   );
@@ -173,7 +173,7 @@ export function endpointPage(id) {
   }
   const render = () => [
     live(readWithOutage, ({ endpoint, outage }) => summary(endpoint, outage)),
-    columns([recentDeliveries(id), missedEvents(id)], live(read, details)),
+    columns([missedEvents(id), recentDeliveries(id)], live(read, details)),
   ];
   return [backLink("/endpoints", "Endpoints"), live(read, render, { once: true })];
 }
