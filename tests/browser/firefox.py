@@ -1,6 +1,6 @@
 """Firefox, through the few WebDriver commands that the tests need.
 
-Playwright drives only a Firefox of its own making, and these tests are for the one that people have.
+Playwright drives only its own build of Firefox, and these tests are for the one that people have.
 """
 
 import json
@@ -18,7 +18,6 @@ from typing import Any
 from tests.support.api import fetch
 from tests.support.harness import TOOLS, eventually
 
-TAB = "\ue004"
 PREFERENCES = {
     # No name resolves, so Firefox can reach only the addresses that a test gives it.
     "network.dns.disabled": True,
@@ -67,7 +66,7 @@ class Firefox:
     def type(self, label: str, text: str) -> None:
         """Presses one key after another. Setting the value would get round the date's own parts."""
         field = self._find("label, input", label)
-        self.run("arguments[0].focus()", self._reference(field))
+        self.run("arguments[0].blur(); arguments[0].focus()", self._reference(field))
         keys = [{"type": kind, "value": key} for key in text for kind in ("keyDown", "keyUp")]
         keyboard = {"type": "key", "id": "keyboard", "actions": keys}
         _command(f"{self.session}/actions", {"actions": [keyboard]})
@@ -89,17 +88,21 @@ def firefox(folder: Path) -> Iterator[Firefox]:
     binary = shutil.which("firefox-esr") or shutil.which("firefox")
     assert binary, "Firefox is not on PATH"
     log = folder / "geckodriver.log"
-    command = [TOOLS / "conda/bin/geckodriver", "--port", "0", "--websocket-port", "0"]
+    command = [str(TOOLS / "conda/bin/geckodriver"), "--port", "0", "--websocket-port", "0"]
     with log.open("wb") as output:
         driver = subprocess.Popen(
-            [*command, "--profile-root", folder],
+            [*command, "--profile-root", str(folder)],
             env={"PATH": os.environ["PATH"], "HOME": str(folder), "TZ": "America/New_York"},
             stdout=output,
             stderr=output,
         )
     try:
         address = eventually("geckodriver", lambda: re.search(r"on (\S+:\d+)", log.read_text()))[1]
-        options = {"binary": binary, "args": ["-headless"], "prefs": PREFERENCES}
+        options = {
+            "binary": binary,
+            "args": ["-headless", "-width=1280", "-height=1000"],
+            "prefs": PREFERENCES,
+        }
         wanted = {"capabilities": {"alwaysMatch": {"moz:firefoxOptions": options}}}
         session = (
             f"http://{address}/session/{_command(f'http://{address}/session', wanted)['sessionId']}"

@@ -1,4 +1,4 @@
-"""Times each view of a large deployment in an outage, and checks its figures: `make bench-dashboard`."""
+"""Times the views of a large deployment, and checks their figures: `make bench-dashboard`."""
 
 import statistics
 from concurrent.futures import ThreadPoolExecutor
@@ -26,7 +26,7 @@ def fill(service: Service, receiver: Receiver) -> dict[str, str]:
     places = stock(service, receiver)
     down = receiver.url.replace("127.0.0.1", "carrier.localhost") + "/labels"
     later = {"callbackUrl": receiver.url, "delaySeconds": 86400}
-    jobs = [{"callbackUrl": down, "name": "Label"}] * HELD
+    jobs: list[dict[str, object]] = [{"callbackUrl": down, "name": "Label"}] * HELD
     jobs += [later | {"name": f"Reminder {number}"} for number in range(JOBS - HELD - DEAD)]
     service.schedule_all(jobs)
 

@@ -3,7 +3,7 @@
 import pytest
 
 from .cases import dead_letters, host_page, only
-from .firefox import TAB, firefox
+from .firefox import firefox
 
 
 @pytest.fixture(scope="module")
@@ -25,7 +25,7 @@ def test_a_job_is_scheduled_for_a_typed_time_moved_and_run(fox, service, receive
     fox.type("Date and time", "07012035")
     fox.press("Schedule")
     fox.sees("Fill in both the date and the time.")
-    fox.type("Date and time", f"07012035{TAB}0830P")
+    fox.type("Date and time", "070120350830P")
     fox.press("Schedule")
     fox.sees("Not sent yet")
     assert only(service, "/scheduled-jobs")["fireAtUtc"].startswith("2035-07-02T00:30:00")
@@ -59,7 +59,7 @@ def test_dead_letters_are_found_by_date_and_replayed(fox, service, receiver):
     sign_in(fox, service, "/overview")
     fox.sees("3 unresolved dead letters", "Lateness of first attempts")
     fox.press("Review: dead letters", "Dates…")
-    fox.type("From", f"01162035{TAB}0900A")
+    fox.type("From", "011620350900A")
     fox.press("Apply")
     fox.sees("Due from Tue 16 Jan, 09:00")
     fox.press("Replay dead letters…", "Replay 2 jobs")
