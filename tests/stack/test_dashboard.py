@@ -11,7 +11,8 @@ from .deployment import Stack
 
 @pytest.mark.heavy
 def test_the_overview_a_bulk_replay_and_run_now(aws, code, receiver):
-    api = Stack(aws, "dashboard").create().api
+    stack = Stack(aws, "dashboard").create()
+    api = stack.api
     dead_letters(api, receiver, 3)
     later = api.schedule(f"{receiver.url}/run-now", delaySeconds=3600)
     api.until("/stats", lambda stats: stats["now"]["deadLetters"] == 3)
@@ -29,3 +30,4 @@ def test_the_overview_a_bulk_replay_and_run_now(aws, code, receiver):
         ui.sees("Delivered on")
         assert len(receiver.to("/run-now")) == 1
         assert ui.faults == []
+    stack.delete()

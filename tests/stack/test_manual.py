@@ -147,7 +147,8 @@ def test_cargo_lambda_deploy_changes_only_the_code(aws, shell, stack, secret, re
 def test_removing_the_stack_leaves_the_data_and_no_command_went_untried(aws, shell, stack):
     outputs = stack.outputs
     shell(shell.block("Removing it"))
-    assert "ringback-api" not in str(aws.client("lambda").list_functions())
+    functions = aws.client("lambda").list_functions()["Functions"]
+    assert not [each for each in functions if each["FunctionName"].startswith("ringback-")]
     assert aws.client("dynamodb").scan(TableName=outputs["TableName"])["Items"]
     assert aws.secret(outputs["EncryptionKeyArn"])
     assert aws.client("s3").list_objects_v2(Bucket=outputs["BucketName"])["Contents"]

@@ -74,6 +74,7 @@ pub struct Stack {
     pub sqs: Arc<Sqs>,
     /// The metrics of each invocation that had any.
     pub metrics: RefCell<Vec<Value>>,
+    operator: Api,
     engine: Engine,
     /// The instances of the delivery function that are not running.
     idle_workers: RefCell<Vec<Worker>>,
@@ -123,6 +124,7 @@ impl Stack {
             stalled: false.into(),
             sqs,
             metrics: RefCell::default(),
+            operator,
             engine,
             idle_workers: RefCell::default(),
             is_new: false.into(),
@@ -178,10 +180,10 @@ impl Stack {
             .is(if path == "/events" { 202 } else { 201 });
     }
 
-    /// What one GET uses, and its answer.
+    /// What one GET with the operator key uses, and its answer.
     pub async fn get(&self, path: &str) -> (Usage, Value) {
         self.take_usage();
-        let answer = self.invoke("ApiFunction", &Counters::default(), self.api.read(path)).await;
+        let answer = self.invoke("ApiFunction", &Counters::default(), self.operator.read(path)).await;
         (Usage { api_requests: 1.0, ..self.take_usage() }, answer)
     }
 

@@ -38,6 +38,7 @@ pub const SITUATIONS: &[&str] = &[
     "jobs dead-lettered",
     "events delivered",
     "events cancelled",
+    "missed events",
     "events failed",
     "successors",
     "changes ahead of time",
@@ -205,7 +206,7 @@ impl World {
     }
 
     pub fn saw(&self, what: &'static str, times: usize) {
-        assert!(SITUATIONS.contains(&what), "{what} is not among the sights");
+        assert!(SITUATIONS.contains(&what), "{what} is not among the situations");
         self.count(Counted::Seen(what), times);
     }
 
