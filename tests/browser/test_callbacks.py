@@ -93,9 +93,15 @@ def test_a_thresholds_levels_are_changed_without_undoing_a_newer_report(ui, serv
     ui.sign_in(service.key, "/thresholds")
     ui.press("Edit Research")
     service.call("PUT", "/thresholds/keys/k", spend | {"usage": "60.5"})
-    ui.fill({"Alert at these percentages": "50%, 80, 100", "Period": "2035-01"})
-    ui.press("Save")
-    ui.described("Period", "cannot be earlier than 2035-02")
+    ui.fill({"Alert at these percentages": "50%, 80 %, 100"})
+    for period, words in {
+        "2035-01": "earlier than 2035-02",
+        "2053-02": "sorts before 2053-02 will be ignored",
+        "": "cannot be empty",
+    }.items():
+        ui.fill({"Period": period})
+        ui.press("Save")
+        ui.described("Period", words)
     ui.fill({"Period": "2035-02"})
     ui.press("Save")
     ui.sees("60.50 of 100.00 USD", "Alerts at 50%, 80%, 100%", "for 2035-02")

@@ -34,6 +34,7 @@ def test_an_operator_works_through_an_outage_by_the_pages_own_advice(ui, service
 
     del receiver.answers["/labels"]
     ui.press(f"Try it now: {host}")
+    expect(ui.toast).to_have_text(f"{host} answers again, and what was held is going out.")
     for job in held:
         service.job_when("Done", job)
     service.advance(120)
@@ -152,7 +153,7 @@ def test_a_policy_is_written_in_the_units_that_people_use(ui, service):
     ui.fill({"Waits between attempts": "10s, 8 days"})
     ui.press("Save")
     ui.described("Waits between attempts", "Must be from 1 second to 7 days.")
-    ui.fill({"Waits between attempts": "10s, 5 min; 1.5h", "Jitter": "0.2", "Give up on": "4xx"})
+    ui.fill({"Waits between attempts": "10s 5 min; 1 hr 30m", "Jitter": "0.2", "Give up on": "4xx"})
     ui.fill(
         {"Its own settings for outages": True, "Hold the calls to a receiver that is down": False}
     )

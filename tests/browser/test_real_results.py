@@ -65,3 +65,27 @@ def test_resuming_a_series_past_its_end_says_that_it_has_ended(ui, service, rece
     ui.press("Resume")
     expect(ui.toast).to_have_text("The series has ended, as it has no run left.")
     assert only(service, "/series")["status"] == "Ended"
+
+
+def test_a_try_with_no_call_to_send_says_so(ui, service, receiver):
+    receiver.answers["/"] = (503, b"")
+    policy = {"outage": {"afterFailures": 2}, "jobRetry": {"waitsSeconds": [3600]}}
+    service.call("PATCH", "/policy", policy)
+    service.schedule_all([{"callbackUrl": receiver.url}] * 2)
+    service.until("/outages", lambda page: page["items"])
+    ui.sign_in(service.key, "/outages")
+    ui.press(f"Try it now: {host_of(receiver.url)}")
+    expect(ui.toast).to_contain_text("Nothing was sent yet: its calls are between retries")
+    ui.sees("It is tried again with the next call that may go out")
+    assert len(receiver.calls) == 2
+
+
+def test_enabling_an_endpoint_offers_what_it_has_missed(ui, service, receiver):
+    service.call("PUT", "/endpoints/main", {"url": receiver.url, "enabled": False})
+    publish(service)
+    ui.sign_in(service.key, "/endpoints/main")
+    ui.press("Enable")
+    ui.sees("1 event would be queued")
+    assert receiver.calls == []
+    ui.press("Send 1 event")
+    assert len(receiver.wait("/")) == 1

@@ -98,8 +98,10 @@ def test_a_series_is_edited_and_skipped(ui, service, receiver):
     ui.press("Skip next run", "Skip next run")
     expect(ui.toast).to_have_text("Run skipped. The next run is on Thu 27 Dec, 10:00.")
 
-    # A new interval starts at the next run, and not at once.
     ui.follow("Edit")
+    expect(ui.main.get_by_role("listitem").first).to_contain_text("Thu 27 Dec, 10:00")
+
+    # A new interval starts at the next run, and not at once.
     ui.fill({"Interval": True, "Every: amount": "30"})
     ui.press("Save")
     ui.sees("Every 30 minutes", "Thu 27 Dec, 10:00")
@@ -108,6 +110,24 @@ def test_a_series_is_edited_and_skipped(ui, service, receiver):
     [call] = receiver.wait("/")
     assert (call.body, call.headers["authorization"]) == (b"[2]", "Bearer x")
     assert call.headers["ringback-idempotency-key"] == "K"
+
+
+def test_a_new_interval_during_a_retry_keeps_the_next_run(ui, service, receiver):
+    service.call("POST", "/dev/clock", {"toUtc": "2035-12-23T17:00Z"})
+    retry = {"waitsSeconds": [1800, 1800]}
+    job = service.schedule(f"{receiver.url}/fail-once", recurrenceSeconds=3600, retry=retry)
+    service.until(f"/scheduled-jobs/{job['id']}", lambda job: job["lastError"])
+    service.advance(600)
+    series = f"/series/{job['seriesId']}"
+    next_run = service.call("GET", series)["nextFireAtUtc"]
+    ui.sign_in(service.key, f"{series}/edit")
+    ui.sees("Saving any change makes that attempt at once")
+    ui.fill({"Every: amount": "2"})
+    expect(ui.main.get_by_role("listitem").nth(1)).to_contain_text("Sun 23 Dec, 15:0")
+    ui.press("Save")
+    ui.sees("Every 2 hours")
+    service.job_when("Done", job)
+    assert service.call("GET", series)["nextFireAtUtc"] == next_run
 
 
 def test_a_series_is_paused_resumed_and_ended(ui, service, receiver):

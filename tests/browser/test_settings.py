@@ -12,7 +12,7 @@ def test_a_key_is_created_and_revoked(ui, service):
     ui.fill({"Name": "Support"})
     ui.field("read").check()
     ui.press("Create key")
-    support = Api(service.url, ui.copied("secret"))
+    support = Api(service.url, ui.copied("key"))
     assert ui.take_secret() == support.key
     assert support.call("GET", "/me")["scopes"] == ["read"]
     ui.press("Revoke Support", "Revoke")

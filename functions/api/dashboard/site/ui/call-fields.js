@@ -71,14 +71,28 @@ export function hostField(options) {
   return { element, read: () => ({ host: hostIn(read().host) }) };
 }
 
-/** @type {(name: string, text: string) => number[]} */
+/**
+ * A smaller unit that follows with no comma belongs to the same wait, so `1h 30m` is one, and `10s 5m` is two.
+ * @type {(name: string, text: string) => number[]}
+ */
 function waitsIn(name, text) {
-  return wordsIn(text.toLowerCase().replace(/(\d)\s+(?=[a-z])/g, "$1")).map((wait) => {
-    const [, count, word] = /^(\d+(?:\.\d+)?)([a-z]+)$/.exec(wait) ?? [];
-    const unit = word !== "ms" && word && UNITS.find(([unit]) => unit.startsWith(word.replace(/(?<=.)s$/, "")));
-    if (!unit) throw invalid(name, `Give \`${wait}\` as a number with s, m, h or d, such as 30s or 5m.`);
-    return Math.round(Number(count) * unit[1]);
-  });
+  /** @type {number[]} */
+  const waits = [];
+  let lastUnit = 0;
+  for (const term of text.toLowerCase().match(/[,;]|[\d.]+\s*[a-z]+|[^\s,;]+/g) ?? []) {
+    if (term === "," || term === ";") {
+      lastUnit = 0;
+      continue;
+    }
+    const [, count, word] = /^(\d+(?:\.\d+)?)\s*([a-z]+)$/.exec(term) ?? [];
+    const start = word !== "ms" && word?.replace(/(?<=.)s$/, "").replace(/^hr$/, "hour");
+    const size = start && UNITS.find(([unit]) => unit.startsWith(start))?.[1];
+    if (!size) throw invalid(name, `Give \`${term}\` as a number with s, m, h or d, such as 30s or 5m.`);
+    const larger = size < lastUnit ? (waits.pop() ?? 0) : 0;
+    waits.push(larger + Math.round(Number(count) * size));
+    lastUnit = size;
+  }
+  return waits;
 }
 
 /**
@@ -105,7 +119,13 @@ export function retryFields(name, label, about, rule) {
     numberField(`${name}.jitter`, "Jitter", { value: rule?.jitter, hint: "0.2 lengthens each wait by up to a fifth." }),
     pair(
       ruleList(`${name}.stopOn`, "Give up on", rule?.stopOn, "Statuses such as 400 or 4xx.", wordsIn),
-      ruleList(`${name}.acceptOn`, "Also accept", rule?.acceptOn, "Statuses such as 409.", wordsIn),
+      ruleList(
+        `${name}.acceptOn`,
+        "Also accept",
+        rule?.acceptOn,
+        "Statuses such as 409. This wins over giving up.",
+        wordsIn,
+      ),
     ),
   ]);
   return switchable(name, label, about, Boolean(rule), nested(name, fields));

@@ -129,11 +129,11 @@ export const wordsIn = (text) => text.split(/[\s,;]+/).filter(Boolean);
 
 /**
  * Words with commas or spaces between.
- * @type {(name: string, label: string, options?: Options<(string | number)[]>, parse?: (word: string) => unknown) => Part}
+ * @type {(name: string, label: string, options?: Options<(string | number)[]>, parse?: (text: string) => unknown[]) => Part}
  */
-export function listField(name, label, { value, hint, missing, placeholder } = {}, parse = String) {
+export function listField(name, label, { value, hint, missing, placeholder } = {}, parse = wordsIn) {
   const box = input(name, { value: value?.join(", "), placeholder });
-  const read = () => member(name, textOf(box) && wordsIn(box.value).map(parse), missing);
+  const read = () => member(name, textOf(box) && parse(box.value), missing);
   return { element: field(label, box, hint), read };
 }
 

@@ -3,17 +3,21 @@
 import { AccountLeft } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { accountId, session } from "../lib/session.js";
+import { dateTime } from "../lib/time.js";
 import { snippet } from "./code.js";
 import { show } from "./dialog.js";
 import { changed } from "./live.js";
 import { mono, notice } from "./parts.js";
 
-/** @typedef {"secret" | "key" | "url"} Member Where an answer has its secret. */
+/** The members in which an answer may have its secret, each with what the viewer calls it. */
+const CAPTIONS = { secret: "Secret", key: "Key", url: "Link" };
+
+/** @typedef {keyof typeof CAPTIONS} Member */
 
 /**
  * Makes a request whose answer holds a secret, and gives a function that shows it. The viewer may be elsewhere by then, so
  * the dialog says whose secret it is, and stays open when the view changes.
- * @template {Partial<Record<Member, string>>} T
+ * @template {Partial<Record<Member, string>> & { expiresAtUtc?: string | null }} T
  * @param {string} title
  * @param {Child} use
  * @param {Member} member
@@ -33,8 +37,9 @@ export async function obtainSecret(title, use, member, request) {
     const dialog = show(
       title,
       h("p", {}, !session.isPortal && ["This is for the account ", mono(account), ". "], use),
+      answer.expiresAtUtc && h("p", {}, "It expires on ", dateTime(answer.expiresAtUtc, false), "."),
       secret
-        ? [snippet("Secret", secret), notice("warn", "Copy it now. It is not shown again.")]
+        ? [snippet(CAPTIONS[member], secret), notice("warn", "Copy it now. It is not shown again.")]
         : notice("warn", "Its secret has been replaced meanwhile, and cannot be shown."),
     );
     dialog.dataset.lasting = "";

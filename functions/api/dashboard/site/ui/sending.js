@@ -2,7 +2,7 @@
 
 import { pause } from "../lib/waiting.js";
 import { outcome } from "./attempts.js";
-import { toast, toastError } from "./button.js";
+import { toastError } from "./button.js";
 import { holdInWords } from "./holds.js";
 import { changed } from "./live.js";
 
@@ -29,26 +29,40 @@ function result({ status, attemptCount, lastError, heldBy }, attemptsBefore, wha
 let latestReport = 0;
 
 /**
- * Looks for a few seconds, and reports the worst result once each call has one.
+ * Looks for a few seconds, and reports the result as soon as there is one.
+ * @param {() => Promise<[Child, Tone] | undefined>} look
+ * @param {() => [Child, Tone]} otherwise What to say if there is none by then.
+ */
+export function reportResult(look, otherwise) {
+  const report = ++latestReport;
+  changed("Queued. Waiting for the result…", "info");
+  async function watch() {
+    for (const wait of LOOKS_AFTER_MS) {
+      await pause(wait);
+      if (document.hidden || report !== latestReport) return;
+      const result = await look();
+      if (result) return changed(...result);
+    }
+    changed(...otherwise());
+  }
+  watch().catch(toastError);
+}
+
+/**
+ * Reports the worst result of some calls, once each has one.
  * @param {"job" | "event"} what
  * @param {() => Promise<[now: Sending, attemptsBefore: number][]>} read
  */
 export function reportSending(what, read) {
-  const report = ++latestReport;
-  changed("Queued. Waiting for the result…", "info");
+  /** @returns {Promise<[Child, Tone] | undefined>} */
   async function look() {
-    for (const wait of LOOKS_AFTER_MS) {
-      await pause(wait);
-      if (document.hidden || report !== latestReport) return;
-      const results = (await read()).map(([sending, before]) => result(sending, before, what));
-      const known = results.flatMap((result) => (result ? [result] : []));
-      const delivered = known.filter(([, tone]) => tone === "good").length;
-      const worst = known.find(([, tone]) => tone !== "good") ?? known[0];
-      if (!worst || known.length < results.length) continue;
-      const share = results.length > 1 && delivered < results.length && `${delivered} of ${results.length} delivered. `;
-      return changed([share, worst[0]], worst[1]);
-    }
-    toast("Queued, with no result yet. The page will show it when there is one.", "info");
+    const results = (await read()).map(([sending, before]) => result(sending, before, what));
+    const known = results.flatMap((result) => (result ? [result] : []));
+    const delivered = known.filter(([, tone]) => tone === "good").length;
+    const worst = known.find(([, tone]) => tone !== "good") ?? known[0];
+    if (!worst || known.length < results.length) return undefined;
+    const share = results.length > 1 && delivered < results.length && `${delivered} of ${results.length} delivered. `;
+    return [[share, worst[0]], worst[1]];
   }
-  look().catch(toastError);
+  reportResult(look, () => ["Queued, with no result yet. The page will show it when there is one.", "info"]);
 }

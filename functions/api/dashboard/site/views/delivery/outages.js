@@ -1,14 +1,15 @@
 // Receivers that are down or recovering.
 
-import { get, getAll, hasStatus, send } from "../../lib/api.js";
+import { get, getAll, ifExists, send } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
 import { at } from "../../lib/place.js";
 import { can, isOperator, mayChangeEndpoints } from "../../lib/session.js";
-import { dateTime, exactly, relative } from "../../lib/time.js";
+import { dateTime, exactly, hasPassed, relative } from "../../lib/time.js";
 import { outcome } from "../../ui/attempts.js";
 import { button } from "../../ui/button.js";
 import { changed, live } from "../../ui/live.js";
 import { badge, buttonLink, card, empty, heading, link } from "../../ui/parts.js";
+import { reportResult } from "../../ui/sending.js";
 import { table } from "../../ui/table.js";
 
 /** The API's defaults for the policy's `outage`. */
@@ -23,34 +24,63 @@ export function receiverOf(address) {
   return url && `${url.hostname}:${url.port || (url.protocol === "https:" ? 443 : 80)}`;
 }
 
+/**
+ * A try is one of the waiting calls, so it is put off for as long as none of them is due.
+ * @param {string} instant
+ */
+const nextTry = (instant) =>
+  hasPassed(instant)
+    ? " It is tried again with the next call that may go out."
+    : [" Next try: ", relative(instant), "."];
+
 /** @type {(outage: Api.Outage) => Child} */
 export const outageInWords = ({ status, sinceUtc, lastError, nextProbeAtUtc: next }) =>
   status === "down"
     ? [
         ["It has failed since ", dateTime(sinceUtc, false), ` (${outcome(null, lastError)}). `],
-        ["Its calls are held, and go out by themselves once it answers.", next && [" Next try: ", relative(next), "."]],
+        ["Its calls are held, and go out by themselves once it answers.", next && nextTry(next)],
       ]
     : "It answers again, and what was held is going out, oldest first. There is nothing to do.";
 
-/** @type {(outage: Api.Outage) => Child} */
-export function probeButton({ host, status }) {
-  async function probe() {
-    try {
-      await send("POST", at`/outages/${host}/probe`);
-      changed("Asked for a try with one held call. If that is accepted, the rest follow.", "info");
-    } catch (error) {
-      if (!hasStatus(error, 404)) throw error;
-      changed("That outage is over already.");
-    }
+/** @param {string} host */
+async function probe(host) {
+  /** @type {Api.Outage | null} */
+  const asked = await ifExists(send("POST", at`/outages/${host}/probe`));
+  if (!asked) return changed("That outage is over already.");
+  let wasTried = false;
+  /** @returns {Promise<[Child, Tone] | undefined>} */
+  async function look() {
+    /** @type {Api.Outage[]} */
+    const outages = await getAll("/outages");
+    const outage = outages.find((outage) => outage.host === host);
+    if (outage?.status !== "down") return [`${host} answers again, and what was held is going out.`, "good"];
+    wasTried = outage.nextProbeAtUtc !== asked?.nextProbeAtUtc;
+    return undefined;
   }
-  const mayProbe = can("write") || mayChangeEndpoints();
-  return mayProbe && status === "down" && button("Try it now", probe, { kind: "small", label: `Try it now: ${host}` });
+  reportResult(look, () =>
+    wasTried
+      ? [`${host} has been tried, and is still down.`, "bad"]
+      : [
+          "Nothing was sent yet: its calls are between retries, or paused. The first that may go out is the try.",
+          "warn",
+        ],
+  );
 }
 
-/** @type {(host: string, account?: Query) => Child} */
-export const waitingJobsLink = (host, account) =>
+/** @type {(outage: Api.Outage) => Child} */
+export function probeButton({ host, status }) {
+  const mayProbe = can("write") || mayChangeEndpoints();
+  return (
+    mayProbe &&
+    status === "down" &&
+    button("Try it now", () => probe(host), { kind: "small", label: `Try it now: ${host}` })
+  );
+}
+
+/** @type {(host: string) => Child} */
+export const waitingJobsLink = (host) =>
   buttonLink("/jobs", "Waiting jobs", {
-    query: { status: "Pending", host, ...account },
+    query: { status: "Pending", host },
     kind: "small",
     label: `Waiting jobs of ${host}`,
   });

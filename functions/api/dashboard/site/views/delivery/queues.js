@@ -25,6 +25,12 @@ export const queuePath = (name) => at`/queues/${String(name)}`;
 /** @param {Api.Queue} queue */
 const orderInWords = ({ ordered }) => (ordered ? "One at a time, in order" : "Any order");
 
+/**
+ * Order allows one call at once, whatever the concurrency is set to.
+ * @param {Api.Queue} queue
+ */
+const keyLimitInWords = (queue) => limitInWords(queue.ordered ? { ...queue, maxConcurrent: 1 } : queue);
+
 function addQueue() {
   const fields = all([
     textField("name", "Name", {
@@ -66,7 +72,7 @@ function editQueue(record) {
 const COLUMNS = [
   { title: "Status", kind: "status", cell: limitBadge },
   { title: "Queue", kind: "main", cell: ({ name }) => link(queuePath(name), name) },
-  { title: "Limit for each key", cell: limitInWords },
+  { title: "Limit for each key", cell: keyLimitInWords },
   { title: "Order", cell: orderInWords },
 ];
 
@@ -120,7 +126,7 @@ const summary = (queue) => [
     padded(
       facts([
         ["Due jobs that it holds", h("strong", {}, `${digits(queue.held)}${queue.held < MOST_HELD ? "" : " or more"}`)],
-        ["Limit for each key", limitInWords(queue)],
+        ["Limit for each key", keyLimitInWords(queue)],
         ["Order", orderInWords(queue)],
       ]),
     ),

@@ -1,6 +1,6 @@
-// Making a job, and changing a pending one or a whole series.
+// Making a job, and changing a pending one.
 
-import { create, get, Problem, patch } from "../../lib/api.js";
+import { create, patch } from "../../lib/api.js";
 import { curlToApi } from "../../lib/curl.js";
 import { h, redraw } from "../../lib/dom.js";
 import { at, go, href } from "../../lib/place.js";
@@ -58,7 +58,7 @@ const ALTERNATIVES = [
 ];
 
 /** @type {(path: string, changes: Values, job: Api.Job) => Promise<unknown>} */
-function patchRequest(path, changes, job) {
+export function patchRequest(path, changes, job) {
   const replaced = ALTERNATIVES.filter((names) => names.some((name) => changes[name] !== undefined)).flat();
   const needed = Object.entries(changes).filter(([name, value]) => value !== undefined || !replaced.includes(name));
   return patch(path, {
@@ -108,58 +108,4 @@ export const editJobPage = (id) => [
         : h("p", {}, "Only a pending job can be edited, and this one no longer is."),
     { once: true },
   ),
-];
-
-/** @typedef {{ series: Api.Series, job: Api.Job }} SeriesWithJob A series shows its request only through its current job. */
-
-/** @type {(id: string) => Promise<SeriesWithJob>} */
-async function readSeries(id) {
-  /** @type {Api.Series} */
-  const series = await get(at`/series/${id}`);
-  if (series.status === "Ended" || !series.currentJobId)
-    throw new Problem("This series has ended, so it cannot be changed.");
-  const { name, callbackUrl, queue, queueKey } = series;
-  // Each run has a key of its own, which is made from the series' and is no value to edit.
-  return {
-    series,
-    job: { ...(await readJob(series.currentJobId)), name, callbackUrl, queue, queueKey, idempotencyKey: "" },
-  };
-}
-
-/** @param {SeriesWithJob} record */
-function seriesForm(record) {
-  const { series, job } = record;
-  const timing = timingFields(series);
-  const fields = all([requestFields({ job, withQueue: true }), timing]);
-  /** @type {(changes: Values, latest: SeriesWithJob) => Promise<unknown>} */
-  function save(changes, latest) {
-    // A new interval with no start would run at once.
-    const start = changes.recurrenceSeconds ? { fireAtUtc: latest.job.fireAtUtc } : {};
-    return patchRequest(at`/series/${series.id}`, { ...start, ...changes }, latest.job);
-  }
-  const { submit } = editor(
-    {
-      record,
-      reload: () => readSeries(series.id),
-      fields: (latest) => all([requestFields({ job: latest.job, withQueue: true }), timingFields(latest.series)]),
-      save,
-      news: "Series saved.",
-      after: () => go(href(at`/series/${series.id}`)),
-    },
-    fields,
-  );
-  /** @param {import("./timing-fields.js").Timing} rule */
-  const asSaved = (rule) => ({
-    ...rule,
-    fireAtUtc: rule.recurrenceSeconds ? (rule.fireAtUtc ?? job.fireAtUtc) : undefined,
-    maxOccurrences: rule.maxOccurrences && Math.max(rule.maxOccurrences - series.occurrenceNumber + 1, 1),
-  });
-  return form(columns(fields.element, preview(timing, asSaved)), { verb: "Save", submit });
-}
-
-/** @param {string} id */
-export const editSeriesPage = (id) => [
-  backLink(at`/series/${id}`, "Back to the series"),
-  heading("Edit series", { about: "A change applies to the next run and to all later ones." }),
-  live(() => readSeries(id), seriesForm, { once: true }),
 ];

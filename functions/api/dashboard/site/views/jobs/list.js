@@ -88,7 +88,9 @@ function filtered(query) {
   const resolved = resolvedIn(query) === "any" ? undefined : resolvedIn(query);
   const advice = query.correlationId
     ? ["The correlation id must be exactly ", mono(query.correlationId), ". A search finds any part of one."]
-    : "Try fewer words, a longer time or another status. Finished jobs are kept for 30 days, unless the policy says otherwise.";
+    : query.host && shows(query, "Pending")
+      ? ["What waits for this host may be among ", link("/events", "the pending events", { status: "pending" }), "."]
+      : "Try fewer words, a longer time or another status. Finished jobs are kept for 30 days, unless the policy says otherwise.";
   return pagedList(
     "/scheduled-jobs",
     () => ({ status: query.status, resolved, order, ...selectionIn(query) }),

@@ -17,6 +17,9 @@ const TYPING_PAUSE_MS = 250;
 /** Runs that count from now move with the clock. */
 const FRESH_FOR_MS = 30_000;
 
+/** @type {(timing: Timing) => Promise<{ occurrences: Api.Occurrence[], description: string }>} */
+export const previewOf = (timing) => send("POST", "/schedules/preview", { ...timing, count: ASKED_FOR });
+
 /** @type {(timing: Timing, runs: Api.Occurrence[]) => string} */
 function ending({ maxOccurrences, endAtUtc }, runs) {
   const last = runs.at(-1);
@@ -56,7 +59,7 @@ function describe(timing, runs, description) {
 
 /**
  * @param {ReturnType<typeof import("./timing-fields.js").timingFields>} fields
- * @param {(timing: Timing) => Timing} [asSaved] What the timing comes to, for a series that has run before.
+ * @param {(timing: Timing) => Timing | Promise<Timing>} [asSaved] What the timing comes to, for a series that has run before.
  */
 export function preview({ element, read, warnings }, asSaved = (timing) => timing) {
   const content = padded(h("p", "loading", "Loading…"));
@@ -65,15 +68,10 @@ export function preview({ element, read, warnings }, asSaved = (timing) => timin
     const turn = ++asked;
     [askedAt, next] = [now(), ""];
     try {
-      const timing = asSaved(read());
+      const timing = await asSaved(read());
       // A job takes a start in the past as now, where a preview would take it as it is.
       const fireAtUtc = timing.fireAtUtc && iso(Math.max(Date.parse(timing.fireAtUtc), now()));
-      /** @type {{ occurrences: Api.Occurrence[], description: string }} */
-      const { occurrences, description } = await send("POST", "/schedules/preview", {
-        ...timing,
-        fireAtUtc,
-        count: ASKED_FOR,
-      });
+      const { occurrences, description } = await previewOf({ ...timing, fireAtUtc });
       if (turn !== asked) return;
       next = occurrences.find((run) => Date.parse(run.fireAtUtc) > askedAt + POLL_EVERY_MS)?.fireAtUtc ?? "";
       clearErrors(element);

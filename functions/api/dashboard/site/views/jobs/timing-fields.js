@@ -123,7 +123,11 @@ function cron(value) {
 function excludedDates(dates) {
   const box = textArea("excludeDates", 2, "2027-12-25, 2027-12-26", dates.join(", "));
   return {
-    element: field("Dates to leave out", box, "Optional. Year, month and day, in the time zone above."),
+    element: field(
+      "Dates to leave out",
+      box,
+      "Optional. Write each date by itself, as year, month and day in the time zone above.",
+    ),
     read: () => ({ excludeDates: textOf(box) && wordsIn(box.value) }),
   };
 }

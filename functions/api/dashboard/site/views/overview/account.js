@@ -84,7 +84,7 @@ function attention({ stats, outages, endpoints, destinations, queues, stuck }) {
     "good",
     h("strong", {}, "Nothing in this account needs attention. "),
     "No receiver is down, no job has failed or is late, and no host or queue is paused. ",
-    unseen,
+    unseen || (endpoints.length > 0 && "Events that an endpoint missed earlier are on its own page."),
   );
   return attentionCard(kinds, allClear, unseen);
 }

@@ -53,7 +53,9 @@ export function endpointConcern(endpoint) {
     title: `The endpoint ${shortUrl(url)} is ${enabled ? "failing" : "disabled"}`,
     detail: [
       endpointTrouble(endpoint),
-      enabled ? " Mend it, and recover what it has missed." : " Enable it, and recover what it has missed.",
+      enabled
+        ? " Mend it, and recover any events that run out of attempts."
+        : " Enable it, and recover what it has missed.",
     ],
     remedy: remedyLink(at`/endpoints/${id}`, "Open", shortUrl(url), account),
     account,

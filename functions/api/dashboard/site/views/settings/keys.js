@@ -71,8 +71,8 @@ function createKey() {
 
 /** @param {Api.Key} key */
 function expiry({ expiresAtUtc: end }) {
-  if (!end) return muted("Never");
-  return hasPassed(end) ? badge("bad", "Expired") : dateTime(end, false);
+  if (!end) return muted("Never expires");
+  return hasPassed(end) ? badge("bad", "Expired") : ["Until ", dateTime(end, false)];
 }
 
 /** @param {Api.Key} key */

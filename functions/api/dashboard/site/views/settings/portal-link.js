@@ -16,7 +16,7 @@ function createLink() {
   ask("Create a portal link", fields.element, {
     verb: "Create link",
     submit: () =>
-      obtainSecret("Portal link", "Anyone who has this link can open its portal until the link expires.", "url", () =>
+      obtainSecret("Portal link", "Anyone who has this link can open its portal.", "url", () =>
         send("POST", "/portal-sessions", fields.read()),
       ),
     done: ({ reveal }) => reveal(),

@@ -5,7 +5,7 @@ import { h } from "../../lib/dom.js";
 import { at } from "../../lib/place.js";
 import { ask } from "../../ui/dialog.js";
 import { editor } from "../../ui/editing.js";
-import { all, listField, numberIn, oneOf, pair, textField } from "../../ui/fields.js";
+import { all, listField, numberIn, oneOf, pair, textField, wordsIn } from "../../ui/fields.js";
 import { changed } from "../../ui/live.js";
 
 const JUDGED_SOON = "It is checked within a minute.";
@@ -46,19 +46,45 @@ const spendFields = (spend) =>
         hint: "Each level alerts once.",
         missing: "Give at least one.",
       },
-      (word) => numberIn("levelsPercent", word.replace(/%$/, "")),
+      (text) => wordsIn(text.replaceAll("%", " ")).map((level) => numberIn("levelsPercent", level)),
     ),
   ]);
+
+const TO_CHANGE_PERIOD = "To undo that, remove the threshold and add it again.";
+
+/**
+ * A period can only grow. The API would ignore an earlier one or none, and answer as if all were well.
+ * @type {(stored?: string | null) => Part}
+ */
+function periodField(stored) {
+  const part = textField("period", "Period", {
+    value: stored,
+    placeholder: "2027-01",
+    hint: "Optional. A later one arms every level again, and a report for an earlier one is ignored.",
+  });
+  function read() {
+    const { period } = part.read();
+    if (stored && String(period ?? "") < stored) {
+      throw invalid(
+        "period",
+        `This cannot be empty or earlier than ${stored}, which it has reached. ${TO_CHANGE_PERIOD}`,
+      );
+    }
+    return { period };
+  }
+  function warnings() {
+    const { period } = read();
+    const message = `Reports for any period that sorts before ${period} will be ignored from now on. ${TO_CHANGE_PERIOD}`;
+    return period && period !== stored ? [{ field: "period", message }] : [];
+  }
+  return { ...part, read, warnings };
+}
 
 /** @type {(threshold?: Api.Threshold) => Part} */
 const commonFields = (threshold) =>
   pair(
     textField("currency", "Currency", { value: threshold?.currency, placeholder: "USD" }),
-    textField("period", "Period", {
-      value: threshold?.period,
-      placeholder: "2027-01",
-      hint: "Optional. A later one arms every level again.",
-    }),
+    periodField(threshold?.period),
   );
 
 export function addThreshold() {
@@ -93,9 +119,8 @@ export function editThreshold(record) {
   const path = thresholdPath(record);
   /** @type {(changes: Values, latest: Api.Threshold) => Promise<unknown>} */
   async function save(changes, latest) {
-    // The API would ignore the report, and answer as if all were well.
     if (typeof changes.period === "string" && changes.period < (latest.period ?? "")) {
-      throw invalid("period", `This cannot be earlier than ${latest.period}.`);
+      throw invalid("period", `A report has moved this on to ${latest.period} meanwhile, and it cannot go back.`);
     }
     return send("PUT", path, { ...reportFields(latest).read(), ...changes });
   }
@@ -106,8 +131,12 @@ export function editThreshold(record) {
     save,
     news: `Threshold saved. ${JUDGED_SOON}`,
   });
-  ask("Edit the threshold", [h("p", "muted", "Your application's next report replaces all of this."), element], {
-    verb: "Save",
-    submit,
-  });
+  ask(
+    "Edit the threshold",
+    [h("p", "muted", "Your application's next report replaces the amounts and the levels."), element],
+    {
+      verb: "Save",
+      submit,
+    },
+  );
 }

@@ -86,11 +86,18 @@ export function askToRecover(endpoint) {
   });
 }
 
-/** @param {Api.Endpoint} endpoint */
+/**
+ * Enabling sends nothing that was missed, so it leads on to the dry run of a recovery.
+ * @param {Api.Endpoint} endpoint
+ */
 function enableButton(endpoint) {
   async function enable() {
     await patch(pathOf(endpoint), { enabled: true });
-    changed("Endpoint enabled. What it missed is sent only when you recover it.");
+    changed("Endpoint enabled.");
+    const start = location.hash;
+    /** @type {Api.Page<Api.EventSummary>} */
+    const missed = await get("/events", { missedBy: endpoint.id, limit: 1 });
+    if ((missed.items.length || missed.nextCursor) && location.hash === start) recover(endpoint, {});
   }
   return button("Enable", enable, { kind: "primary" });
 }

@@ -103,7 +103,7 @@ function missedEvents(id) {
 function summary(endpoint, outage) {
   const trouble = endpointTrouble(endpoint);
   const remedy = endpoint.enabled
-    ? " Mend the server, send a test, and then recover what it has missed."
+    ? " Mend the server, and send a test. Deliveries are retried by themselves, and any that run out of attempts can be recovered below."
     : " It gets nothing until it is enabled. After that, recover what it has missed.";
   return [
     heading(shortUrl(endpoint.url), {

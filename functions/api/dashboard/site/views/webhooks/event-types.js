@@ -55,7 +55,9 @@ function addType() {
     verb: "Add",
     async submit() {
       const { name, ...details } = fields.read();
-      if (await ifExists(readType(name))) throw invalid("name", "A type has this name already. Edit that one instead.");
+      const old = await ifExists(readType(name));
+      if (old?.builtIn) throw invalid("name", "This type is built in, and cannot be changed.");
+      if (old) throw invalid("name", "A type has this name already. Edit that one instead.");
       await send("PUT", at`/event-types/${String(name)}`, details);
     },
     done: () => changed("Event type added."),
