@@ -74,12 +74,34 @@ public record Envelope : EventHead
 public sealed record WebhookEvent : Envelope
 {
     public required IReadOnlyList<Delivery> Deliveries { get; init; }
+
+    /// <summary>Null if no endpoint has missed it.</summary>
+    public IReadOnlyList<Miss>? MissedBy { get; init; }
 }
 
 /// <summary>An event as lists show it.</summary>
 public sealed record WebhookEventSummary : EventHead
 {
     public required IReadOnlyList<DeliverySummary> Deliveries { get; init; }
+
+    /// <summary>Null if no endpoint has missed it.</summary>
+    public IReadOnlyList<Miss>? MissedBy { get; init; }
+}
+
+[JsonConverter(typeof(WordConverter<MissCause>))]
+public enum MissCause { Unknown, Failed, Cancelled, Disabled, NotSent }
+
+/// <summary>An endpoint that subscribes to an event, but has not accepted it and is not being sent it.</summary>
+public sealed record Miss
+{
+    public required string EndpointId { get; init; }
+    public required MissCause Cause { get; init; }
+
+    /// <summary>Since when the endpoint has been disabled, if it is.</summary>
+    public DateTimeOffset? DisabledAtUtc { get; init; }
+
+    /// <summary>When the event was published, which is the time that a recovery goes by.</summary>
+    public required DateTimeOffset PublishedAtUtc { get; init; }
 }
 
 [JsonConverter(typeof(WordConverter<DeliveryStatus>))]

@@ -18,7 +18,7 @@ pub use api::destinations::{Destination, Destinations, Limit};
 pub use api::endpoints::{Endpoint, EndpointChanges, Endpoints, NewEndpoint, Recovery};
 pub use api::events::{
     Delivery, DeliveryStatus, DeliverySummary, Envelope, Event, EventFilter, EventReplay, EventSummary,
-    Events, NewEvent,
+    Events, Miss, MissCause, NewEvent,
 };
 pub use api::health::{DisabledReason, EndpointHealth, HealthStatus, HeldBy, HoldKind, RetryRule};
 pub use api::job_requests::{DeadLetters, JobChanges, JobFilter, NewJob};

@@ -100,6 +100,7 @@ fn the_sdk_knows_every_word_of_the_api() {
         ("HoldKind", json!(ringback_client::HoldKind::KNOWN)),
         ("HealthStatus", json!(ringback_client::HealthStatus::KNOWN)),
         ("DisabledReason", json!(ringback_client::DisabledReason::KNOWN)),
+        ("MissCause", json!(ringback_client::MissCause::KNOWN)),
         ("JobStatus", json!(JobStatus::KNOWN)),
         ("SeriesStatus", json!(SeriesStatus::KNOWN)),
         ("DeliveryStatus", json!(DeliveryStatus::KNOWN)),

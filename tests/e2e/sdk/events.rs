@@ -38,6 +38,9 @@ async fn an_event_reaches_its_endpoint_and_is_replayed_and_recovered() {
 
     assert!(!endpoints.update(id, &EndpointChanges::default().enabled(false)).await.unwrap().enabled);
     let missed = events.publish(&NewEvent::new("order.lost", Payload::raw("{}").unwrap())).await.unwrap();
+    let unsent = events.get(&missed.event_id).await.unwrap();
+    assert_eq!(unsent.missed_by[0].cause, ringback_client::MissCause::Disabled);
+    assert_complete(&unsent, &service.read(&format!("/events/{}", missed.event_id)).await);
     endpoints.update(id, &EndpointChanges::default().enabled(true).url(receiver.url("/new"))).await.unwrap();
     assert_eq!(endpoints.recover(id, &Recovery::since(began)).finish().await.unwrap(), 1);
     let call = receiver.call(3).await;

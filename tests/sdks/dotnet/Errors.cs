@@ -69,6 +69,7 @@ static class Errors
             (typeof(ThresholdStatus), "Threshold"), (typeof(Destination), "Destination"), (typeof(ApiKey), "ApiKey"),
             (typeof(SigningSecret), "SigningSecret"), (typeof(RotateSecretRequest), "SecretRotation"),
             (typeof(RetryRule), "RetryOptions"), (typeof(HeldBy), "HeldBy"), (typeof(EndpointHealth), "EndpointHealth"),
+            (typeof(Miss), "Miss"),
         ];
         foreach (var (type, schema) in types)
         {

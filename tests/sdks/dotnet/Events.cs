@@ -20,7 +20,8 @@ static class Events
         await Delivered(1);
 
         await endpoints.Update("main", new() { Enabled = false });
-        await events.Publish(new() { Event = "order.lost", Data = new { } });
+        var lost = await events.Publish(new() { Event = "order.lost", Data = new { } });
+        Equal(MissCause.Disabled, (await events.Get(lost.EventId)).MissedBy![0].Cause);
         await endpoints.Update("main", new() { Enabled = true, Description = "Shop" });
         await endpoints.RotateSecret("main", new() { OverlapSeconds = 0 });
         Equal(1, await endpoints.Recover("main", began));

@@ -102,6 +102,8 @@ pub struct Event {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub test: bool,
     pub deliveries: Vec<Delivery>,
+    #[serde(rename = "missedBy", default, skip_serializing_if = "Vec::is_empty")]
+    pub missed_by: Vec<Miss>,
 }
 
 /// An event as lists show it.
@@ -115,6 +117,23 @@ pub struct EventSummary {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub test: bool,
     pub deliveries: Vec<DeliverySummary>,
+    #[serde(rename = "missedBy", default, skip_serializing_if = "Vec::is_empty")]
+    pub missed_by: Vec<Miss>,
+}
+
+words!(MissCause { Failed = "failed", Cancelled = "cancelled", Disabled = "disabled", NotSent = "not_sent", });
+
+/// An endpoint that subscribes to an event, but has not accepted it and is not being sent it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Miss {
+    pub endpoint_id: String,
+    pub cause: MissCause,
+    /// Since when the endpoint has been disabled, if it is.
+    pub disabled_at_utc: Option<Timestamp>,
+    /// When the event was published, which is the time that a recovery goes by.
+    pub published_at_utc: Timestamp,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
