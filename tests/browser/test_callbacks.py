@@ -95,7 +95,7 @@ def test_a_thresholds_levels_are_changed_without_undoing_a_newer_report(ui, serv
     service.call("PUT", "/thresholds/keys/k", spend | {"usage": "60.5"})
     ui.fill({"Alert at these percentages": "50%, 80 %, 100"})
     for period, words in {
-        "2035-01": "earlier than 2035-02",
+        "2035-01": "cannot be empty or earlier than 2035-02",
         "2053-02": "sorts before 2053-02 will be ignored",
         "": "cannot be empty",
     }.items():

@@ -153,7 +153,7 @@ def test_a_policy_is_written_in_the_units_that_people_use(ui, service):
     ui.fill({"Waits between attempts": "10s, 8 days"})
     ui.press("Save")
     ui.described("Waits between attempts", "Must be from 1 second to 7 days.")
-    ui.fill({"Waits between attempts": "10s 5 min; 1 hr 30m", "Jitter": "0.2", "Give up on": "4xx"})
+    ui.fill({"Waits between attempts": "10s, 5 min; 1.5h", "Jitter": "0.2", "Give up on": "4xx"})
     ui.fill(
         {"Its own settings for outages": True, "Hold the calls to a receiver that is down": False}
     )
@@ -165,6 +165,10 @@ def test_a_policy_is_written_in_the_units_that_people_use(ui, service):
     assert (policy["jobRetry"], policy["disableAfterSeconds"]) == (rule, 432_000)
 
     expect(ui.field("Waits between attempts")).to_have_value("10 seconds, 5 minutes, 90 minutes")
+    ui.fill({"Waits between attempts": "10s 5 min; 2 hr 30m"})
+    ui.press("Save")
+    ui.sees("Waits 10 seconds, 5 minutes, 150 minutes.")
+    expect(ui.field("Waits between attempts")).to_have_value("10 seconds, 5 minutes, 150 minutes")
     ui.fill({"A retry rule for jobs": False})
     ui.press("Save")
     ui.sees("Five attempts in 15 minutes")

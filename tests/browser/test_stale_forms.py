@@ -80,3 +80,14 @@ def test_a_stale_create_secret_does_not_rotate(ui, service, receiver):
     assert_main_job(service, receiver, secret)
     ui.page.unroute("**/signing-secret")
     expect(ui.button("Rotate secret…")).to_be_visible()
+
+
+def test_a_period_that_a_report_has_overtaken_is_refused(ui, service):
+    spend = {"name": "Research", "usage": 10, "spendLimit": 100, "thresholdPercent": 80}
+    service.call("PUT", "/thresholds/keys/k", spend | {"period": "2035-01"})
+    ui.sign_in(service.key, "/thresholds")
+    ui.press("Edit Research")
+    service.call("PUT", "/thresholds/keys/k", spend | {"period": "2035-03"})
+    ui.fill({"Period": "2035-02"})
+    ui.press("Save", "Save anyway")
+    ui.described("Period", "moved this on to 2035-03 meanwhile")

@@ -26,6 +26,12 @@ export const href = (path, query = {}) => `#${path}${queryString({ account: sess
  */
 export const refined = (changes) => href(here().path, { ...here().query, cursor: null, ...changes });
 
+/** Gives a function that says whether the viewer is still where they are now. It is for what follows a slow request. */
+export function markPlace() {
+  const start = location.hash;
+  return () => location.hash === start;
+}
+
 /** @type {(link: string) => void} */
 export const go = (link) => location.assign(link);
 

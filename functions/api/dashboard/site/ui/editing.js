@@ -1,5 +1,6 @@
 // Changing a record that others may change too while its form is open.
 
+import { markPlace } from "../lib/place.js";
 import { changed } from "./live.js";
 
 /**
@@ -49,9 +50,9 @@ export function editor({ record, reload, fields, save, news, after }, part = fie
 
   /** @param {import("./form.js").Warn} warn */
   async function submit(warn) {
-    const start = location.hash;
+    const hasStayed = markPlace();
     await saveEdits(warn);
-    if (location.hash === start) after?.();
+    if (hasStayed()) after?.();
   }
   return { element: part.element, submit };
 }

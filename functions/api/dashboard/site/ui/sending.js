@@ -28,22 +28,22 @@ function result({ status, attemptCount, lastError, heldBy }, attemptsBefore, wha
 
 let latestReport = 0;
 
+/** @typedef {{ news: Child, tone: Tone, mayChange?: boolean }} Finding */
+
 /**
- * Looks for a few seconds, and reports the result as soon as there is one.
- * @param {() => Promise<[Child, Tone] | undefined>} look
- * @param {() => [Child, Tone]} otherwise What to say if there is none by then.
+ * Looks for a few seconds, and reports the first finding that will not change, or else the last.
+ * @param {() => Promise<Finding>} look
  */
-export function reportResult(look, otherwise) {
+export function reportResult(look) {
   const report = ++latestReport;
   changed("Queued. Waiting for the result…", "info");
   async function watch() {
-    for (const wait of LOOKS_AFTER_MS) {
+    for (const [index, wait] of LOOKS_AFTER_MS.entries()) {
       await pause(wait);
       if (document.hidden || report !== latestReport) return;
-      const result = await look();
-      if (result) return changed(...result);
+      const { news, tone, mayChange } = await look();
+      if (!mayChange || index === LOOKS_AFTER_MS.length - 1) return changed(news, tone);
     }
-    changed(...otherwise());
   }
   watch().catch(toastError);
 }
@@ -54,15 +54,19 @@ export function reportResult(look, otherwise) {
  * @param {() => Promise<[now: Sending, attemptsBefore: number][]>} read
  */
 export function reportSending(what, read) {
-  /** @returns {Promise<[Child, Tone] | undefined>} */
-  async function look() {
+  reportResult(async () => {
     const results = (await read()).map(([sending, before]) => result(sending, before, what));
     const known = results.flatMap((result) => (result ? [result] : []));
     const delivered = known.filter(([, tone]) => tone === "good").length;
     const worst = known.find(([, tone]) => tone !== "good") ?? known[0];
-    if (!worst || known.length < results.length) return undefined;
+    if (!worst || known.length < results.length) {
+      return {
+        news: "Queued, with no result yet. The page will show it when there is one.",
+        tone: "info",
+        mayChange: true,
+      };
+    }
     const share = results.length > 1 && delivered < results.length && `${delivered} of ${results.length} delivered. `;
-    return [[share, worst[0]], worst[1]];
-  }
-  reportResult(look, () => ["Queued, with no result yet. The page will show it when there is one.", "info"]);
+    return { news: [share, worst[0]], tone: worst[1] };
+  });
 }

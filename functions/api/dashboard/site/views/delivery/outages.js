@@ -47,24 +47,19 @@ async function probe(host) {
   /** @type {Api.Outage | null} */
   const asked = await ifExists(send("POST", at`/outages/${host}/probe`));
   if (!asked) return changed("That outage is over already.");
-  let wasTried = false;
-  /** @returns {Promise<[Child, Tone] | undefined>} */
-  async function look() {
+  reportResult(async () => {
     /** @type {Api.Outage[]} */
     const outages = await getAll("/outages");
     const outage = outages.find((outage) => outage.host === host);
-    if (outage?.status !== "down") return [`${host} answers again, and what was held is going out.`, "good"];
-    wasTried = outage.nextProbeAtUtc !== asked?.nextProbeAtUtc;
-    return undefined;
-  }
-  reportResult(look, () =>
-    wasTried
-      ? [`${host} has been tried, and is still down.`, "bad"]
-      : [
-          "Nothing was sent yet: its calls are between retries, or paused. The first that may go out is the try.",
-          "warn",
-        ],
-  );
+    if (outage?.status !== "down")
+      return { news: `${host} answers again, and what was held is going out.`, tone: "good" };
+    if (outage.nextProbeAtUtc !== asked.nextProbeAtUtc) {
+      return { news: `${host} has been tried, and is still down.`, tone: "bad", mayChange: true };
+    }
+    const news =
+      "Nothing was sent yet: its calls are between retries, or paused. The first that may go out is the try.";
+    return { news, tone: "warn", mayChange: true };
+  });
 }
 
 /** @type {(outage: Api.Outage) => Child} */

@@ -2,7 +2,7 @@
 
 import { create, get, ifExists, send } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
-import { asLastVisited, at, go, href } from "../../lib/place.js";
+import { asLastVisited, at, go, href, markPlace } from "../../lib/place.js";
 import { dateTime } from "../../lib/time.js";
 import { button } from "../../ui/button.js";
 import { ask, dangerButton } from "../../ui/dialog.js";
@@ -20,10 +20,10 @@ const summaryOf = (id) => get(at`/scheduled-jobs/${id}`);
  * @type {(job: Api.JobSummary, route: "run" | "replay") => Promise<void>}
  */
 async function fire(job, route) {
-  const start = location.hash;
+  const hasStayed = markPlace();
   /** @type {Api.JobSummary} */
   const { id } = await create(`${at`/scheduled-jobs/${job.id}`}/${route}`);
-  if (id !== job.id && location.hash === start) go(href(at`/jobs/${id}`));
+  if (id !== job.id && hasStayed()) go(href(at`/jobs/${id}`));
   reportSending("job", async () => [[await summaryOf(id), id === job.id ? job.attemptCount : 0]]);
 }
 

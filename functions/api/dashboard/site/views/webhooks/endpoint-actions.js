@@ -2,7 +2,7 @@
 
 import { create, get, patch, send } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
-import { at, go, href } from "../../lib/place.js";
+import { at, go, href, markPlace } from "../../lib/place.js";
 import { runInBulk } from "../../ui/bulk.js";
 import { button } from "../../ui/button.js";
 import { ask, dangerButton } from "../../ui/dialog.js";
@@ -92,12 +92,12 @@ export function askToRecover(endpoint) {
  */
 function enableButton(endpoint) {
   async function enable() {
+    const hasStayed = markPlace();
     await patch(pathOf(endpoint), { enabled: true });
     changed("Endpoint enabled.");
-    const start = location.hash;
     /** @type {Api.Page<Api.EventSummary>} */
     const missed = await get("/events", { missedBy: endpoint.id, limit: 1 });
-    if ((missed.items.length || missed.nextCursor) && location.hash === start) recover(endpoint, {});
+    if ((missed.items.length || missed.nextCursor) && hasStayed()) recover(endpoint, {});
   }
   return button("Enable", enable, { kind: "primary" });
 }
