@@ -50,8 +50,9 @@ export function exactly(seconds) {
   return plural(seconds / size, unit);
 }
 
-/** @type {(instant: string) => string} */
-function distance(instant) {
+/** @type {(instant: string, oncePassed?: string) => string} */
+function distance(instant, oncePassed) {
+  if (oncePassed && hasPassed(instant)) return oncePassed;
   const away = Math.round((Date.parse(instant) - now()) / SECOND) * SECOND;
   return away === 0 ? "now" : away > 0 ? `in ${duration(away)}` : `${duration(-away)} ago`;
 }
@@ -97,15 +98,19 @@ export const dateTime = (instant, seconds = true) =>
 export const hasPassed = (instant) => Date.parse(instant) < now();
 
 /**
- * "in 5 min" or "2 h ago", which keeps itself up to date.
- * @type {(instant: string) => HTMLElement}
+ * "in 5 min" or "2 h ago", which keeps itself up to date. If `oncePassed` is given, it reads that after the instant.
+ * @type {(instant: string, oncePassed?: string) => HTMLElement}
  */
-export const relative = (instant) =>
-  h("time", { class: "relative", datetime: instant, title: instant }, distance(instant));
+export const relative = (instant, oncePassed) =>
+  h(
+    "time",
+    { class: "relative", datetime: instant, title: instant, "data-once-passed": oncePassed },
+    distance(instant, oncePassed),
+  );
 
 setInterval(() => {
   for (const time of document.querySelectorAll("time.relative")) {
-    const words = distance(time.getAttribute("datetime") ?? "");
+    const words = distance(time.getAttribute("datetime") ?? "", time.getAttribute("data-once-passed") ?? "");
     if (time.textContent !== words) time.textContent = words;
   }
 }, SECOND);

@@ -4,7 +4,7 @@ import { get, getAll, ifExists, send } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
 import { at } from "../../lib/place.js";
 import { can, isOperator, mayChangeEndpoints } from "../../lib/session.js";
-import { dateTime, exactly, hasPassed, relative } from "../../lib/time.js";
+import { dateTime, exactly, relative } from "../../lib/time.js";
 import { outcome } from "../../ui/attempts.js";
 import { button } from "../../ui/button.js";
 import { changed, live } from "../../ui/live.js";
@@ -28,10 +28,7 @@ export function receiverOf(address) {
  * A try is one of the waiting calls, so it is put off for as long as none of them is due.
  * @param {string} instant
  */
-const nextTry = (instant) =>
-  hasPassed(instant)
-    ? " It is tried again with the next call that may go out."
-    : [" Next try: ", relative(instant), "."];
+const nextTry = (instant) => [" It is tried again ", relative(instant, "with the next call that may go out"), "."];
 
 /** @type {(outage: Api.Outage) => Child} */
 export const outageInWords = ({ status, sinceUtc, lastError, nextProbeAtUtc: next }) =>
